@@ -1,0 +1,35 @@
+const CSRF_COOKIE = "coreatlas_csrftoken";
+const TIMEOUT_MS = 15_000;
+
+/** Sends a request to the API, or throws an error whose message is fit to show. */
+export async function request(method: "GET" | "POST" | "DELETE", path: string, body?: object): Promise<Response> {
+  const response = await fetch(new URL(`api/v1/${path}`, document.baseURI), {
+    method,
+    headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+    body: body && JSON.stringify(body),
+    cache: "no-store",
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => {
+    throw new Error("The dashboard does not answer.");
+  });
+  if (response.ok) return response;
+  const refusal: unknown = await response.json().catch(() => null);
+  throw new Error(describeRefusal(refusal) || `The dashboard answered with HTTP ${response.status}.`);
+}
+
+/** Reads `{"detail": message}` and `{field: [messages]}`. */
+export function describeRefusal(body: unknown): string {
+  if (typeof body !== "object" || body === null) return "";
+  return Object.entries(body)
+    .map(([field, messages]) => {
+      const text = [messages].flat().join(" ");
+      return field === "detail" || field === "non_field_errors" ? text : `${field}: ${text}`;
+    })
+    .join(" ");
+}
+
+// Read for every request, because signing in replaces the token.
+function csrfToken(): string {
+  const cookie = document.cookie.split("; ").find((entry) => entry.startsWith(`${CSRF_COOKIE}=`));
+  return cookie?.slice(CSRF_COOKIE.length + 1) ?? "";
+}

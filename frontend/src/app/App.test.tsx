@@ -1,0 +1,78 @@
+import { fireEvent, render, screen, waitFor } from "@testing-library/preact";
+import { beforeEach, expect, test, vi } from "vitest";
+
+import type { User } from "../api/types";
+import { FakeSocket } from "../testing/FakeSocket";
+import { App } from "./App";
+
+const ADMIN = { name: "admin", role: "admin" };
+let user: User | null;
+let posts: string[];
+
+function answer(_: URL, { method, body }: { method: string; body: string }): Promise<Response> {
+  if (method === "POST") {
+    posts.push(body);
+    if (!body.includes("good")) return Promise.resolve(Response.json({ detail: "Refused." }, { status: 403 }));
+    user = ADMIN;
+  }
+  return Promise.resolve(Response.json({ user, version: "1", public_url: null, data_dir: null }));
+}
+
+function visit(address: string) {
+  history.replaceState(null, "", address);
+  render(<App />);
+}
+
+async function connected(): Promise<FakeSocket> {
+  const socket = await waitFor(() => FakeSocket.last);
+  socket.accept();
+  return socket;
+}
+
+beforeEach(() => {
+  user = null;
+  posts = [];
+  FakeSocket.install();
+  vi.stubGlobal("fetch", answer);
+});
+
+test.each([
+  ["a good link", null, "good"],
+  ["a used link, when already signed in,", ADMIN, "used"],
+])("%s leads to the fleet and leaves no secret in the address", async (_, signedIn, link) => {
+  user = signedIn;
+  visit(`/signin#${link}`);
+  await screen.findByText("Loading the fleet…");
+  expect(location.href).toBe(`${location.origin}/`);
+  expect(posts).toEqual([JSON.stringify({ link })]);
+});
+
+test("a used link shows its error above the form", async () => {
+  visit("/signin#used");
+  expect((await screen.findByRole("alert")).textContent).toBe("Refused.");
+  expect(location.hash).toBe("");
+});
+
+test("signing in with a password opens the page that was asked for", async () => {
+  visit("/nodes/edge-07?cpu=1");
+  fireEvent.input(await screen.findByLabelText("Password"), { target: { value: "good" } });
+  fireEvent.input(screen.getByLabelText("Username"), { target: { value: "admin" } });
+  fireEvent.click(screen.getByRole("button", { name: "Sign in" }));
+  const socket = await connected();
+  socket.deliver({ type: "node", name: "edge-07", node: null, usage: {} });
+  await screen.findByText("No node is named “edge-07”");
+  expect(location.search).toBe("?cpu=1");
+});
+
+test("a lost feed keeps the page while the session lasts, and asks to sign in once it has ended", async () => {
+  user = ADMIN;
+  visit("/");
+  (await connected()).deliver({ type: "fleet", snapshot: true, nodes: [], usage: {} });
+  FakeSocket.last.close();
+  await screen.findByText("Not connected to the dashboard.");
+  expect(screen.getByText("No node has reported yet")).toBeTruthy();
+  user = null;
+  fireEvent.click(screen.getByText("Try now"));
+  FakeSocket.last.close();
+  await screen.findByLabelText("Password");
+});

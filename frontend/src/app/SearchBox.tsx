@@ -1,0 +1,37 @@
+import { useEffect, useRef } from "preact/hooks";
+
+import { navigate, setParams, useLocation } from "../routing/location";
+import { fleetUrl } from "../routing/routes";
+
+/** Searches the fleet. Typing on another page goes there. */
+export function SearchBox({ onFleet }: { onFleet: boolean }) {
+  const input = useRef<HTMLInputElement>(null);
+  const query = useLocation().searchParams.get("q") ?? "";
+
+  useEffect(() => {
+    function focusOnSlash(event: KeyboardEvent) {
+      if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+      event.preventDefault();
+      input.current?.focus();
+      input.current?.select();
+    }
+    addEventListener("keydown", focusOnSlash);
+    return () => removeEventListener("keydown", focusOnSlash);
+  }, []);
+
+  return (
+    <div class="search" role="search">
+      <input
+        ref={input}
+        type="search"
+        aria-label="Search the fleet"
+        aria-keyshortcuts="/"
+        placeholder="Find a node, namespace, pod or finding"
+        spellcheck={false}
+        value={query}
+        onInput={({ currentTarget: { value: q } }) => (onFleet ? setParams({ q }) : navigate(fleetUrl({ q })))}
+      />
+      {!query && <kbd aria-hidden="true">/</kbd>}
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import type { CpuSet, Severity, TrackedFinding } from "../api/types";
+
+const RANKS: Record<Severity, number> = { info: 1, warning: 2, critical: 3 };
+
+export function severityRank(severity: Severity | null): number {
+  return severity ? RANKS[severity] : 0;
+}
+
+/** Only an open finding may raise an alarm. A pending one usually goes away by itself. */
+export function isOpen(finding: TrackedFinding): boolean {
+  return finding.state === "open";
+}
+
+export function isPending(finding: TrackedFinding): boolean {
+  return finding.state === "pending";
+}
+
+export function worstFirst<T extends { severity: Severity }>(findings: readonly T[]): T[] {
+  return findings.toSorted((a, b) => severityRank(b.severity) - severityRank(a.severity));
+}
+
+export function isSilence(finding: TrackedFinding): boolean {
+  return finding.code === "node-silent" && isOpen(finding);
+}
+
+/** The dashboard decides this. From ages alone, a browser that lost its feed would call every node silent. */
+export function isSilent(node: { findings: TrackedFinding[] }): boolean {
+  return node.findings.some(isSilence);
+}
+
+/** The CPUs to mark. An exhausted pool names all of its CPUs, but nothing is wrong with any of them. */
+export function markedCpus(finding: TrackedFinding): CpuSet {
+  return finding.code === "pool-exhausted" ? "" : finding.cpus;
+}
+
+/** What to draw on something that findings name. */
+export type Mark = Severity | "settling";
+
+export function markFor(findings: readonly TrackedFinding[]): Mark | null {
+  return worstFirst(findings.filter(isOpen))[0]?.severity ?? (findings.some(isPending) ? "settling" : null);
+}

@@ -1,0 +1,29 @@
+import { render, screen } from "@testing-library/preact";
+import { expect, test } from "vitest";
+
+import type { NodeSummary } from "../api/types";
+import { SILENCE, summary } from "../testing/builders";
+import { FleetPage } from "./FleetPage";
+
+function show(nodes: NodeSummary[]) {
+  render(<FleetPage nodes={new Map(nodes.map((node) => [node.name, node]))} loads={new Map()} />);
+  return [...document.querySelectorAll("a[data-node]")];
+}
+
+test("silent and simulated nodes say so", () => {
+  const [silent, simulated] = show([summary("a", { simulated: true }), summary("b", { findings: [SILENCE] })]);
+  expect(silent?.textContent).toContain("silent for");
+  expect(simulated?.querySelector("[aria-label=simulated]")).not.toBeNull();
+  expect(screen.getByText("1 simulated")).toBeTruthy();
+});
+
+test("a node found by a pod links to that pod", () => {
+  history.replaceState(null, "", "/?q=upf");
+  const tiles = show([summary("a.example", { pods: ["core5g/upf-0"] }), summary("b")]);
+  expect(tiles.map((tile) => tile.getAttribute("href"))).toEqual(["/nodes/a.example?container=core5g/upf-0"]);
+});
+
+test("a large fleet is drawn a batch at a time", () => {
+  expect(show(Array.from({ length: 5000 }, (_, index) => summary(`node-${index}`)))).toHaveLength(300);
+  expect(screen.getByText("Show more (4,700 left)")).toBeTruthy();
+});

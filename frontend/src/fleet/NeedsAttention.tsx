@@ -1,0 +1,53 @@
+import { memo } from "preact/compat";
+
+import type { NodeSummary } from "../api/types";
+import { MarkIcon } from "../findings/MarkIcon";
+import { Link } from "../routing/Link";
+import { fleetUrl, nodeUrl } from "../routing/routes";
+import { formatNumber, plural } from "../ui/format";
+import { type Concern, groupByCode } from "./attention";
+import { SimulatedTag } from "./SimulatedTag";
+
+const NODES_LISTED = 6;
+
+export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: NodeSummary[] }) {
+  const concerns = groupByCode(nodes);
+  return (
+    <section class="card" aria-label="Needs attention">
+      <h2>Needs attention</h2>
+      {concerns.length === 0 && <p class="all-clear">No open findings.</p>}
+      <ul class="findings">
+        {concerns.map((concern) => (
+          <ConcernItem key={concern.code} {...concern} />
+        ))}
+      </ul>
+    </section>
+  );
+});
+
+function ConcernItem({ code, severity, example, nodes }: Concern) {
+  const all = fleetUrl({ q: code });
+  return (
+    <li class="finding" data-mark={severity} data-code={code}>
+      <h3>
+        <MarkIcon mark={severity} />
+        <Link href={all}>
+          {example.title} <span class="muted">· {plural(nodes.length, "node")}</span>
+        </Link>
+      </h3>
+      <p class="example">
+        {nodes.length > 1 && <span class="muted">On {nodes[0]?.name}: </span>}
+        {example.message}
+      </p>
+      <p class="node-links">
+        {nodes.slice(0, NODES_LISTED).map((node) => (
+          <Link key={node.name} href={nodeUrl(node.name)}>
+            {node.name}
+            {node.simulated && <SimulatedTag />}
+          </Link>
+        ))}
+        {nodes.length > NODES_LISTED && <Link href={all}>{formatNumber(nodes.length - NODES_LISTED)} more</Link>}
+      </p>
+    </li>
+  );
+}

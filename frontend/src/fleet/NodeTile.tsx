@@ -1,0 +1,81 @@
+import { memo } from "preact/compat";
+
+import type { NodeSummary } from "../api/types";
+import { countCpus } from "../cpus/cpuset";
+import { lastHeard, type Load, meanLoad } from "../cpus/load";
+import { isSilent } from "../findings/findings";
+import { MarkIcon } from "../findings/MarkIcon";
+import { Age } from "../live/Age";
+import { Link } from "../routing/Link";
+import { nodeUrl } from "../routing/routes";
+import { plural } from "../ui/format";
+import { useNearScreen } from "../ui/useNearScreen";
+import type { FleetMode } from "./mapTones";
+import { MAP_HEIGHT, MiniMap } from "./MiniMap";
+import type { Palette } from "./palette";
+import type { Match } from "./search";
+import { SimulatedTag } from "./SimulatedTag";
+
+interface Props extends Match {
+  load: Load | undefined;
+  mode: FleetMode;
+  palette: Palette;
+  mapWidth: number;
+}
+
+export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette, mapWidth }: Props) {
+  // Only tiles near the screen hold a canvas, which bounds both memory and drawing.
+  const [item, near] = useNearScreen<HTMLLIElement>();
+  const silent = isSilent(node);
+  const shownLoad = mode === "load" && !silent ? load : undefined;
+  return (
+    <li ref={item}>
+      <Link
+        class="tile"
+        href={nodeUrl(node.name, { container: pod })}
+        title={[node.name, ...new Set(node.findings.map((finding) => finding.title))].join("\n")}
+        data-node={node.name}
+        data-mark={node.severity}
+        data-silent={silent || undefined}
+      >
+        <span class="tile-head">
+          <span class="tile-name">{node.name}</span>
+          {node.severity && <MarkIcon mark={node.severity} />}
+          {node.simulated && <SimulatedTag />}
+        </span>
+        <span class="tile-map" style={{ height: MAP_HEIGHT }}>
+          {!node.map && <span class="unknown">topology unknown</span>}
+          {node.map && near && (
+            <MiniMap
+              map={node.map}
+              findings={node.findings}
+              load={shownLoad}
+              mode={mode}
+              palette={palette}
+              width={mapWidth}
+            />
+          )}
+        </span>
+        <span class="tile-foot">
+          {silent ? (
+            <>
+              silent for <Age since={lastHeard(node, load)} />
+            </>
+          ) : (
+            (pod ?? caption(node, mode, load))
+          )}
+        </span>
+      </Link>
+    </li>
+  );
+});
+
+function caption({ online, capacity }: NodeSummary, mode: FleetMode, load: Load | undefined): string {
+  const size = online === null ? "CPUs unknown" : plural(countCpus(online), "CPU");
+  if (mode === "load") {
+    const mean = meanLoad([load]);
+    return `${size} · ${mean === null ? "load unknown" : `${mean}%`}`;
+  }
+  if (!capacity) return size;
+  return `${size} · ${capacity.free === null ? "free unknown" : `${capacity.free} free`}`;
+}

@@ -1,0 +1,58 @@
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+
+import type { NodeSummary } from "../api/types";
+import { type Load, meanLoad } from "../cpus/load";
+import { MarkIcon } from "../findings/MarkIcon";
+import { formatNumber, plural } from "../ui/format";
+import { Unknown } from "../ui/Unknown";
+import { sumFleet } from "./totals";
+
+export function StatTiles({ nodes, loads }: { nodes: NodeSummary[]; loads: ReadonlyMap<string, Load> }) {
+  const { reporting, cpus, exclusive, findings } = useMemo(() => sumFleet(nodes), [nodes]);
+  const load = meanLoad(reporting.map((node) => loads.get(node.name)));
+  const severities = (["critical", "warning", "info"] as const).filter((severity) => findings[severity]);
+
+  return (
+    <dl class="stats">
+      <Stat label="Nodes reporting">
+        <b>{formatNumber(reporting.length)}</b> of {formatNumber(nodes.length)}
+      </Stat>
+      <Stat label="Exclusive CPUs held">
+        {exclusive.known > 0 && (
+          <>
+            <b>{formatNumber(exclusive.held)}</b> of {formatNumber(exclusive.total)}{" "}
+          </>
+        )}
+        {exclusive.unknown > 0 && <small class="unknown">unknown on {plural(exclusive.unknown, "node")}</small>}
+        {exclusive.known + exclusive.unknown === 0 && "No exclusive pool"}
+      </Stat>
+      <Stat label="Mean load">
+        {load === null ? (
+          <Unknown />
+        ) : (
+          <>
+            <b>{load}%</b> of {plural(cpus, "CPU")}
+          </>
+        )}
+      </Stat>
+      <Stat label="Open findings">
+        {severities.length === 0 && <b>0</b>}
+        {severities.map((severity) => (
+          <span key={severity} class="count">
+            <MarkIcon mark={severity} /> <b>{formatNumber(findings[severity])}</b> {severity}{" "}
+          </span>
+        ))}
+      </Stat>
+    </dl>
+  );
+}
+
+function Stat({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    <div class="card stat">
+      <dt>{label}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import type { NodeMap, Severity, TrackedFinding } from "../api/types";
+import { parseCpus, unionOf } from "../cpus/cpuset";
+import { type Load, loadOf, loadTone } from "../cpus/load";
+import { markedCpus, worstFirst } from "../findings/findings";
+
+export const FLEET_MODES = ["role", "load"] as const;
+export type FleetMode = (typeof FLEET_MODES)[number];
+
+/** Gives the name of each CPU's colour on a small map. */
+export function mapTones(map: NodeMap, mode: FleetMode, load: Load | undefined): (cpu: number) => string {
+  const offline = unionOf([map.offline]);
+  const reserved = unionOf([map.reserved]);
+  const exclusive = unionOf([map.exclusive]);
+  return (cpu) => {
+    if (offline.has(cpu)) return "offline";
+    if (mode === "load") return loadTone(loadOf(load, cpu));
+    if (exclusive.has(cpu)) return "exclusive";
+    if (reserved.has(cpu)) return "reserved-solid";
+    return map.exclusive === null ? "unknown" : "shared";
+  };
+}
+
+/** The worst severity on each CPU that a finding names. */
+export function faultyCpus(findings: TrackedFinding[]): Map<number, Severity> {
+  const mildestFirst = worstFirst(findings).reverse();
+  return new Map(
+    mildestFirst.flatMap((finding) => parseCpus(markedCpus(finding)).map((cpu) => [cpu, finding.severity] as const)),
+  );
+}

@@ -1,0 +1,26 @@
+import { useEffect, useState } from "preact/hooks";
+
+/** Looks up one of the theme's colours, since a canvas cannot use CSS variables. */
+export type Palette = (name: string) => string;
+
+function readPalette(): Palette {
+  const style = getComputedStyle(document.documentElement);
+  const colours = new Map<string, string>();
+  return (name) => {
+    const colour = colours.get(name) ?? style.getPropertyValue(`--${name}`);
+    colours.set(name, colour);
+    return colour;
+  };
+}
+
+/** A new palette whenever the theme changes, which makes the maps draw again. */
+export function usePalette(): Palette {
+  const [palette, setPalette] = useState<Palette>(readPalette);
+  useEffect(() => {
+    const dark = matchMedia("(prefers-color-scheme: dark)");
+    const refresh = () => setPalette(readPalette);
+    dark.addEventListener("change", refresh);
+    return () => dark.removeEventListener("change", refresh);
+  }, []);
+  return palette;
+}

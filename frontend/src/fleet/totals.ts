@@ -1,0 +1,37 @@
+import type { NodeSummary, Severity } from "../api/types";
+import { countCpus } from "../cpus/cpuset";
+import { isSilent } from "../findings/findings";
+
+export interface Totals {
+  reporting: NodeSummary[];
+  cpus: number;
+  /** Summed over the `known` nodes. `unknown` counts those that may have an exclusive pool but cannot say. */
+  exclusive: { held: number; total: number; known: number; unknown: number };
+  findings: Record<Severity, number>;
+}
+
+export function sumFleet(nodes: NodeSummary[]): Totals {
+  const totals: Totals = {
+    reporting: [],
+    cpus: 0,
+    exclusive: { held: 0, total: 0, known: 0, unknown: 0 },
+    findings: { critical: 0, warning: 0, info: 0 },
+  };
+  for (const node of nodes) {
+    const silent = isSilent(node);
+    if (!silent) {
+      totals.reporting.push(node);
+      totals.cpus += countCpus(node.online ?? "");
+    }
+    for (const finding of node.findings) totals.findings[finding.severity]++;
+    const { capacity } = node;
+    if (!silent && capacity?.held != null && capacity.total !== null) {
+      totals.exclusive.held += capacity.held;
+      totals.exclusive.total += capacity.total;
+      totals.exclusive.known++;
+    } else if (capacity || node.map?.exclusive === null) {
+      totals.exclusive.unknown++;
+    }
+  }
+  return totals;
+}

@@ -1,0 +1,20 @@
+import type { NodeDocument } from "../../api/types";
+
+/** An empty list is good news only when everything could be read. */
+export function NoContainers({ node }: { node: NodeDocument }) {
+  return (
+    <section class="card" aria-label="Containers">
+      <h2>Containers</h2>
+      <p class="muted">{explain(node)}</p>
+    </section>
+  );
+}
+
+function explain({ sources, managers }: NodeDocument): string {
+  if (sources.some(({ status }) => status === "error")) {
+    return "None is known, but some sources could not be read, so there may be containers here. See Sources.";
+  }
+  if (managers.length > 0)
+    return "No containers were found. If pods do run here, see Sources for what the agent cannot see.";
+  return "No Kubernetes was found on this machine, so the map shows its hardware and load only. On a node, each container is listed here with the CPUs that it holds.";
+}

@@ -1,0 +1,51 @@
+import { memo } from "preact/compat";
+
+import { MarkIcon } from "../../findings/MarkIcon";
+import { type CpuFacts, cpuLabel } from "../cpuFacts";
+import { ownerLetter } from "../owners";
+import { focusHandlers, type Point } from "../useFocus";
+import { cellTone, type NodeMode } from "./tones";
+
+interface Props {
+  facts: CpuFacts;
+  mode: NodeMode;
+  percent: number | null;
+  slot: number | undefined;
+  lit: boolean;
+  selected: boolean;
+  tabStop: boolean;
+  point: Point;
+}
+
+export const Cell = memo(function Cell({ facts, mode, percent, slot, lit, selected, tabStop, point }: Props) {
+  return (
+    <button
+      type="button"
+      class="cell"
+      tabIndex={tabStop ? 0 : -1}
+      aria-label={cpuLabel(facts, percent)}
+      aria-pressed={selected}
+      data-cpu={facts.cpu}
+      data-tone={cellTone(facts, mode, percent, slot)}
+      data-mark={facts.mark}
+      data-lit={lit || undefined}
+      data-stopped={(mode !== "load" && facts.holders[0]?.running === false) || undefined}
+      {...focusHandlers({ kind: "cpu", id: String(facts.cpu) }, selected, point)}
+    >
+      <span class="cell-row">
+        {facts.cpu}
+        {slot !== undefined && <b>{ownerLetter(slot)}</b>}
+      </span>
+      {facts.role !== "offline" && (
+        <span class="cell-row">
+          <span class="bar" data-unknown={percent === null || undefined}>
+            {percent !== null && <span style={{ width: `${percent}%` }} />}
+          </span>
+          {facts.isolated && <i class="isolated" />}
+          {facts.tickless && <i class="tickless" />}
+        </span>
+      )}
+      {facts.mark && <MarkIcon mark={facts.mark} />}
+    </button>
+  );
+});

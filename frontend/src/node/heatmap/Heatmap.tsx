@@ -1,0 +1,74 @@
+import "./heatmap.css";
+
+import { useMemo } from "preact/hooks";
+
+import type { NodeDocument } from "../../api/types";
+import { unionOf } from "../../cpus/cpuset";
+import { type Load, loadOf } from "../../cpus/load";
+import { useWidth } from "../../ui/useWidth";
+import type { CpuFacts } from "../cpuFacts";
+import type { Focus, Lit } from "../focus";
+import type { Owners } from "../owners";
+import { isSame, type Point } from "../useFocus";
+import { moveWithArrows } from "./arrowKeys";
+import { Cell } from "./Cell";
+import { type Drawing, Frames } from "./Frames";
+import { cellSize, planFrames } from "./plan";
+import type { NodeMode } from "./tones";
+
+interface Props {
+  node: NodeDocument;
+  cpus: ReadonlyMap<number, CpuFacts>;
+  load: Load | undefined;
+  mode: NodeMode;
+  owners: Owners;
+  /** The other CPUs step back while these are lit. */
+  lit: Lit | null;
+  selected: Focus | null;
+  /** The CPU on which the keyboard enters the map; the first by default. */
+  current: number | undefined;
+  point: Point;
+}
+
+export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current, point }: Props) {
+  const [element, width] = useWidth<HTMLDivElement>();
+  const plan = useMemo(() => planFrames(node.layout, width, cellSize(cpus.size)), [node.layout, width, cpus.size]);
+  const freeCpus = node.capacity?.free_cpus ?? null;
+  const tabStop = current ?? cpus.keys().next().value;
+
+  const drawing: Drawing = {
+    free: freeCpus === null ? null : unionOf([freeCpus]),
+    kindOf: (cpu) => cpus.get(cpu)?.kind ?? null,
+    cell(cpu) {
+      const facts = cpus.get(cpu);
+      const holder = facts?.holders[0];
+      return (
+        facts && (
+          <Cell
+            key={cpu}
+            facts={facts}
+            mode={mode}
+            percent={loadOf(load, cpu)}
+            slot={holder && owners.get(holder.subject)}
+            lit={lit?.cpus.has(cpu) ?? false}
+            selected={isSame(selected, "cpu", String(cpu))}
+            tabStop={cpu === tabStop}
+            point={point}
+          />
+        )
+      );
+    },
+  };
+
+  return (
+    <div
+      ref={element}
+      class="heatmap"
+      style={{ "--cell-width": `${plan.cellWidth}px`, "--cell-height": `${cellSize(cpus.size).height}px` }}
+      data-dim={lit?.cpus.size ? true : undefined}
+      onKeyDown={moveWithArrows}
+    >
+      <Frames boxes={node.layout} plan={plan} drawing={drawing} />
+    </div>
+  );
+}

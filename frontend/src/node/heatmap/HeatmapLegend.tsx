@@ -1,0 +1,70 @@
+import type { Pool } from "../../api/types";
+import { Legend, LoadKey, Swatch, ToneKey } from "../../cpus/Legend";
+import { MarkIcon } from "../../findings/MarkIcon";
+import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
+import type { NodeMode } from "./tones";
+
+const ROLES = ["reserved", "shared", "mixed", "unmanaged", "unknown"] as const;
+const MARKS = ["critical", "warning", "info", "settling"] as const;
+
+interface Props {
+  cpus: CpuFacts[];
+  pools: Pool[];
+  mode: NodeMode;
+  hasLoad: boolean;
+}
+
+/** Explains only what is on this map. */
+export function HeatmapLegend({ cpus, pools, mode, hasLoad }: Props) {
+  const roles = new Set(cpus.map((facts) => facts.role));
+  const marks = new Set(cpus.map((facts) => facts.mark));
+  return (
+    <Legend>
+      {mode === "load" ? (
+        <LoadKey />
+      ) : (
+        ROLES.filter((role) => roles.has(role)).map((role) => (
+          <ToneKey key={role} tone={role} label={ROLE_LABELS[role]} />
+        ))
+      )}
+      {mode !== "load" && pools.some((pool) => pool.role === "reserved" && pool.cpus === null) && (
+        <li class="unknown">reserved CPUs unknown</li>
+      )}
+      {mode === "role" && roles.has("exclusive") && <ToneKey tone="exclusive" label="exclusive" />}
+      {mode === "owner" && roles.has("exclusive") && (
+        <li>
+          <span class="ramp">
+            <Swatch tone="owner-0" />
+            <Swatch tone="owner-1" />
+            <Swatch tone="owner-3" />
+          </span>
+          exclusive
+        </li>
+      )}
+      {mode !== "load" && cpus.some((facts) => facts.holders[0]?.running === false) && (
+        <li>
+          <span class="swatch" data-tone="exclusive" data-stopped /> holder not running
+        </li>
+      )}
+      {roles.has("offline") && <ToneKey tone="offline" label="offline" />}
+      {(["isolated", "tickless"] as const)
+        .filter((flag) => cpus.some((facts) => facts[flag]))
+        .map((flag) => (
+          <li key={flag}>
+            <i class={flag} /> {flag}
+          </li>
+        ))}
+      {MARKS.filter((mark) => marks.has(mark)).map((mark) => (
+        <li key={mark}>
+          <MarkIcon mark={mark} /> {mark}
+        </li>
+      ))}
+      <li>
+        <span class="bar" data-unknown={!hasLoad || undefined}>
+          {hasLoad && <span style={{ width: "60%" }} />}
+        </span>
+        {hasLoad ? "load" : "load unknown"}
+      </li>
+    </Legend>
+  );
+}

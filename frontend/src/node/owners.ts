@@ -1,0 +1,48 @@
+import { useMemo, useRef } from "preact/hooks";
+
+import type { Container } from "../api/types";
+
+/** The number of `owner-N` tones. */
+const COLOURS = 8;
+
+/** Each holder's slot, by subject. A slot gives a colour and a letter; colours repeat on a busy node, letters do not. */
+export type Owners = ReadonlyMap<string, number>;
+
+/** Holders keep the slots that they had. A new one starts from a hash of its name, so that viewers mostly agree. */
+export function assignOwners(subjects: string[], before: Owners = new Map()): Owners {
+  const wanted = new Set(subjects);
+  const owners = new Map([...before].filter(([subject]) => wanted.has(subject)));
+  const taken = new Set(owners.values());
+  for (const subject of [...wanted].sort()) {
+    if (owners.has(subject)) continue;
+    const start = hash(subject);
+    let slot = start % COLOURS;
+    for (let step = 1; taken.has(slot); step++) slot = step < COLOURS ? (start + step) % COLOURS : step;
+    owners.set(subject, slot);
+    taken.add(slot);
+  }
+  return owners;
+}
+
+export function useOwners(containers: Container[]): Owners {
+  const last = useRef<Owners>();
+  return useMemo(() => {
+    const subjects = containers.filter((container) => container.exclusive).map((container) => container.subject);
+    return (last.current = assignOwners(subjects, last.current));
+  }, [containers]);
+}
+
+export function ownerTone(slot: number): string {
+  return `owner-${slot % COLOURS}`;
+}
+
+/** A to Z, then AA. */
+export function ownerLetter(slot: number): string {
+  return (slot < 26 ? "" : ownerLetter(Math.floor(slot / 26) - 1)) + String.fromCharCode(65 + (slot % 26));
+}
+
+function hash(text: string): number {
+  let value = 0;
+  for (let index = 0; index < text.length; index++) value = (Math.imul(value, 31) + text.charCodeAt(index)) >>> 0;
+  return value;
+}

@@ -1,0 +1,98 @@
+import type { Container, NodeDocument, Topology } from "../../api/types";
+import { formatCpus, hasCpu, parseCpus } from "../../cpus/cpuset";
+import { isOpen, markFor } from "../../findings/findings";
+import { MarkIcon } from "../../findings/MarkIcon";
+import { formatNumber, plural } from "../../ui/format";
+import { Unknown } from "../../ui/Unknown";
+import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
+
+const MOST_NAMED = 4;
+
+interface Props {
+  node: NodeDocument;
+  topology: Topology;
+  facts: CpuFacts;
+  percent: number | null;
+}
+
+export function CpuDetail({ node, topology, facts, percent }: Props) {
+  const { cpu } = facts;
+  const core = topology.cores.find((group) => hasCpu(group.cpus, cpu));
+  const traits = [ROLE_LABELS[facts.role], facts.kind, facts.isolated && "isolated", facts.tickless && "tickless"];
+  return (
+    <section class="card cpu-detail" aria-label="CPU detail">
+      <h2>
+        CPU {cpu} <span class="muted">· {traits.filter(Boolean).join(", ")}</span>
+      </h2>
+      <dl class="facts">
+        <dt>Place</dt>
+        <dd>{place(topology, cpu) || <Unknown />}</dd>
+        <dt>Siblings</dt>
+        <dd>{core ? formatCpus(parseCpus(core.cpus).filter((other) => other !== cpu)) || "none" : <Unknown />}</dd>
+        <dt>Declared for</dt>
+        <dd>
+          <DeclaredFor facts={facts} />
+        </dd>
+        <dt>Allowed</dt>
+        <dd>
+          <Allowed node={node} facts={facts} />
+        </dd>
+        <dt>Load</dt>
+        <dd>{percent === null ? <Unknown /> : `${percent}%`}</dd>
+      </dl>
+    </section>
+  );
+}
+
+function place(topology: Topology, cpu: number): string {
+  const levels = { socket: topology.sockets, NUMA: topology.numa, L3: topology.l3, core: topology.cores };
+  return Object.entries(levels)
+    .flatMap(([name, groups]) => groups.filter((group) => hasCpu(group.cpus, cpu)).map(({ id }) => `${name} ${id}`))
+    .join(", ");
+}
+
+const DECLARED_FOR = { reserved: "the system", shared: "the shared pool", mixed: "the mixed pool" };
+
+function DeclaredFor({ facts: { holders, role } }: { facts: CpuFacts }) {
+  if (role === "unknown") return <Unknown />;
+  if (role === "reserved" || role === "shared" || role === "mixed") return <>{DECLARED_FOR[role]}</>;
+  if (holders.length === 0) return <>no one</>;
+  return (
+    <ul>
+      {holders.map((holder) => (
+        <li key={holder.subject}>
+          {holder.subject} {holder.running === false && <span class="muted">(not running)</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Allowed({ node, facts }: { node: NodeDocument; facts: CpuFacts }) {
+  const running = node.containers.filter((container) => container.running !== false);
+  const unknown = running.filter((container) => container.enforced === null).length;
+  // The holder is an overlap's victim. Only those who should not be here are marked.
+  const markOf = (container: Container) =>
+    facts.holders.includes(container)
+      ? null
+      : markFor(facts.findings.filter((finding) => isOpen(finding) && finding.subjects.includes(container.subject)));
+  const rank = (container: Container) => (facts.holders.includes(container) ? 0 : markOf(container) ? 1 : 2);
+  const allowed = running.filter(({ enforced }) => hasCpu(enforced, facts.cpu)).sort((a, b) => rank(a) - rank(b));
+
+  if (running.length === 0 && node.sources.some(({ status }) => status === "error")) return <Unknown />;
+  return (
+    <ul>
+      {allowed.length + unknown === 0 && <li>no container</li>}
+      {allowed.slice(0, MOST_NAMED).map((container) => {
+        const mark = markOf(container);
+        return (
+          <li key={container.id} data-mark={mark}>
+            {mark && <MarkIcon mark={mark} />} {container.subject}
+          </li>
+        );
+      })}
+      {allowed.length > MOST_NAMED && <li class="muted">and {formatNumber(allowed.length - MOST_NAMED)} more</li>}
+      {unknown > 0 && <li class="unknown">unknown for {plural(unknown, "container")}</li>}
+    </ul>
+  );
+}

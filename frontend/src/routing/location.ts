@@ -1,0 +1,37 @@
+import { useSyncExternalStore } from "preact/compat";
+import { useMemo } from "preact/hooks";
+
+import { type Params, withParams } from "./routes";
+
+const listeners = new Set<() => void>();
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  // Also fired when only the fragment changes, as when a sign-in link is pasted into an open tab.
+  addEventListener("popstate", listener);
+  return () => {
+    listeners.delete(listener);
+    removeEventListener("popstate", listener);
+  };
+}
+
+export function useLocation(): URL {
+  const href = useSyncExternalStore(subscribe, () => location.href);
+  return useMemo(() => new URL(href), [href]);
+}
+
+export function navigate(url: string): void {
+  history.pushState(null, "", url);
+  scrollTo(0, 0);
+  listeners.forEach((listener) => listener());
+}
+
+export function redirect(url: string): void {
+  history.replaceState(null, "", url);
+  listeners.forEach((listener) => listener());
+}
+
+/** Changes the view without a history entry, so that Back leaves the page and does not undo each click. */
+export function setParams(params: Params): void {
+  redirect(withParams(location.href, params));
+}

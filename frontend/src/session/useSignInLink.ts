@@ -1,0 +1,35 @@
+import { useEffect, useState } from "preact/hooks";
+
+import { redirect, useLocation } from "../routing/location";
+import { fleetUrl, parseRoute } from "../routing/routes";
+import type { SessionControl } from "./useSession";
+
+/** Redeems the secret of `/signin#SECRET`, and leaves `/signin` once signed in by any means. */
+export function useSignInLink({ session, signIn }: SessionControl): { busy: boolean; error: string | null } {
+  const url = useLocation();
+  const onSignInPage = parseRoute(url).page === "signin";
+  const secret = onSignInPage ? url.hash.slice(1) : "";
+  const [posting, setPosting] = useState(false);
+  const [error, setError] = useState<string | null>(null);
+  const busy = posting || secret !== "";
+  // The first answer about the session brings the CSRF cookie that the post needs.
+  const ready = session !== undefined;
+  const signedIn = Boolean(session?.user);
+
+  useEffect(() => {
+    if (!secret || !ready) return;
+    setPosting(true);
+    redirect(location.pathname);
+    signIn({ link: secret })
+      .catch((refusal: unknown) => setError((refusal as Error).message))
+      .finally(() => setPosting(false));
+  }, [secret, ready, signIn]);
+
+  useEffect(() => {
+    if (!onSignInPage || !signedIn || busy) return;
+    setError(null);
+    redirect(fleetUrl());
+  }, [onSignInPage, signedIn, busy]);
+
+  return { busy, error };
+}

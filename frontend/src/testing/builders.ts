@@ -1,0 +1,115 @@
+/** Small, healthy values for tests to change. The node has four cores: 0,4 is reserved and 1,5 is granted. */
+import type { Container, NodeDocument, NodeSummary, TrackedFinding, UsageSample } from "../api/types";
+
+export const NOW = "2026-01-05T03:12:00Z";
+export const UPF = "core5g/upf-0/app";
+export const WEB = "shop/web-0/app";
+const CORES = ["0,4", "1,5", "2,6", "3,7"];
+const KUBELET = { name: "kubelet", policy: "static", options: {}, topology_policy: null };
+export const CAPACITY = { total: 6, held: 2, free: 4, free_cpus: "2-3,6-7", free_cores: 2, largest_fit: null };
+
+export function shared(subject: string, changes: Partial<Container> = {}): Container {
+  const [namespace = null, pod = null, name = null] = subject.split("/");
+  const pool = "0,2-4,6-7";
+  return {
+    namespace,
+    pod,
+    pod_uid: `uid-${subject}`,
+    name,
+    subject,
+    id: `id-${subject}`,
+    running: true,
+    qos: "Burstable",
+    manager: "kubelet",
+    pool: "default",
+    exclusive: false,
+    asked: null,
+    declared: pool,
+    enforced: pool,
+    affinity: pool,
+    cgroup: null,
+    usage: null,
+    ...changes,
+  };
+}
+
+export function pinned(subject: string, cpus: string, changes: Partial<Container> = {}): Container {
+  const sets = { declared: cpus, enforced: cpus, affinity: cpus };
+  return shared(subject, { qos: "Guaranteed", pool: "allocatable", exclusive: true, ...sets, ...changes });
+}
+
+export function finding(changes: Partial<TrackedFinding> = {}): TrackedFinding {
+  return {
+    id: "1",
+    code: "cpuset-drift",
+    key: "",
+    severity: "critical",
+    title: "A cpuset differs",
+    cpus: "",
+    subjects: [],
+    message: "It differs.",
+    remedy: "Restart it.",
+    confirm: "cat cpuset.cpus",
+    since: NOW,
+    state: "open",
+    ...changes,
+  };
+}
+
+export const SILENCE = finding({ code: "node-silent", severity: "warning", title: "The node is silent" });
+
+export function nodeDocument(changes: Partial<NodeDocument> = {}): NodeDocument {
+  const whole = [{ id: 0, cpus: "0-7" }];
+  const cores = CORES.map((cpus, id) => ({ id, cpus }));
+  return {
+    name: "edge-07",
+    observed_at: NOW,
+    simulated: false,
+    topology: {
+      online: "0-7",
+      offline: "",
+      sockets: whole,
+      numa: whole,
+      l3: whole,
+      cores,
+      kinds: [],
+      isolated: null,
+      nohz_full: null,
+    },
+    layout: [{ label: "Socket 0", cpus: "0-7", boxes: [], cores: CORES }],
+    managers: [KUBELET],
+    pools: [
+      { manager: "kubelet", name: "reserved", role: "reserved", cpus: "0,4", capacity: null },
+      { manager: "kubelet", name: "default", role: "shared", cpus: "0,2-4,6-7", capacity: null },
+      { manager: "kubelet", name: "allocatable", role: "exclusive", cpus: "1-3,5-7", capacity: CAPACITY },
+    ],
+    capacity: CAPACITY,
+    containers: [pinned(UPF, "1,5"), shared(WEB)],
+    findings: [],
+    unchecked: [],
+    sources: [],
+    agent_version: "1.0",
+    clock_offset_seconds: 0,
+    ...changes,
+  };
+}
+
+export function summary(name: string, changes: Partial<NodeSummary> = {}): NodeSummary {
+  return {
+    name,
+    observed_at: NOW,
+    simulated: false,
+    severity: changes.findings?.[0]?.severity ?? null,
+    online: "0-7",
+    managers: [KUBELET],
+    capacity: CAPACITY,
+    findings: [],
+    pods: [],
+    map: { groups: [CORES], reserved: "0,4", exclusive: "1,5", offline: "" },
+    ...changes,
+  };
+}
+
+export function sample(...percents: number[]): UsageSample {
+  return { observed_at: NOW, percent: btoa(String.fromCharCode(...percents)) };
+}

@@ -1,0 +1,3 @@
+export function Unknown() {
+  return <span class="unknown">unknown</span>;
+}
