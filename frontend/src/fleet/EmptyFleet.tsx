@@ -7,12 +7,8 @@ export function EmptyFleet({ session }: { session: Session }) {
   const { token, agent } = connectCommands(session);
   return (
     <Message title="No node has reported yet">
-      <p>1. Where the dashboard runs, create a token for the agents:</p>
-      <Command text={token} />
-      <p>
-        2. Copy <code>agent.token</code> to a node and start the agent there. It only reads.
-      </p>
-      <Command text={agent} />
+      <Command label="1. Where the dashboard runs, create a token for the agents." text={token} />
+      <Command label="2. Copy agent.token to a node and start the agent there. It only reads." text={agent} />
       <p>The node appears here as soon as it connects.</p>
     </Message>
   );

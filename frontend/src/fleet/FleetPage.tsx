@@ -51,7 +51,7 @@ export function FleetPage({ nodes: byName, loads }: Props) {
           <FleetLegend nodes={nodes} mode={mode} />
         </div>
         {matches.length > 0 ? (
-          <NodeGrid key={query} matches={matches} loads={loads} mode={mode} />
+          <NodeGrid query={query} matches={matches} loads={loads} mode={mode} />
         ) : (
           <p class="no-match">
             No node, namespace, pod or finding code matches “{query}”.{" "}

@@ -42,7 +42,7 @@ export function MiniMap({ map, findings, load, mode, palette, width }: Props) {
         context.lineTo(x + size, y + size);
         context.stroke();
       } else {
-        context.fillStyle = palette(tone);
+        context.fillStyle = palette(tone === "warning" ? "warning-fill" : tone);
         context.fillRect(x, y, size, size);
       }
     }

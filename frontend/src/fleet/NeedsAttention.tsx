@@ -25,7 +25,7 @@ export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: N
   );
 });
 
-function ConcernItem({ code, severity, example, nodes }: Concern) {
+function ConcernItem({ code, severity, example, nodes, milder }: Concern) {
   const all = fleetUrl({ q: code });
   return (
     <li class="finding" data-mark={severity} data-code={code}>
@@ -35,6 +35,10 @@ function ConcernItem({ code, severity, example, nodes }: Concern) {
           {example.title} <span class="muted">· {plural(nodes.length, "node")}</span>
         </Link>
       </h3>
+      <p class="meta">
+        {milder ? `${severity} on ${formatNumber(nodes.length - milder)}, milder on ${formatNumber(milder)}` : severity}{" "}
+        · {code}
+      </p>
       <p class="example">
         {nodes.length > 1 && <span class="muted">On {nodes[0]?.name}: </span>}
         {example.message}

@@ -17,14 +17,17 @@ const GAP = 8;
 const TILE_INSET = 18;
 
 interface Props {
+  /** A new search starts again from the first batch. */
+  query: string;
   matches: Match[];
   loads: ReadonlyMap<string, Load>;
   mode: FleetMode;
 }
 
-export function NodeGrid({ matches, loads, mode }: Props) {
+export function NodeGrid({ query, matches, loads, mode }: Props) {
   const [list, width] = useWidth<HTMLUListElement>();
-  const [limit, setLimit] = useState(BATCH);
+  const [grown, setGrown] = useState({ query, limit: BATCH });
+  const limit = grown.query === query ? grown.limit : BATCH;
   const palette = usePalette();
   const columns = Math.max(1, Math.floor((width + GAP) / (NARROWEST_TILE + GAP)));
   const mapWidth = Math.max(1, Math.floor((width + GAP) / columns) - GAP - TILE_INSET);
@@ -45,7 +48,7 @@ export function NodeGrid({ matches, loads, mode }: Props) {
         ))}
       </ul>
       {matches.length > limit && (
-        <More key={limit} left={matches.length - limit} onMore={() => setLimit(limit + BATCH)} />
+        <More key={limit} left={matches.length - limit} onMore={() => setGrown({ query, limit: limit + BATCH })} />
       )}
     </>
   );

@@ -74,8 +74,8 @@ function caption({ online, capacity }: NodeSummary, mode: FleetMode, load: Load 
   const size = online === null ? "CPUs unknown" : plural(countCpus(online), "CPU");
   if (mode === "load") {
     const mean = meanLoad([load]);
-    return `${size} · ${mean === null ? "load unknown" : `${mean}%`}`;
+    return mean === null ? "load unknown" : `${size} · ${mean}%`;
   }
   if (!capacity) return size;
-  return `${size} · ${capacity.free === null ? "free unknown" : `${capacity.free} free`}`;
+  return capacity.free === null ? "free CPUs unknown" : `${size} · ${capacity.free} free`;
 }

@@ -9,6 +9,8 @@ export interface Concern {
   example: TrackedFinding;
   /** Worst first, each once. */
   nodes: NodeSummary[];
+  /** On how many of them it is less severe than that. */
+  milder: number;
 }
 
 export function groupByCode(nodes: NodeSummary[]): Concern[] {
@@ -22,6 +24,14 @@ export function groupByCode(nodes: NodeSummary[]): Concern[] {
     groups.set(finding.code, group);
   }
   return [...groups]
-    .map(([code, { example, nodes }]) => ({ code, severity: example.severity, example, nodes: [...nodes] }))
+    .map(([code, { example, nodes }]) => ({
+      code,
+      severity: example.severity,
+      example,
+      nodes: [...nodes],
+      milder: [...nodes].filter(
+        (node) => !node.findings.some((finding) => finding.code === code && finding.severity === example.severity),
+      ).length,
+    }))
     .sort((a, b) => severityRank(b.severity) - severityRank(a.severity) || compareNames(a.code, b.code));
 }

@@ -25,8 +25,8 @@ export function NodeHeader({ node, heardAt }: { node: NodeDocument; heardAt: num
       </div>
       {isSilent(node) && (
         <p class="notice warning">
-          <strong role="alert">This node is silent.</strong> Below is how it was <Age since={heardAt} /> ago, and its
-          load is unknown. Check that the node is up and that its agent runs and can reach the dashboard.
+          <strong role="alert">This node is silent.</strong> Below is how it was <Age since={heardAt} /> ago. Check that
+          the node is up and that its agent runs and can reach the dashboard.
         </p>
       )}
       {offset !== 0 && (

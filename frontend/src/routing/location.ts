@@ -7,11 +7,13 @@ const listeners = new Set<() => void>();
 
 function subscribe(listener: () => void): () => void {
   listeners.add(listener);
-  // Also fired when only the fragment changes, as when a sign-in link is pasted into an open tab.
   addEventListener("popstate", listener);
+  // A sign-in link pasted into an open tab changes only the fragment.
+  addEventListener("hashchange", listener);
   return () => {
     listeners.delete(listener);
     removeEventListener("popstate", listener);
+    removeEventListener("hashchange", listener);
   };
 }
 

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 
 /** A shell command with a button that copies it. */
-export function Command({ text }: { text: string }) {
+export function Command({ label, text }: { label: string; text: string }) {
   const code = useRef<HTMLElement>(null);
   const [outcome, setOutcome] = useState<string | null>(null);
 
@@ -24,10 +24,13 @@ export function Command({ text }: { text: string }) {
 
   return (
     <div class="command">
+      <p>
+        {label}
+        <button type="button" class="text-button" aria-live="polite" onClick={() => void copy()}>
+          {outcome ?? "Copy"}
+        </button>
+      </p>
       <code ref={code}>{text}</code>
-      <button type="button" class="text-button" aria-live="polite" onClick={() => void copy()}>
-        {outcome ?? "Copy"}
-      </button>
     </div>
   );
 }

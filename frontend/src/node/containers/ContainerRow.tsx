@@ -50,7 +50,7 @@ export const ContainerRow = memo(function ContainerRow({ row, slot, lit, selecte
       </td>
       {container.running === false ? (
         <td colSpan={4} class="muted">
-          {container.exclusive ? "Not running; the grant is still on the books" : "Not running"}
+          {container.exclusive ? "Not running, but still holds its grant" : "Not running"}
         </td>
       ) : (
         <>

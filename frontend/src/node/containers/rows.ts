@@ -1,6 +1,6 @@
 import type { Container, NodeDocument, TrackedFinding } from "../../api/types";
 import { formatCpus, parseCpus, unionOf } from "../../cpus/cpuset";
-import { type Mark, markFor } from "../../findings/findings";
+import { type Mark, markFor, severityRank } from "../../findings/findings";
 import { compareNames } from "../../ui/format";
 
 export interface Row {
@@ -20,6 +20,10 @@ export interface Rows {
   /** Holders of exclusive CPUs, and any container in an open finding. These are never folded away. */
   prominent: Row[];
   rest: Row[];
+}
+
+function alarm({ mark }: Row): number {
+  return mark === "settling" ? 0 : severityRank(mark);
 }
 
 export function containerRows(node: NodeDocument): Rows {
@@ -50,10 +54,12 @@ export function containerRows(node: NodeDocument): Rows {
     };
   });
   rows.sort(
-    ({ container: a }, { container: b }) =>
-      Number(b.exclusive) - Number(a.exclusive) || compareNames(a.subject, b.subject),
+    (a, b) =>
+      alarm(b) - alarm(a) ||
+      Number(b.container.exclusive) - Number(a.container.exclusive) ||
+      compareNames(a.container.subject, b.container.subject),
   );
 
-  const isProminent = ({ container, mark }: Row) => container.exclusive || (mark !== null && mark !== "settling");
+  const isProminent = (row: Row) => row.container.exclusive || alarm(row) > 0;
   return { prominent: rows.filter(isProminent), rest: rows.filter((row) => !isProminent(row)) };
 }

@@ -31,6 +31,8 @@ export const Cell = memo(function Cell({ facts, mode, percent, slot, lit, select
       data-lit={lit || undefined}
       data-stopped={(mode !== "load" && facts.holders[0]?.running === false) || undefined}
       {...focusHandlers({ kind: "cpu", id: String(facts.cpu) }, selected, point)}
+      // The map lets go of the pointer, so that crossing the gap between two cells does not flicker.
+      onMouseLeave={undefined}
     >
       <span class="cell-row">
         {facts.cpu}

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { Box } from "../../api/types";
 import { parseCpus } from "../../cpus/cpuset";
 import { plural } from "../../ui/format";
-import type { Plan } from "./plan";
+import { isHardware, type Plan } from "./plan";
 
 export interface Drawing {
   cell: (cpu: number) => ComponentChildren;
@@ -27,8 +27,8 @@ function Frame({ box, plan, drawing }: { box: Box; plan: Plan; drawing: Drawing 
   const cores = box.cores.map(parseCpus);
   const { free } = drawing;
   const freeCores = free && cores.filter((core) => core.every((cpu) => free.has(cpu))).length;
-  // The frames of offline and unplaced CPUs list single CPUs, which are not known to be cores.
-  const counted = cores.length > 0 && freeCores !== null && !["Offline", "Place unknown"].includes(box.label);
+
+  const counted = cores.length > 0 && freeCores !== null && isHardware(box);
   return (
     <div class={box.boxes.length ? "frame" : "frame leaf"} role="group" aria-label={box.label || "CPUs"}>
       <p class="frame-label">

@@ -13,7 +13,7 @@ import { isSame, type Point } from "../useFocus";
 import { moveWithArrows } from "./arrowKeys";
 import { Cell } from "./Cell";
 import { type Drawing, Frames } from "./Frames";
-import { cellSize, planFrames } from "./plan";
+import { cellSize, planMap } from "./plan";
 import type { NodeMode } from "./tones";
 
 interface Props {
@@ -32,7 +32,8 @@ interface Props {
 
 export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current, point }: Props) {
   const [element, width] = useWidth<HTMLDivElement>();
-  const plan = useMemo(() => planFrames(node.layout, width, cellSize(cpus.size)), [node.layout, width, cpus.size]);
+  const rows = useMemo(() => planMap(node.layout, width, cellSize(cpus.size)), [node.layout, width, cpus.size]);
+  const cellWidth = Math.min(...rows.map(({ plan }) => plan.cellWidth));
   const freeCpus = node.capacity?.free_cpus ?? null;
   const tabStop = current ?? cpus.keys().next().value;
 
@@ -64,11 +65,15 @@ export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current
     <div
       ref={element}
       class="heatmap"
-      style={{ "--cell-width": `${plan.cellWidth}px`, "--cell-height": `${cellSize(cpus.size).height}px` }}
+      style={{ "--cell-width": `${cellWidth}px`, "--cell-height": `${cellSize(cpus.size).height}px` }}
+      data-dense={cellWidth < 36 || undefined}
       data-dim={lit?.cpus.size ? true : undefined}
       onKeyDown={moveWithArrows}
+      onMouseLeave={() => point(null)}
     >
-      <Frames boxes={node.layout} plan={plan} drawing={drawing} />
+      {rows.map((row, index) => (
+        <Frames key={index} {...row} drawing={drawing} />
+      ))}
     </div>
   );
 }

@@ -24,10 +24,22 @@ const CORE_GAP = 3;
 /** Room for a frame's label. */
 const NARROWEST_FRAME = 130;
 
+/** The frames of offline and unplaced CPUs are not hardware: they list single CPUs, not cores. */
+export function isHardware(box: Box): boolean {
+  return box.label !== "Offline" && box.label !== "Place unknown";
+}
+
 export function cellSize(cpus: number): CellSize {
-  if (cpus <= 32) return { narrowest: 52, widest: 76, height: 50 };
+  if (cpus <= 32) return { narrowest: 52, widest: 120, height: 54 };
   if (cpus <= 128) return { narrowest: 39, widest: 60, height: 38 };
-  return { narrowest: 36, widest: 50, height: 31 };
+  return { narrowest: 29, widest: 50, height: 26 };
+}
+
+/** The hardware comes first. Other frames go below it, so that a CPU going offline does not push a socket aside. */
+export function planMap(layout: Box[], width: number, cell: CellSize): { boxes: Box[]; plan: Plan }[] {
+  return [layout.filter(isHardware), ...layout.filter((box) => !isHardware(box)).map((box) => [box])]
+    .filter((boxes) => boxes.length > 0)
+    .map((boxes) => ({ boxes, plan: planFrames(boxes, width, cell) }));
 }
 
 /** Chooses the columns that make the map shortest. Only the hardware and the width decide, so cells never move. */

@@ -55,12 +55,7 @@ function OpenFinding({ finding, selected, point }: { finding: TrackedFinding; se
       <p class="remedy">
         <b>What to do.</b> {finding.remedy}
       </p>
-      {finding.confirm && (
-        <>
-          <p class="meta">Confirm with</p>
-          <Command text={finding.confirm} />
-        </>
-      )}
+      {finding.confirm && <Command label="Confirm with" text={finding.confirm} />}
     </li>
   );
 }
