@@ -1,0 +1,129 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.pages import UPF, WEB, alarms, cell, connection, expect_lit, row, sign_in, was_reloaded
+from tests.support.hosts import CHECKPOINT
+
+DB = "data/db/app"
+
+
+def test_the_page_follows_a_pod_starting_and_ending(page, host, open_node):
+    open_node(COREATLAS_SETTLE_SECONDS="3600")
+    expect(page.locator("[data-cpu]")).to_have_count(16)
+    expect(cell(page, 2)).to_have_accessible_name(re.compile("CPU 2, shared"))
+
+    host.start(DB, "2,10")
+    expect(cell(page, 2)).to_have_accessible_name(re.compile(f"held by {DB},"))
+    expect(row(page, DB)).to_contain_text("2,10")
+
+    host.delete_pod("data/db")
+    expect(row(page, DB)).to_have_count(0)
+    assert not was_reloaded(page)
+
+
+def test_a_fault_opens_and_resolves(page, host, open_node):
+    open_node(COREATLAS_SETTLE_SECONDS="0")
+    findings = page.get_by_role("region", name="Findings")
+
+    host.set_cpuset(UPF, "1-2,9")
+    expect(findings).to_contain_text(f"{UPF} was granted CPUs 1,9 but its cgroup allows 1-2,9")
+    expect(cell(page, 2).get_by_role("img", name="critical")).to_be_visible()
+    expect(row(page, UPF)).to_contain_text("≠ declared")
+
+    host.set_cpuset(UPF, "1,9")
+    expect(findings).to_contain_text("No open findings")
+    expect(alarms(page)).to_have_count(0)
+
+
+def test_the_shared_pools_lag_raises_no_alarm(page, host, open_node):
+    open_node(COREATLAS_SETTLE_SECONDS="3600")
+
+    host.start(DB, "2,10", reconcile=False)
+
+    expect(row(page, DB)).to_contain_text("settling")
+    expect(row(page, WEB)).to_contain_text("settling")
+    expect(alarms(page)).to_have_count(0)
+
+
+def test_an_unreadable_checkpoint_shows_as_unknown(page, host, open_node):
+    open_node()
+
+    host.write(CHECKPOINT, '{"policyName": "sta')
+
+    expect(cell(page, 1)).to_have_accessible_name(re.compile("role unknown"))
+    expect(page.get_by_role("region", name="Could not be checked")).to_contain_text("cpuset-drift")
+    expect(page.get_by_role("region", name="Sources")).to_contain_text("cpu_manager_state")
+
+
+def test_pointing_lights_both_ways_and_a_click_keeps_it(page, open_node):
+    open_node()
+
+    row(page, UPF).hover()
+    expect_lit(page, [1, 9])
+
+    cell(page, 3).hover()
+    expect(page.locator("[data-subject][data-lit]")).to_have_attribute("data-subject", WEB)
+    expect(page.get_by_role("region", name="CPU detail")).to_contain_text("socket 0, NUMA 0")
+    expect_lit(page, [])
+
+    row(page, UPF).click()
+    page.get_by_role("button", name="role", exact=True).click()
+    page.reload()
+    expect_lit(page, [1, 9])
+    expect(cell(page, 1)).to_have_attribute("data-tone", "exclusive")
+
+
+def test_the_keyboard_does_what_the_pointer_does(page, open_node):
+    open_node()
+    page.mouse.move(0, 0)
+
+    cell(page, 0).focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowDown")
+    expect(cell(page, 9)).to_be_focused()
+    expect(row(page, UPF)).to_have_attribute("data-lit", "true")
+
+    page.keyboard.press("Tab")
+    expect(row(page, UPF).get_by_role("button")).to_be_focused()
+    expect_lit(page, [1, 9])
+
+
+def test_markup_in_a_name_stays_text(page, host, open_node):
+    markup = "<img src=x onerror=alert(1)>"
+    host.grant(f"data/db/{markup}", "2,10")
+    open_node()
+
+    cell(page, 2).hover()
+
+    expect(page.get_by_role("region", name="Containers")).to_contain_text(markup)
+    expect(page.get_by_role("region", name="CPU detail")).to_contain_text(markup)
+    page.get_by_role("searchbox").fill(markup)
+    expect(page.get_by_role("region", name="Nodes")).to_contain_text(markup)
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_an_unknown_node_appears_once_it_reports(page, serve, host):
+    server = serve()
+    sign_in(page, server)
+    page.goto(f"{server.url}/nodes/late")
+    expect(page.get_by_role("heading")).to_have_text("No node is named “late”")
+
+    server.start_agent(host.root, "late")
+
+    expect(row(page, UPF)).to_be_visible()
+
+
+def test_the_page_reconnects_after_a_restart(page, host, open_node, expected_errors):
+    expected_errors.extend(["WebSocket connection", "net::ERR_"])
+    server = open_node()
+
+    server.stop()
+    expect(page.get_by_role("alert")).to_contain_text("Not connected")
+    expect(row(page, UPF)).to_be_visible()
+    host.start(DB, "2,10")
+    server.start()
+
+    expect(row(page, DB)).to_be_visible()
+    expect(connection(page)).to_have_text("Live")
+    assert not was_reloaded(page)

@@ -1,0 +1,59 @@
+from playwright.sync_api import expect
+
+from tests.browser.pages import connection, sign_in
+
+PASSWORD = "correct horse battery"
+
+
+def submit(page, name, password):
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(password)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def test_a_link_signs_in_once(page, serve, expected_errors):
+    expected_errors.append("status of 400")
+    server = serve()
+    sign_in(page, server)
+    expect(page).to_have_url(f"{server.url}/")
+
+    page.goto(server.link)
+    expect(connection(page)).to_have_text("Live")
+
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_text("coreatlas login-link")).to_be_visible()
+    page.goto(server.link)
+    expect(page.get_by_role("alert")).to_contain_text("used already")
+    expect(page).to_have_url(f"{server.url}/signin")
+
+    # Only the fragment differs, so the browser does not load the page again.
+    page.goto(server.run("login-link"))
+    expect(connection(page)).to_have_text("Live")
+
+
+def test_a_password_opens_the_page_that_was_asked_for(page, serve, host, expected_errors):
+    expected_errors.append("status of 400")
+    server = serve()
+    server.run("user", "set", "ada", "--role", "viewer", stdin=PASSWORD)
+    server.start_agent(host.root, "edge-07")
+    address = f"{server.url}/nodes/edge-07?cpu=9"
+    page.goto(address)
+
+    submit(page, "ada", "a guess")
+    expect(page.get_by_role("alert")).to_contain_text("wrong")
+    submit(page, "ada", PASSWORD)
+
+    expect(page.get_by_role("region", name="CPU detail")).to_contain_text("telco/upf/app")
+    expect(page).to_have_url(address)
+
+
+def test_a_session_that_ended_while_disconnected_asks_to_sign_in(page, serve, expected_errors):
+    expected_errors.extend(["WebSocket connection", "net::ERR_"])
+    server = serve()
+    sign_in(page, server)
+
+    server.stop()
+    page.context.clear_cookies()
+    server.start()
+
+    expect(page.get_by_label("Password")).to_be_visible()
