@@ -1,0 +1,57 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+COMPILE := uv pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11 pyproject.toml
+
+# Loading Django's settings makes a data folder, which a check should not leave in the home folder.
+SCRATCH_STORE := COREATLAS_DATA_DIR=.venv/scratch-store
+
+.PHONY: run demo test test-lab check check-frontend bundle lock
+
+run: .venv/.runtime
+	$(BIN)/coreatlas serve $(ARGS)
+
+demo: .venv/.runtime
+	$(BIN)/coreatlas serve --demo 200 $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/python -m pytest $(ARGS)
+
+test-lab: .venv/.dev
+	tests/lab/run $(ARGS)
+
+check: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(SCRATCH_STORE) $(BIN)/mypy
+	$(SCRATCH_STORE) $(BIN)/python manage.py makemigrations --check --dry-run
+
+check-frontend: frontend/node_modules/.package-lock.json
+	cd frontend && npm run lint && npm run typecheck && npm test
+	built=$$(mktemp -d) && trap 'rm -rf "$$built"' EXIT && \
+		(cd frontend && npm run build -- --outDir "$$built") && \
+		{ diff -rq "$$built" dashboard/web/static || { echo "The bundle is stale: run make bundle." >&2; exit 1; }; }
+
+bundle: frontend/node_modules/.package-lock.json
+	cd frontend && npm run build
+
+lock:
+	$(COMPILE) --output-file requirements.lock
+	$(COMPILE) --extra dev --constraints requirements.lock --output-file requirements-dev.lock
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "CoreAtlas needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: requirements.lock pyproject.toml | $(BIN)/pip
+	$(PIP) --require-hashes -r requirements.lock
+	$(PIP) --no-deps --editable .
+	@touch $@
+
+.venv/.dev: requirements-dev.lock .venv/.runtime
+	$(PIP) --require-hashes -r requirements-dev.lock
+	@touch $@
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	cd frontend && npm ci --no-audit --no-fund

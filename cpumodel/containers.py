@@ -1,0 +1,73 @@
+"""Turn the cgroups of a report into containers: leave out sandboxes, and name the rest."""
+
+from collections.abc import Iterator
+
+from cpumodel.document import Container, ContainerUsage
+from cpumodel.report import ContainerCgroup, ContainerCounters, NodeReport, PodCgroup, Qos, short_id
+
+_SANDBOX_COMMANDS = {"pause", "pod"}  # OpenShift calls its pause program `pod`.
+
+
+def running_containers(report: NodeReport) -> Iterator[Container]:
+    for pod in report.pods or ():
+        for cgroup in _without_sandbox(pod):
+            yield describe(report, pod.uid, pod.qos, cgroup.name, cgroup)
+
+
+def describe(
+    report: NodeReport, pod_uid: str, qos: Qos | None, name: str | None, cgroup: ContainerCgroup | None = None
+) -> Container:
+    """A container as far as the node can name it. Without a cgroup it is not running."""
+    pod = report.pod_names.get(pod_uid)
+    pod_part = f"{pod.namespace}/{pod.name}" if pod else pod_uid
+    return Container(
+        namespace=pod.namespace if pod else None,
+        pod=pod.name if pod else None,
+        pod_uid=pod_uid,
+        name=name,
+        subject=f"{pod_part}/{name or short_id(cgroup.id if cgroup else '')}",
+        id=cgroup.id if cgroup else None,
+        running=cgroup is not None,
+        qos=qos,
+        enforced=cgroup.enforced if cgroup else None,
+        affinity=cgroup.affinity if cgroup else None,
+        cgroup=cgroup.path if cgroup else None,
+    )
+
+
+def has_known_sandbox(pod: PodCgroup) -> bool:
+    """Whether the pod's pause process was seen, so that none of its other cgroups can be the sandbox."""
+    return any(cgroup.command in _SANDBOX_COMMANDS for cgroup in pod.containers)
+
+
+def _without_sandbox(pod: PodCgroup) -> list[ContainerCgroup]:
+    running = [cgroup for cgroup in pod.containers if cgroup.running]
+    if has_known_sandbox(pod):
+        return [cgroup for cgroup in running if cgroup.name or cgroup.command not in _SANDBOX_COMMANDS]
+    # Only containers have logs. Where there are no logs either, a sandbox shows by having no cpuset.
+    unnamed = [cgroup for cgroup in running if cgroup.name is None]
+    if len(unnamed) == len(running):
+        unnamed = [cgroup for cgroup in unnamed if cgroup.command is None and not cgroup.has_own_cpuset]
+    sandbox = min(unnamed, key=lambda cgroup: cgroup.has_own_cpuset, default=None)
+    return [cgroup for cgroup in running if cgroup is not sandbox]
+
+
+def usage_of(counters: ContainerCounters) -> ContainerUsage:
+    total, recent = counters.total, counters.recent
+    cpus_used = throttled_percent = None
+    if recent and recent.usage_usec is not None and counters.interval_ms:
+        cpus_used = round(recent.usage_usec / counters.interval_ms / 1000, 3)
+    if recent and recent.periods is not None and recent.throttled_periods is not None:
+        throttled_percent = round(100 * recent.throttled_periods / recent.periods, 1) if recent.periods else 0.0
+    return ContainerUsage(
+        cpu_seconds=seconds_of(total.usage_usec),
+        periods=total.periods,
+        throttled_periods=total.throttled_periods,
+        throttled_seconds=seconds_of(total.throttled_usec),
+        cpus_used=cpus_used,
+        throttled_percent=throttled_percent,
+    )
+
+
+def seconds_of(microseconds: int | None) -> float | None:
+    return None if microseconds is None else microseconds / 1e6

@@ -1,0 +1,151 @@
+"""An immutable set of OS CPU numbers, with the kernel's list and mask syntax."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from cpumodel.limits import MAX_CPUS
+from cpumodel.text import excerpt
+
+_RANGE = re.compile(r"([0-9]+)(?:-([0-9]+))?")
+_MASK = re.compile(r"[0-9a-fA-F]+")
+_PADDING = " \t\r\n\0"  # Some kernels end sysfs files with a NUL.
+_LONGEST_LIST = 6 * MAX_CPUS
+
+
+class CpuSet:
+    __slots__ = ("_bits",)
+
+    def __init__(self, bits: int = 0) -> None:
+        self._bits = bits
+
+    @staticmethod
+    def of(cpus: Iterable[int]) -> CpuSet:
+        bits = 0
+        for cpu in cpus:
+            if not 0 <= cpu < MAX_CPUS:
+                raise _past_limit(str(cpu))
+            bits |= 1 << cpu
+        return CpuSet(bits)
+
+    @staticmethod
+    def parse(text: str) -> CpuSet:
+        """Read a list such as `0-3,8`, in any order and with spaces around its items."""
+        if len(text) > _LONGEST_LIST:
+            raise ValueError(f"a CPU list of {len(text)} characters is longer than any for {MAX_CPUS} CPUs")
+        return _parse_list(text)
+
+    @staticmethod
+    def parse_mask(text: str) -> CpuSet:
+        """Read a hex mask such as `00000001,0000000f`."""
+        digits = text.strip(_PADDING).replace(",", "")
+        if not _MASK.fullmatch(digits):
+            raise ValueError(f"{excerpt(text)} is not a CPU mask")
+        bits = int(digits, 16)
+        if bits.bit_length() > MAX_CPUS:
+            raise _past_limit(str(bits.bit_length() - 1))
+        return CpuSet(bits)
+
+    @staticmethod
+    def union(sets: Iterable[CpuSet]) -> CpuSet:
+        bits = 0
+        for cpus in sets:
+            bits |= cpus._bits
+        return CpuSet(bits)
+
+    @property
+    def bits(self) -> int:
+        return self._bits
+
+    @property
+    def first(self) -> int:
+        """The lowest CPU, or -1 for the empty set."""
+        return (self._bits & -self._bits).bit_length() - 1
+
+    @property
+    def last(self) -> int:
+        """The highest CPU, or -1 for the empty set."""
+        return self._bits.bit_length() - 1
+
+    def __and__(self, other: CpuSet) -> CpuSet:
+        return CpuSet(self._bits & other._bits)
+
+    def __or__(self, other: CpuSet) -> CpuSet:
+        return CpuSet(self._bits | other._bits)
+
+    def __xor__(self, other: CpuSet) -> CpuSet:
+        return CpuSet(self._bits ^ other._bits)
+
+    def __sub__(self, other: CpuSet) -> CpuSet:
+        return CpuSet(self._bits & ~other._bits)
+
+    def __le__(self, other: CpuSet) -> bool:
+        return not self._bits & ~other._bits
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CpuSet) and self._bits == other._bits
+
+    def __hash__(self) -> int:
+        return hash(self._bits)
+
+    def __bool__(self) -> bool:
+        return bool(self._bits)
+
+    def __len__(self) -> int:
+        return self._bits.bit_count()
+
+    def __contains__(self, cpu: int) -> bool:
+        return cpu >= 0 and bool(self._bits >> cpu & 1)
+
+    def __iter__(self) -> Iterator[int]:
+        for low, high in _runs(self._bits):
+            yield from range(low, high + 1)
+
+    def __str__(self) -> str:
+        return _format_list(self._bits)
+
+    def __repr__(self) -> str:
+        return f"CpuSet.parse({str(self)!r})"
+
+
+NO_CPUS = CpuSet()
+
+
+def _past_limit(cpu: str) -> ValueError:
+    return ValueError(f"CPU {cpu[:24]} is past the limit of {MAX_CPUS} CPUs (0-{MAX_CPUS - 1})")
+
+
+def _cpu_number(digits: str) -> int:
+    if len(digits) > 9 or int(digits) >= MAX_CPUS:
+        raise _past_limit(digits)
+    return int(digits)
+
+
+@lru_cache(maxsize=512)
+def _parse_list(text: str) -> CpuSet:
+    text = text.strip(_PADDING)
+    bits = 0
+    for item in text.split(",") if text else ():
+        match = _RANGE.fullmatch(item.strip())
+        if not match:
+            raise ValueError(f"{excerpt(text)} is not a CPU list such as 0-3,8")
+        low, high = _cpu_number(match[1]), _cpu_number(match[2] or match[1])
+        if low > high:
+            raise ValueError(f"the CPU range {low}-{high} runs backwards")
+        bits |= (2 << high) - (1 << low)
+    return CpuSet(bits)
+
+
+@lru_cache(maxsize=512)
+def _format_list(bits: int) -> str:
+    return ",".join(str(low) if low == high else f"{low}-{high}" for low, high in _runs(bits))
+
+
+def _runs(bits: int) -> Iterator[tuple[int, int]]:
+    while bits:
+        lowest = bits & -bits
+        carried = bits + lowest  # The carry clears the lowest run and sets the bit above it.
+        yield lowest.bit_length() - 1, (carried & -carried).bit_length() - 2
+        bits &= carried

@@ -1,0 +1,1 @@
+"""A node document as text for a terminal, or as a picture."""

@@ -1,0 +1,65 @@
+"""What each CPU's cell shows, and the words around the map."""
+
+from typing import Literal, NamedTuple
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.document import Container, Finding, NodeDocument, TrackedFinding
+from cpumodel.summary import node_map
+from cpumodel.text import counted
+
+CellRole = Literal["offline", "exclusive", "reserved", "shared", "unknown"]
+
+# Okabe and Ito's colours, darkened to carry white text. They stay apart under colour blindness.
+OWNER_COLOURS = ("#0072b2", "#007f5c", "#b36b00", "#8e5bb5", "#b04f86", "#2b7f99", "#6b7500", "#5b6b8c")
+_WHOLE_POOL_CODES = {"pool-exhausted"}  # Marking every CPU would hide the faults of single ones.
+
+
+class Cell(NamedTuple):
+    """`owner` is a place in `owners(document)`."""
+
+    role: CellRole
+    owner: int | None
+    is_faulty: bool
+
+
+def owners(document: NodeDocument) -> list[Container]:
+    return [container for container in document.containers if container.exclusive and container.declared]
+
+
+def settled_findings(document: NodeDocument) -> list[Finding]:
+    return [f for f in document.findings if not isinstance(f, TrackedFinding) or f.state == "open"]
+
+
+def cells(document: NodeDocument) -> dict[int, Cell]:
+    roles = node_map(document)
+    if roles is None or document.topology is None:
+        return {}
+    # A running container comes last, so that it covers the finished init container whose CPU it reused.
+    holders = sorted(enumerate(owners(document)), key=lambda holder: bool(holder[1].running))
+    owner_of = {cpu: place for place, container in holders for cpu in container.declared or ()}
+    faulty = CpuSet.union(f.cpus for f in settled_findings(document) if f.code not in _WHOLE_POOL_CODES)
+
+    def role(cpu: int) -> CellRole:
+        if cpu in roles.offline:
+            return "offline"
+        if cpu in owner_of:
+            return "exclusive"
+        return "reserved" if cpu in roles.reserved else "unknown" if roles.exclusive is None else "shared"
+
+    return {cpu: Cell(role(cpu), owner_of.get(cpu), cpu in faulty) for cpu in document.topology.online | roles.offline}
+
+
+def title(document: NodeDocument) -> str:
+    return f"{document.name} (simulated)" if document.simulated else document.name
+
+
+def headline(document: NodeDocument) -> str:
+    parts = ["topology unknown"]
+    if topology := document.topology:
+        sizes = (len(topology.sockets), len(topology.numa), len(topology.cores), len(topology.online))
+        nouns = ("socket", "NUMA node", "core", "CPU")
+        parts = [counted(size, noun) for size, noun in zip(sizes, nouns, strict=True) if size]
+    parts += [f"{m.name} {m.policy or '(policy unknown)'}" for m in document.managers] or ["no CPU manager"]
+    if document.capacity and document.capacity.free is not None:
+        parts.append(f"{document.capacity.free} of {document.capacity.total} free to pin")
+    return " · ".join([*parts, f"{document.observed_at:%Y-%m-%d %H:%M:%S} UTC"])

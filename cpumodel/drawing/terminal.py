@@ -1,0 +1,127 @@
+"""A node as a coloured map. Every colour has a mark beside it, so the map also reads without colour."""
+
+import string
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.document import Container, NodeDocument
+from cpumodel.drawing.cells import OWNER_COLOURS, Cell, cells, headline, owners, title
+from cpumodel.layout import Box
+from cpumodel.text import printable
+
+_MARKS = {"reserved": "#", "shared": ".", "offline": "-", "unknown": "?"}
+_ROLE_STYLES = {"reserved": "97;100", "shared": "", "offline": "2", "unknown": "2"}
+_SEVERITY_STYLES = {"critical": "1;31", "warning": "1;33", "info": "1"}
+
+
+def draw_terminal(document: NodeDocument, width: int, colour: bool) -> str:
+    return "\n".join(_Terminal(document, max(40, width), colour).lines()) + "\n"
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [printable("  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows]
+
+
+class _Terminal:
+    def __init__(self, document: NodeDocument, width: int, colour: bool) -> None:
+        self._document = document
+        self._width = width
+        self._colour = colour
+        self._cells = cells(document)
+        self._digits = len(str(max(self._cells, default=0)))
+
+    def lines(self) -> Iterator[str]:
+        document = self._document
+        yield self._styled(printable(title(document)), "1")
+        yield printable(headline(document))
+        for box in document.layout:
+            yield ""
+            yield from self._box(box, "")
+        if self._cells:
+            yield from ("", "A-z exclusive   # reserved   . shared   - offline   ? unknown   ! fault")
+        yield from self._notes()
+        if document.containers:
+            yield from ("", *self._containers())
+        yield from self._findings()
+
+    def _box(self, box: Box, indent: str) -> Iterator[str]:
+        if box.label:
+            yield indent + self._styled(box.label, "1")
+        for inner in box.boxes:
+            yield from self._box(inner, indent + "  ")
+        per_row = max(1, (self._width - len(indent) - 2) // (self._digits + 3))
+        for start in range(0, len(box.cores), per_row):
+            if start:
+                yield ""
+            columns = [list(core) for core in box.cores[start : start + per_row]]
+            for thread in range(max(map(len, columns))):
+                row = (self._cell(core[thread]) if thread < len(core) else " " * (self._digits + 2) for core in columns)
+                yield f"{indent}  {' '.join(row)}".rstrip()
+
+    def _cell(self, cpu: int) -> str:
+        cell = self._cells.get(cpu, Cell("unknown", None, False))
+        mark = _letter(cell.owner) if cell.owner is not None and cell.role == "exclusive" else _MARKS[cell.role]
+        if cell.is_faulty:
+            style = "1;97;41"
+        elif cell.owner is not None and cell.role == "exclusive":
+            red, green, blue = bytes.fromhex(OWNER_COLOURS[cell.owner % len(OWNER_COLOURS)][1:])
+            style = f"97;48;2;{red};{green};{blue}"
+        else:
+            style = _ROLE_STYLES[cell.role]
+        return self._styled(f"{cpu:>{self._digits}}{mark}{'!' if cell.is_faulty else ' '}", style)
+
+    def _notes(self) -> Iterator[str]:
+        if topology := self._document.topology:
+            named = [(f"{kind.name} cores", kind.cpus) for kind in topology.kinds]
+            for label, cpus in (*named, ("isolated", topology.isolated), ("tickless", topology.nohz_full)):
+                if cpus:
+                    yield printable(f"{label}: {cpus}")
+
+    def _containers(self) -> list[str]:
+        letters = {id(owner): _letter(place) for place, owner in enumerate(owners(self._document))}
+        rows = [
+            (letters.get(id(c), ""), c.subject, c.qos or "?", *_layers(c))
+            for c in sorted(self._document.containers, key=lambda container: not container.exclusive)
+        ]
+        return table([("", "CONTAINER", "QOS", "DECLARED", "ENFORCED", "AFFINITY"), *rows])
+
+    def _findings(self) -> Iterator[str]:
+        document = self._document
+        for finding in document.findings:
+            yield from ("", self._styled(f"{finding.severity}: {finding.code}", _SEVERITY_STYLES[finding.severity]))
+            for text in (finding.message, finding.remedy):
+                yield from textwrap.wrap(
+                    printable(text),
+                    self._width,
+                    initial_indent="  ",
+                    subsequent_indent="  ",
+                    break_long_words=False,
+                    break_on_hyphens=False,
+                )
+            if finding.confirm:
+                yield printable(f"  Confirm with: {finding.confirm}")
+        yield ""
+        if not document.findings:
+            yield "No findings."
+        for unchecked in document.unchecked:
+            yield printable(f"Not checked: {unchecked.code}, because {unchecked.reason}.")
+
+    def _styled(self, text: str, style: str) -> str:
+        return f"\033[{style}m{text}\033[0m" if self._colour and style else text
+
+
+def _letter(owner: int) -> str:
+    letters = string.ascii_uppercase + string.ascii_lowercase
+    return letters[owner % len(letters)]
+
+
+def _layers(container: Container) -> tuple[str, str, str]:
+    def shown(cpus: CpuSet | None) -> str:
+        return "?" if cpus is None else str(cpus) or "none"
+
+    declared = "-" if container.exclusive is False and container.pool is None else shown(container.declared)
+    if container.running is False:
+        return declared, "not running", ""
+    return declared, shown(container.enforced), shown(container.affinity)

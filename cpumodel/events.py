@@ -1,0 +1,111 @@
+"""What changed on a node, in sentences."""
+
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.document import Container, NodeDocument
+from cpumodel.settling import Episode
+from cpumodel.text import cpus_phrase
+
+EventKind = Literal[
+    "node-joined",
+    "data-stopped",
+    "data-resumed",
+    "topology-changed",
+    "manager-changed",
+    "container-stopped",
+    "cpus-released",
+    "cpus-granted",
+    "container-started",
+    "cpuset-changed",
+    "finding-opened",
+    "finding-resolved",
+]
+EVENT_KINDS: tuple[EventKind, ...] = get_args(EventKind)
+
+
+class Change(Struct, frozen=True):
+    kind: EventKind
+    message: str
+    subject: str | None = None
+    namespace: str | None = None
+    pod: str | None = None
+    cpus: CpuSet = NO_CPUS
+    code: str | None = None
+
+
+def changes_between(before: NodeDocument, after: NodeDocument) -> Iterator[Change]:
+    """What became unknown did not change: nothing is reported from a source that one of the two lacks."""
+    if before.topology and after.topology and (moved := before.topology.online ^ after.topology.online):
+        message = f"The online CPUs changed from {before.topology.online} to {after.topology.online}."
+        yield Change("topology-changed", message, cpus=moved)
+    policies = {manager.name: manager.policy for manager in before.managers}
+    for manager in after.managers:
+        if manager.policy and policies.get(manager.name) not in (None, manager.policy):
+            message = f"The {manager.name}'s policy changed from {policies[manager.name]} to {manager.policy}."
+            yield Change("manager-changed", message, manager.name)
+    if _has_source(before, "kubelet-checkpoint") and _has_source(after, "kubelet-checkpoint"):
+        yield from _grant_changes(_grants(before), _grants(after))
+    if _has_source(before, "cgroups") and _has_source(after, "cgroups"):
+        yield from _container_changes(_running(before), _running(after))
+
+
+def change_of(episode: Episode, was_open: bool) -> Change | None:
+    """Episodes that never opened are in the findings' history, but are not events."""
+    finding = episode.finding
+    subject = finding.subjects[0] if finding.subjects else None
+    namespace, pod = subject.split("/")[:2] if subject and subject.count("/") == 2 else (None, None)
+    if episode.state == "open" and not was_open:
+        return Change("finding-opened", finding.message, subject, namespace, pod, finding.cpus, finding.code)
+    if episode.state == "resolved" and was_open:
+        message = f"Resolved: {finding.message}"
+        return Change("finding-resolved", message, subject, namespace, pod, finding.cpus, finding.code)
+    return None
+
+
+def _has_source(document: NodeDocument, name: str) -> bool:
+    return any(source.name == name and source.status == "ok" for source in document.sources)
+
+
+def _grants(document: NodeDocument) -> dict[tuple[str, str | None], Container]:
+    return {(c.pod_uid, c.name): c for c in document.containers if c.exclusive}
+
+
+def _running(document: NodeDocument) -> dict[str | None, Container]:
+    return {c.id: c for c in document.containers if c.running}
+
+
+def _about(container: Container, kind: EventKind, predicate: str, cpus: CpuSet | None) -> Change:
+    message = f"{container.subject} {predicate}."
+    return Change(kind, message, container.subject, container.namespace, container.pod, cpus or NO_CPUS)
+
+
+def _grant_changes(
+    before: dict[tuple[str, str | None], Container], after: dict[tuple[str, str | None], Container]
+) -> Iterator[Change]:
+    for key in {**before, **after}:
+        had, has = ((grants[key].declared if key in grants else None) or NO_CPUS for grants in (before, after))
+        container = after.get(key) or before[key]
+        if lost := had - has:
+            yield _about(container, "cpus-released", f"released {cpus_phrase(lost)}", lost)
+        if gained := has - had:
+            yield _about(container, "cpus-granted", f"was granted {cpus_phrase(gained)}", gained)
+
+
+def _container_changes(before: dict[str | None, Container], after: dict[str | None, Container]) -> Iterator[Change]:
+    for key, old in before.items():
+        if key not in after:
+            yield _about(old, "container-stopped", "stopped", old.enforced)
+    for key, new in after.items():
+        if key not in before:
+            where = f" on {cpus_phrase(new.enforced)}" if new.enforced else ""
+            yield _about(new, "container-started", f"started{where}", new.enforced)
+            continue
+        was, now = before[key].enforced, new.enforced
+        # Shared containers move with every grant, which has its own event.
+        follows_pool = not new.exclusive and now == new.declared
+        if was is not None and now is not None and was != now and not follows_pool:
+            yield _about(new, "cpuset-changed", f"had its cpuset changed from {was} to {now}", was ^ now)

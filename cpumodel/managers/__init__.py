@@ -1,0 +1,5 @@
+"""One module per CPU manager. Each takes the node's state and adds what its manager declares."""
+
+from cpumodel.managers import kubelet
+
+MANAGERS = (kubelet.explain,)

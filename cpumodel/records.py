@@ -1,0 +1,73 @@
+"""What history keeps as intervals. When any field of a record changes, one interval ends and another begins."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cpumodel.codec import to_msgpack
+from cpumodel.cpuset import CpuSet
+from cpumodel.document import Container, NodeDocument, Role
+from cpumodel.rules import cpuset_drift
+from cpumodel.settling import Episode
+
+
+class AssignmentRecord(Struct, frozen=True, tag=True):
+    """A container that `follows_pool` has no sets of its own, so a change of the pool does not touch it."""
+
+    container: Container
+    follows_pool: bool
+
+
+class PoolRecord(Struct, frozen=True, tag=True):
+    manager: str
+    name: str
+    role: Role
+    cpus: CpuSet | None
+
+
+class ProfileRecord(Struct, frozen=True, tag=True):
+    """What nodes are filtered by."""
+
+    managers: list[str]
+    free: int | None
+
+
+Record = AssignmentRecord | PoolRecord | ProfileRecord
+
+
+def records_of(document: NodeDocument, episodes: Sequence[Episode]) -> Iterator[Record]:
+    drifting = {
+        subject
+        for episode in episodes
+        if episode.state == "open" and episode.finding.code == cpuset_drift.CODE
+        for subject in episode.finding.subjects
+    }
+    for container in document.containers:
+        is_member = container.exclusive is False and container.pool is not None and container.enforced is not None
+        if is_member and container.subject not in drifting:
+            yield AssignmentRecord(replace(container, declared=None, enforced=None, affinity=None), follows_pool=True)
+        else:
+            yield AssignmentRecord(container, follows_pool=False)
+    for pool in document.pools:
+        yield PoolRecord(pool.manager, pool.name, pool.role, pool.cpus)
+    free = document.capacity.free if document.capacity else None
+    yield ProfileRecord([manager.name for manager in document.managers], free)
+
+
+def fingerprint(node: str, value: object) -> str:
+    return hashlib.blake2b(to_msgpack((node, value)), digest_size=8).hexdigest()
+
+
+def history_id(at: int, fingerprint: str) -> str:
+    """Ids sort by time, and come out the same when history is derived again after late data."""
+    return f"{at:012x}{fingerprint}"
+
+
+def fingerprint_in(history_id: str) -> str:
+    return history_id[12:]
+
+
+def finding_id(node: str, episode: Episode) -> str:
+    return history_id(episode.since, fingerprint(node, (episode.finding.code, episode.finding.key)))

@@ -1,0 +1,97 @@
+"""The raw facts that an agent reads on its node. Part of the agent protocol: add fields with defaults only."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.limits import MAX_CONTAINERS, MAX_TEXT
+from cpumodel.topology import Topology
+
+Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
+# PostgreSQL cannot store a NUL, and no real name has a control character.
+Text = Annotated[str, Meta(max_length=MAX_TEXT, pattern=r"\A[^\x00-\x1f]*\Z")]
+Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+
+
+class Source(Struct, frozen=True):
+    name: Text
+    status: Literal["ok", "absent", "error"]
+    detail: Text = ""
+
+
+class ContainerCgroup(Struct, frozen=True, omit_defaults=True):
+    """A container or a sandbox; cgroups do not tell them apart. `command` is read for unnamed ones only."""
+
+    id: Text
+    path: Text
+    running: bool
+    name: Text | None = None
+    enforced: CpuSet | None = None
+    affinity: CpuSet | None = None
+    has_own_cpuset: bool = False
+    command: Text | None = None
+
+
+class PodCgroup(Struct, frozen=True):
+    uid: Text
+    qos: Qos
+    containers: Annotated[list[ContainerCgroup], Meta(max_length=MAX_CONTAINERS)]
+
+
+class PodName(Struct, frozen=True):
+    namespace: Text
+    name: Text
+
+
+class Checkpoint(Struct, frozen=True):
+    """The kubelet's `cpu_manager_state`. `entries` is by pod UID, then by container name."""
+
+    policy: Text
+    default_cpus: CpuSet
+    entries: dict[Text, dict[Text, CpuSet]] = {}
+
+
+class KubeletConfig(Struct, frozen=True):
+    """`reserved_millicores` counts only where `reserved_cpus` is not given."""
+
+    policy: Text = "none"
+    options: dict[Text, Text] = {}
+    topology_policy: Text = "none"
+    reconcile_seconds: Annotated[float, Meta(ge=0, le=86400)] = 10.0
+    reserved_cpus: CpuSet | None = None
+    reserved_millicores: Count = 0
+
+
+class NodeReport(Struct, frozen=True, kw_only=True):
+    """A part is `None` when its source is absent or unreadable; `sources` says which."""
+
+    topology: Topology | None = None
+    pods: Annotated[list[PodCgroup], Meta(max_length=MAX_CONTAINERS)] | None = None
+    pod_names: dict[Text, PodName] = {}
+    checkpoint: Checkpoint | None = None
+    kubelet_config: KubeletConfig | None = None
+    sources: Annotated[list[Source], Meta(max_length=100)] = []
+
+
+class CpuCounters(Struct, frozen=True, array_like=True):
+    """A cgroup's CPU time and throttling. Without a quota controller the last three are unknown."""
+
+    usage_usec: Count | None
+    periods: Count | None
+    throttled_periods: Count | None
+    throttled_usec: Count | None
+
+
+class ContainerCounters(Struct, frozen=True, array_like=True):
+    """`recent` is the growth since the previous reading, `interval_ms` ago; the first reading has none."""
+
+    short_id: Text
+    total: CpuCounters
+    recent: CpuCounters | None = None
+    interval_ms: Count = 0
+
+
+def short_id(container_id: str) -> str:
+    """The prefix that runtimes print, which is enough to tell one node's containers apart."""
+    return container_id[:13]

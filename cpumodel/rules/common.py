@@ -1,0 +1,27 @@
+"""What several rules need."""
+
+import shlex
+from collections.abc import Iterator
+
+from cpumodel.document import Container, Unchecked
+from cpumodel.state import NodeState
+
+
+def grant_key(container: Container) -> str:
+    """Like a grant, the key survives a restart of the container."""
+    return f"{container.pod_uid}/{container.name}"
+
+
+def show_cpuset(container: Container) -> str | None:
+    if container.cgroup is None:
+        return None
+    on_v1 = container.cgroup.startswith("/sys/fs/cgroup/cpuset/")
+    return f"cat {shlex.quote(container.cgroup)}/{'cpuset.effective_cpus' if on_v1 else 'cpuset.cpus.effective'}"
+
+
+def unknown_containers(code: str, state: NodeState) -> Iterator[Unchecked]:
+    """The containers whose declared and enforced sets cannot be compared."""
+    if unread := [c.subject for c in state.running if c.enforced is None]:
+        yield Unchecked(code, "the cpuset of some containers could not be read", unread)
+    if unnamed := [c.subject for c in state.containers if c.running is None or c.manager is None]:
+        yield Unchecked(code, "some containers could not be matched with their names", unnamed)

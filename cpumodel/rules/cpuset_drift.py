@@ -1,0 +1,75 @@
+"""A container's cgroup allows other CPUs than its manager declared."""
+
+from collections.abc import Iterator
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.document import Container, Finding, Unchecked
+from cpumodel.managers.kubelet import is_ephemeral
+from cpumodel.rules.common import grant_key, show_cpuset, unknown_containers
+from cpumodel.state import NodeState
+from cpumodel.text import cpus_phrase, listed
+
+CODE = "cpuset-drift"
+
+
+def check(state: NodeState) -> Iterator[Finding | Unchecked]:
+    if reason := state.why_unjudged:
+        yield Unchecked(CODE, reason)
+        return
+    yield from unknown_containers(CODE, state)
+    topology = state.report.topology
+    shared: dict[tuple[CpuSet, CpuSet, CpuSet], list[Container]] = {}
+    maybe_offline: list[str] = []
+    for container in state.running:
+        declared, enforced = container.declared, container.enforced
+        if declared is None or enforced is None or declared == enforced or is_ephemeral(container):
+            continue
+        wrong = (declared ^ enforced) & topology.online if topology else enforced - declared
+        if wrong and container.exclusive:
+            yield _exclusive_drift(container, declared, enforced, wrong)
+        elif wrong:
+            shared.setdefault((declared, enforced, wrong), []).append(container)
+        elif topology is None:
+            maybe_offline.append(container.subject)
+    for sets, containers in shared.items():
+        yield _shared_drift(containers, *sets)
+    if maybe_offline:
+        yield Unchecked(CODE, "without the topology, a missing CPU may just be offline", maybe_offline)
+
+
+def shared_key(enforced: CpuSet) -> str:
+    """Lagging containers get another cpuset at each reconcile pass, so under this key lag never outlasts settling."""
+    return f"shared:{enforced}"
+
+
+def _exclusive_drift(container: Container, declared: CpuSet, enforced: CpuSet, wrong: CpuSet) -> Finding:
+    return Finding(
+        code=CODE,
+        key=grant_key(container),
+        severity="critical",
+        title="A cpuset differs from its grant",
+        cpus=wrong,
+        subjects=[container.subject],
+        message=f"{container.subject} was granted {cpus_phrase(declared)} but its cgroup allows {enforced or 'none'}.",
+        remedy="The kubelet will not repair it, because it never reads a cgroup back. "
+        "Restart the container or the kubelet, and find what else writes this cpuset.",
+        confirm=show_cpuset(container),
+    )
+
+
+def _shared_drift(containers: list[Container], declared: CpuSet, enforced: CpuSet, wrong: CpuSet) -> Finding:
+    subjects = sorted(container.subject for container in containers)
+    their_cgroups_allow = "its cgroup allows" if len(subjects) == 1 else "their cgroups allow"
+    return Finding(
+        code=CODE,
+        key=shared_key(enforced),
+        severity="warning",
+        title="A cpuset differs from the shared pool",
+        cpus=wrong,
+        subjects=subjects,
+        message=f"{listed(subjects)} should run on the shared pool, {cpus_phrase(declared)}, "
+        f"but {their_cgroups_allow} {enforced or 'none'}.",
+        remedy="Just after the pool changes this is lag, which ends within one reconcile period. Otherwise the "
+        "kubelet will not repair it until the pool next changes: restart the containers or the kubelet.",
+        confirm=show_cpuset(containers[0]),
+    )

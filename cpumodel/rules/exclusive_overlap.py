@@ -1,0 +1,71 @@
+"""Another running container may use CPUs that were granted exclusively."""
+
+from collections.abc import Iterator
+
+from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.document import Container, Finding, Unchecked
+from cpumodel.rules.common import grant_key, show_cpuset, unknown_containers
+from cpumodel.state import NodeState
+from cpumodel.text import cpus_phrase, listed
+
+CODE = "exclusive-overlap"
+
+
+def check(state: NodeState) -> Iterator[Finding | Unchecked]:
+    if reason := state.why_unjudged:
+        yield Unchecked(CODE, reason)
+        return
+    yield from unknown_containers(CODE, state)
+    running = sorted((c for c in state.running if c.declared is not None), key=lambda c: c.subject)
+    reaches = [(container, _grant(container) | _allowed(container)) for container in running]
+    contested = _reached_twice([reach for _, reach in reaches])
+    if state.report.topology:
+        contested &= state.report.topology.online
+    for owner in running:
+        cpus = _grant(owner) & contested
+        if cpus:
+            contested -= cpus  # CPUs granted twice are one fault, not one for each owner.
+            yield _overlap(owner, [other for other, reach in reaches if other is not owner and reach & cpus], cpus)
+
+
+def _grant(container: Container) -> CpuSet:
+    return container.declared if container.exclusive and container.declared else NO_CPUS
+
+
+def _allowed(container: Container) -> CpuSet:
+    return container.enforced or NO_CPUS
+
+
+def _reached_twice(reaches: list[CpuSet]) -> CpuSet:
+    once = twice = NO_CPUS
+    for reach in reaches:
+        twice |= once & reach
+        once |= reach
+    return twice
+
+
+def _overlap(owner: Container, others: list[Container], cpus: CpuSet) -> Finding:
+    names = listed([other.subject for other in others])
+    them = "it" if len(cpus) == 1 else "them"
+    if all(_grant(other) & cpus for other in others):
+        intrusion = f"{names} {'was' if len(others) == 1 else 'were'} granted {them} too"
+        remedy = "The CPU manager's own records overlap. Recreate one of the pods, so that it is granted other CPUs."
+        confirm: str | None = "cat /var/lib/kubelet/cpu_manager_state"
+    else:
+        intrusion = f"{names} may also run on {them}"
+        remedy = (
+            f"Restart {names}, or the kubelet, which then sets every cpuset again. "
+            "Just after a grant, shared containers leave by themselves within one reconcile period."
+        )
+        confirm = show_cpuset(others[0])
+    return Finding(
+        code=CODE,
+        key=grant_key(owner),
+        severity="critical",
+        title="Exclusive CPUs are shared",
+        cpus=cpus,
+        subjects=[owner.subject, *(other.subject for other in others)],
+        message=f"{owner.subject} was granted {cpus_phrase(cpus)} exclusively, but {intrusion}.",
+        remedy=remedy,
+        confirm=confirm,
+    )

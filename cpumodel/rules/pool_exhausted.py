@@ -1,0 +1,44 @@
+"""An exclusive pool has no free CPU."""
+
+from collections.abc import Iterator
+
+from cpumodel.cpuset import NO_CPUS
+from cpumodel.document import Finding, Pool, Unchecked
+from cpumodel.state import NodeState
+from cpumodel.text import counted
+
+CODE = "pool-exhausted"
+
+
+def check(state: NodeState) -> Iterator[Finding | Unchecked]:
+    pools = [pool for pool in state.pools if pool.role == "exclusive"]
+    if not pools and (reason := state.why_unjudged):
+        yield Unchecked(CODE, reason)
+    for pool in pools:
+        capacity = pool.capacity
+        if capacity is None or capacity.total is None or capacity.free is None:
+            unknown = "the reserved CPUs are unknown" if state.report.topology else "the topology is unknown"
+            yield Unchecked(CODE, state.why_unjudged or unknown)
+        elif capacity.free or not capacity.total:
+            continue
+        elif state.report.pods is None:
+            yield Unchecked(CODE, "without the cgroups, the grants may be stale")
+        elif not _has_stale_grant(state, pool):
+            yield Finding(
+                code=CODE,
+                key=f"{pool.manager}/{pool.name}",
+                severity="warning",
+                title="The exclusive pool is exhausted",
+                cpus=pool.cpus or NO_CPUS,
+                subjects=[f"{pool.manager}/{pool.name}"],
+                message=f"The {pool.manager}'s exclusive pool of {counted(capacity.total, 'CPU')} has none free, "
+                "so this node cannot pin another container.",
+                remedy="Running pods are not affected. Add a node, or move or shrink a pinned pod.",
+                confirm="cat /var/lib/kubelet/cpu_manager_state",
+            )
+
+
+def _has_stale_grant(state: NodeState, pool: Pool) -> bool:
+    """The next admission frees the CPUs of a pod that is gone, which shows in the pod having no cgroup."""
+    present = {pod.uid for pod in state.report.pods or ()}
+    return any(c.pool == pool.name and c.manager == pool.manager and c.pod_uid not in present for c in state.containers)

@@ -1,0 +1,165 @@
+"""One simulated node: pods start and end, the shared pool lags as a real one does, and CPUs are busy."""
+
+import math
+import random
+import uuid
+from dataclasses import dataclass
+from typing import Literal
+
+from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.report import (
+    Checkpoint,
+    ContainerCgroup,
+    ContainerCounters,
+    CpuCounters,
+    KubeletConfig,
+    NodeReport,
+    PodCgroup,
+    PodName,
+    Source,
+    short_id,
+)
+from cpumodel.simulation.profiles import SHARED_WORKLOADS, Profile, Shape, Workload, build_topology
+
+Fault = Literal["drift", "exhausted", "unreadable", "silent"]
+
+_SECONDS_BETWEEN_POD_CHANGES = 400
+_NAME_LETTERS = "bcdfghjklmnpqrstvwxz2456789"
+_SOURCES = ("topology", "cgroups", "container-names", "processes", "cpu-usage", "kubelet-checkpoint", "kubelet-config")
+
+
+@dataclass
+class _Pod:
+    workload: Workload
+    name: str
+    uid: str
+    container_id: str
+    grant: CpuSet
+    enforced: CpuSet
+    usage_usec: int = 0
+
+
+class SimulatedNode:
+    def __init__(self, name: str, profile: Profile, shape: Shape, rng: random.Random, fault: Fault | None) -> None:
+        self.name = name
+        self.fault = fault
+        self.seconds_between_changes: float = _SECONDS_BETWEEN_POD_CHANGES
+        self._profile = profile
+        self._rng = rng
+        self._noise = random.Random(rng.random())  # Watching a node must not change what happens on it.
+        self._topology = build_topology(shape)
+        self._reserved = CpuSet.union(
+            next(core.cpus for core in self._topology.cores if core.cpus <= socket.cpus)
+            for socket in self._topology.sockets
+        )
+        self._pods: list[_Pod] = []
+        self._age_seconds = self._counted_seconds = 0.0
+        self._report: NodeReport | None = None
+        while self._held_share() < profile.fill and self._start_pinned():
+            pass
+        if fault == "exhausted":
+            self._add(Workload("batch", "solver", 0, 95), self._shared_pool() - self._reserved)
+        for workload in SHARED_WORKLOADS[: rng.randint(3, len(SHARED_WORKLOADS))]:
+            self._add(workload, NO_CPUS)
+        self._reconcile()
+
+    def advance(self, seconds: float) -> None:
+        self._age_seconds += seconds
+        self._reconcile()
+        if self._rng.random() < seconds / self.seconds_between_changes:
+            self._change_pods()
+
+    def report(self) -> NodeReport:
+        self._report = self._report or self._build_report()
+        return self._report
+
+    def usage(self) -> bytes:
+        swell = 1 + 0.25 * math.sin(self._age_seconds / 86400 * math.tau + len(self._pods))
+        shared = self._shared_pool()
+        shared_busy = 4 * sum(pod.workload.busy for pod in self._pods if not pod.grant) / max(8, len(shared)) + 3
+        usual = dict.fromkeys(shared, shared_busy * swell)
+        for pod in self._pods:
+            usual.update(dict.fromkeys(pod.grant, 130 if pod.workload.busy == 100 else pod.workload.busy * swell))
+        noise = self._noise.random
+        return bytes(min(100, int(usual[cpu] * (0.8 + 0.4 * noise()))) for cpu in self._topology.online)
+
+    def counters(self) -> list[ContainerCounters]:
+        interval_ms = round((self._age_seconds - self._counted_seconds) * 1000)
+        self._counted_seconds = self._age_seconds
+        readings = []
+        for pod in self._pods:
+            grown = interval_ms * 10 * pod.workload.busy * (len(pod.grant) or 4)
+            pod.usage_usec += grown
+            total, recent = CpuCounters(pod.usage_usec, 0, 0, 0), CpuCounters(grown, 0, 0, 0)
+            readings.append(ContainerCounters(short_id(pod.container_id), total, recent, interval_ms))
+        return readings
+
+    def _shared_pool(self) -> CpuSet:
+        return self._topology.online - CpuSet.union(pod.grant for pod in self._pods)
+
+    def _held_share(self) -> float:
+        return 1 - len(self._shared_pool() - self._reserved) / len(self._topology.online - self._reserved)
+
+    def _reconcile(self) -> None:
+        shared = self._shared_pool()
+        for pod in self._pods:
+            wanted = pod.grant or shared
+            if self.fault == "drift" and pod is self._pods[1]:
+                wanted |= next(core.cpus for core in self._topology.cores if core.cpus <= self._pods[0].grant)
+            if pod.enforced != wanted:
+                pod.enforced, self._report = wanted, None
+
+    def _change_pods(self) -> None:
+        if not self._profile.pinned or self.fault == "exhausted":
+            self._pods.pop()
+            self._add(self._rng.choice(SHARED_WORKLOADS[3:]), NO_CPUS)
+        elif self._held_share() >= self._profile.fill or not self._start_pinned():
+            # The first two pods of a drifting node are its fault, and stay.
+            movable = [pod for pod in self._pods[2 if self.fault == "drift" else 0 :] if pod.grant]
+            if movable:
+                self._pods.remove(self._rng.choice(movable))
+                self._report = None
+
+    def _start_pinned(self) -> bool:
+        """Whole cores, from one NUMA node where they fit. One core always stays free."""
+        workload = self._rng.choice(self._profile.pinned)
+        pool = self._shared_pool() - self._reserved
+        free = [core.cpus for core in self._topology.cores if core.cpus <= pool]
+        if len(free) <= workload.cores:
+            return False
+        aligned = ([core for core in free if core <= node.cpus] for node in self._topology.numa)
+        cores = next((cores for cores in aligned if len(cores) >= workload.cores), free)
+        self._add(workload, CpuSet.union(cores[: workload.cores]))
+        return True
+
+    def _add(self, workload: Workload, grant: CpuSet) -> None:
+        name = f"{workload.name}-{''.join(self._rng.choices(_NAME_LETTERS, k=5))}"
+        uid = str(uuid.UUID(int=self._rng.getrandbits(128), version=4))
+        self._pods.append(_Pod(workload, name, uid, self._rng.randbytes(32).hex(), grant, grant or self._shared_pool()))
+        self._report = None
+
+    def _build_report(self) -> NodeReport:
+        sources = {name: Source(name, "ok") for name in _SOURCES}
+        checkpoint: Checkpoint | None = Checkpoint("none", NO_CPUS)
+        config = KubeletConfig()
+        if self._profile.pinned:
+            grants = {pod.uid: {"app": pod.grant} for pod in self._pods if pod.grant}
+            checkpoint = Checkpoint("static", self._shared_pool(), grants)
+            config = KubeletConfig("static", {"full-pcpus-only": "true"}, "best-effort", reserved_cpus=self._reserved)
+        if self.fault == "unreadable":
+            checkpoint, detail = None, "/var/lib/kubelet/cpu_manager_state: Permission denied"
+            sources["kubelet-checkpoint"] = Source("kubelet-checkpoint", "error", detail)
+        return NodeReport(
+            topology=self._topology,
+            pods=[_pod_cgroup(pod) for pod in self._pods],
+            pod_names={pod.uid: PodName(pod.workload.namespace, pod.name) for pod in self._pods},
+            checkpoint=checkpoint,
+            kubelet_config=config,
+            sources=list(sources.values()),
+        )
+
+
+def _pod_cgroup(pod: _Pod) -> PodCgroup:
+    path = f"/sys/fs/cgroup/kubepods/{'' if pod.grant else 'burstable/'}pod{pod.uid}/{pod.container_id}"
+    container = ContainerCgroup(pod.container_id, path, True, "app", pod.enforced, pod.enforced, has_own_cpuset=True)
+    return PodCgroup(pod.uid, "Guaranteed" if pod.grant else "Burstable", [container])

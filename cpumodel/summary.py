@@ -1,0 +1,72 @@
+"""What the fleet page and the list of nodes say about each node."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.document import Capacity, Manager, NodeDocument, Severity, TrackedFinding, severity_rank
+from cpumodel.layout import Box
+
+
+class NodeMap(Struct, frozen=True):
+    """`groups` has a list of cores for each outermost frame. `exclusive` is null when the grants are unknown."""
+
+    groups: list[list[CpuSet]]
+    reserved: CpuSet
+    exclusive: CpuSet | None
+    offline: CpuSet
+
+
+class NodeSummary(Struct, frozen=True, kw_only=True):
+    """`findings` holds the open ones only, and `severity` the worst of them."""
+
+    name: str
+    observed_at: datetime
+    simulated: bool
+    severity: Severity | None
+    online: CpuSet | None
+    managers: list[Manager]
+    capacity: Capacity | None
+    findings: list[TrackedFinding]
+    pods: list[str]
+    map: NodeMap | None
+
+
+def summarise(document: NodeDocument, findings: Sequence[TrackedFinding], simulated: bool) -> NodeSummary:
+    opened = [finding for finding in findings if finding.state == "open"]
+    return NodeSummary(
+        name=document.name,
+        observed_at=document.observed_at,
+        simulated=simulated,
+        severity=max((finding.severity for finding in opened), key=severity_rank, default=None),
+        online=document.topology.online if document.topology else None,
+        managers=document.managers,
+        capacity=document.capacity,
+        findings=opened,
+        pods=sorted({f"{c.namespace}/{c.pod}" for c in document.containers if c.pod}),
+        map=node_map(document),
+    )
+
+
+def node_map(document: NodeDocument) -> NodeMap | None:
+    if document.topology is None:
+        return None
+    frames = document.layout
+    while len(frames) == 1 and frames[0].boxes:
+        frames = frames[0].boxes
+    grants_known = all(pool.cpus is not None for pool in document.pools if pool.role == "shared")
+    granted = CpuSet.union(c.declared for c in document.containers if c.exclusive and c.declared)
+    return NodeMap(
+        groups=[list(_cores(frame)) for frame in frames],
+        reserved=CpuSet.union(pool.cpus for pool in document.pools if pool.role == "reserved" and pool.cpus),
+        exclusive=granted if grants_known else None,
+        offline=document.topology.offline,
+    )
+
+
+def _cores(box: Box) -> Iterator[CpuSet]:
+    yield from box.cores
+    for inner in box.boxes:
+        yield from _cores(inner)

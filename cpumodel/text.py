@@ -1,0 +1,28 @@
+"""Small helpers for sentences."""
+
+from collections.abc import Sequence, Sized
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """Quote untrusted text on one line, cut to a readable length."""
+    return repr(text if len(text) <= length else text[:length] + "...")
+
+
+def printable(text: str) -> str:
+    """Replace control characters, which would steer a terminal or break XML."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def cpus_phrase(cpus: Sized) -> str:
+    """`CPU 4`, `CPUs 4-5` or `no CPUs`."""
+    return {0: "no CPUs", 1: f"CPU {cpus}"}.get(len(cpus), f"CPUs {cpus}")
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    """`a`, `a and b`, or `a, b and 5 others`."""
+    shown = [*names[: most - 1], f"{len(names) - most + 1} others"] if len(names) > most else list(names)
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
