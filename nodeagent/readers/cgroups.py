@@ -1,0 +1,98 @@
+"""What a container's cgroups enforce, and which processes they hold."""
+
+import re
+from dataclasses import dataclass
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.text import excerpt
+from nodeagent.readers.cgroup_tree import CgroupTree, FoundContainer
+from nodeagent.readers.source import SourceReader
+
+_PROCESS_LIST_BYTES = 2**20
+# A v1 hierarchy mounted with `noprefix` drops `cpuset.`, and the oldest kernels have no effective set.
+_V1_EFFECTIVE = ("cpuset.effective_cpus", "effective_cpus", "cpuset.cpus", "cpus")
+_V2_EFFECTIVE = ("cpuset.cpus.effective",)
+
+
+@dataclass(frozen=True)
+class CgroupReading:
+    """`folder` is where the runtime set the cpuset. A pid is 0 when it is in another PID namespace."""
+
+    folder: str
+    pids: tuple[int, ...]
+    populated: bool
+    enforced: CpuSet | None
+    has_own_cpuset: bool
+
+
+def read_container(source: SourceReader, tree: CgroupTree, container: FoundContainer) -> CgroupReading | None:
+    """`None` when the cgroup vanished in mid-read."""
+    failures = source.failures
+    pids = {
+        folder: source.parsed(f"{folder}/cgroup.procs", parse_pids, _PROCESS_LIST_BYTES) or []
+        for folder in (container.folder, *container.descendants)
+    }
+    # A list that cannot be read must not make the container look finished.
+    populated = any(pids.values()) or source.failures > failures
+    if not populated and not tree.is_v1:
+        populated = source.parsed(f"{container.folder}/cgroup.events", _parse_populated) or source.failures > failures
+    own = _own_folder(source, container, pids)
+    counted = [folder for folder in pids if folder == own or folder.startswith(f"{own}/") or pids[folder]]
+    sets = [_effective_cpus(source, tree, folder) for folder in counted]
+    if source.subfolders(container.folder) is None and source.failures == failures:
+        return None
+    enforced = None if None in sets else CpuSet.union(cpus for cpus in sets if cpus)
+    if tree.is_v1:
+        has_own_cpuset = sets[0] != _effective_cpus(source, tree, container.folder.rpartition("/")[0])
+    else:
+        has_own_cpuset = _requests_cpus(source, own)
+    return CgroupReading(own, tuple(pid for some in pids.values() for pid in some), populated, enforced, has_own_cpuset)
+
+
+def parse_pids(text: str) -> list[int]:
+    words = text.split()
+    if not all(word.isascii() and word.isdigit() and len(word) < 10 for word in words):
+        raise ValueError(f"{excerpt(text)} is not a list of process ids")
+    return [int(word) for word in words]
+
+
+def _own_folder(source: SourceReader, container: FoundContainer, pids: dict[str, list[int]]) -> str:
+    """crun runs the container in a child of its scope, whose own cpuset may be wider or empty."""
+    if pids[container.folder] or not container.descendants:
+        return container.folder
+    children = [folder for folder in container.descendants if folder.rpartition("/")[0] == container.folder]
+    if f"{container.folder}/container" in children:
+        return f"{container.folder}/container"
+    # An annotation can rename that child.
+    if len(children) == 1 and not _requests_cpus(source, container.folder):
+        return children[0]
+    return container.folder
+
+
+def _requests_cpus(source: SourceReader, folder: str) -> bool:
+    return bool(source.parsed(f"{folder}/cpuset.cpus", CpuSet.parse))
+
+
+def _effective_cpus(source: SourceReader, tree: CgroupTree, folder: str) -> CpuSet | None:
+    """Where the controller is not enabled, the nearest ancestor that has the file governs."""
+    failures = source.failures
+    while folder.startswith(tree.top):
+        for file in _V1_EFFECTIVE if tree.is_v1 else _V2_EFFECTIVE:
+            cpus = source.parsed(f"{folder}/{file}", _parse_effective)
+            if cpus is not None or source.failures > failures:
+                return cpus
+        folder = folder.rpartition("/")[0]
+    return None
+
+
+def _parse_effective(text: str) -> CpuSet:
+    if not text:  # The kernel writes the empty set as a newline.
+        raise ValueError("it is empty")
+    return CpuSet.parse(text)
+
+
+def _parse_populated(text: str) -> bool:
+    match = re.search(r"^populated ([01])\s*$", text, re.MULTILINE)
+    if not match:
+        raise ValueError("it does not say whether the cgroup is populated")
+    return match[1] == "1"

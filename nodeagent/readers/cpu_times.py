@@ -1,0 +1,45 @@
+"""How busy each CPU is, from /proc/stat."""
+
+import re
+
+from cpumodel.limits import MAX_CPUS
+from cpumodel.wire import UNKNOWN_PERCENT
+from nodeagent.readers.source import SourceReader
+
+CpuTimes = dict[int, tuple[int, int]]  # Busy and idle ticks, by CPU.
+
+_LIMIT_BYTES = 4 * 2**20
+_CPU_LINE = re.compile(r"^cpu([0-9]{1,12}) (.*)$", re.MULTILINE)
+
+
+def read_cpu_times(source: SourceReader) -> CpuTimes | None:
+    return source.parsed("proc/stat", parse_cpu_times, _LIMIT_BYTES)
+
+
+def parse_cpu_times(text: str) -> CpuTimes:
+    times = {}
+    for cpu, columns in _CPU_LINE.findall(text):
+        if int(cpu) >= MAX_CPUS:
+            raise ValueError(f"CPU {cpu} is past the limit of {MAX_CPUS} CPUs")
+        words = columns.split()[:8]  # Guest time, in the later columns, is already part of user time.
+        if len(words) < 4 or not all(word.isdecimal() and len(word) <= 20 for word in words):
+            raise ValueError(f"the line of cpu{cpu} is cut short or malformed")
+        ticks = [int(word) for word in words]
+        idle = sum(ticks[3:5])
+        times[int(cpu)] = (sum(ticks) - idle, idle)
+    if not times:
+        raise ValueError("it lists no CPU")
+    return times
+
+
+def busy_percent(before: CpuTimes | None, after: CpuTimes | None) -> bytes:
+    """One byte per CPU, indexed by its number. A CPU whose counters did not move is unknown, not idle."""
+    if not before or not after:
+        return b""
+    percent = bytearray([UNKNOWN_PERCENT]) * (max(after) + 1)
+    for cpu in before.keys() & after.keys():
+        # Time spent waiting for I/O can go down.
+        busy, idle = (max(0, now - then) for then, now in zip(before[cpu], after[cpu], strict=True))
+        if busy + idle:
+            percent[cpu] = round(100 * busy / (busy + idle))
+    return bytes(percent)

@@ -1,0 +1,44 @@
+"""The names of pods and containers, from the names of their logs. No log is ever opened."""
+
+import re
+from dataclasses import dataclass
+
+from cpumodel.report import PodName
+from nodeagent.readers.source import SourceReader, clean
+
+POD_LOGS = "var/log/pods"
+CONTAINER_LOGS = "var/log/containers"
+
+# Kubernetes names cannot contain an underscore.
+_POD_FOLDER = re.compile(r"(?P<namespace>[^_]+)_(?P<pod>[^_]+)_(?P<uid>[^_]+)")
+_CONTAINER_LOG = re.compile(r"(?P<pod>[^_]+)_(?P<namespace>[^_]+)_(?P<name>[^_]+)-(?P<id>[0-9a-f]{8,64})\.log")
+_LONGEST_FILE_NAME = 255
+
+
+@dataclass(frozen=True)
+class Names:
+    pods: dict[str, PodName]
+    containers: dict[str, tuple[PodName, str]]
+    cut_ids: list[str]
+
+    def of_container(self, container_id: str) -> tuple[PodName, str] | None:
+        known = next((cut for cut in self.cut_ids if container_id.startswith(cut)), container_id)
+        return self.containers.get(known)
+
+
+def read_names(source: SourceReader) -> Names | None:
+    pod_folders, logs = source.names(POD_LOGS), source.names(CONTAINER_LOGS)
+    if pod_folders is None and logs is None:
+        return None
+    names = Names({}, {}, [])
+    for folder in pod_folders or ():
+        if match := _POD_FOLDER.fullmatch(clean(folder)):
+            names.pods[match["uid"]] = PodName(match["namespace"], match["pod"])
+    for log in logs or ():
+        # The kubelet cuts a long name to what the file system allows, which shortens the id.
+        match = _CONTAINER_LOG.fullmatch(clean(log))
+        if match and (len(match["id"]) == 64 or len(log) >= _LONGEST_FILE_NAME):
+            names.containers[match["id"]] = (PodName(match["namespace"], match["pod"]), match["name"])
+            if len(match["id"]) < 64:
+                names.cut_ids.append(match["id"])
+    return names

@@ -1,0 +1,1 @@
+"""The places that a node's files can be read from."""

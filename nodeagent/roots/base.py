@@ -1,0 +1,83 @@
+"""What every root has in common: paths and symlinks resolve inside it, and sizes are bounded."""
+
+from abc import ABC, abstractmethod
+
+SMALL_FILE_BYTES = 64 * 1024
+MAX_FOLDER_ENTRIES = 100_000
+_MAX_LINKS = 40
+
+
+class RootError(Exception):
+    """The root as a whole is unusable."""
+
+
+class ReadError(Exception):
+    """Something exists but cannot be read or understood."""
+
+    def __init__(self, path: str, reason: str) -> None:
+        super().__init__(f"/{path}: {reason}")
+        self.path = path
+        self.reason = reason
+
+
+class HostRoot(ABC):
+    """Paths are relative to the root, with no leading slash. `None` means that there is no such file or folder."""
+
+    def __init__(self) -> None:
+        self._resolved: dict[str, str] = {"": ""}
+
+    @abstractmethod
+    def read(self, path: str, limit: int = SMALL_FILE_BYTES) -> bytes | None: ...
+
+    @abstractmethod
+    def entries(self, path: str) -> dict[str, bool] | None:
+        """Each name in a folder, and whether it is itself a folder (a link to one is not)."""
+
+    @abstractmethod
+    def _link_target(self, resolved_path: str) -> str | None: ...
+
+    def names(self, path: str) -> list[str] | None:
+        entries = self.entries(path)
+        return None if entries is None else sorted(entries)
+
+    def subfolders(self, path: str) -> list[str] | None:
+        entries = self.entries(path)
+        return None if entries is None else sorted(name for name, is_folder in entries.items() if is_folder)
+
+    def shares_our_pids(self) -> bool:
+        """Whether a thread id read here may be given to a system call."""
+        return False
+
+    def forget(self) -> None:
+        """Start a new reading: links may have changed since the last one."""
+        self._resolved = {"": ""}
+
+    def _resolve_folder(self, path: str) -> str:
+        if path not in self._resolved:
+            self._resolved[path] = self._resolve(path)
+        return self._resolved[path]
+
+    def _resolve(self, path: str) -> str:
+        """Follow links as a chroot would: neither `/` nor `..` leads out."""
+        parent, _, name = path.rpartition("/")
+        resolved, remaining, links = self._resolve_folder(parent), [name], 0
+        while remaining:
+            part = remaining.pop()
+            if part == "..":
+                resolved = resolved.rpartition("/")[0]
+            elif part not in ("", "."):
+                candidate = f"{resolved}/{part}" if resolved else part
+                target = self._link_target(candidate)
+                if target is None:
+                    resolved = candidate
+                    continue
+                links += 1
+                if links > _MAX_LINKS:
+                    raise ReadError(path, "too many levels of symbolic links")
+                resolved = "" if target.startswith("/") else resolved
+                remaining.extend(reversed(target.split("/")))
+        return resolved
+
+
+def too_large(path: str, limit: int) -> ReadError:
+    return ReadError(path, f"it is larger than the limit of {limit // 1024} KiB")

@@ -1,0 +1,88 @@
+"""A host root that is a folder: `/`, a mount of it, or a plain copy."""
+
+import errno
+import os
+import stat
+from itertools import islice
+
+from nodeagent.roots.base import MAX_FOLDER_ENTRIES, SMALL_FILE_BYTES, HostRoot, ReadError, RootError, too_large
+
+# ENODEV and ESRCH are how a cgroup and a process vanish between open and read.
+_GONE = {errno.ENOENT, errno.ENOTDIR, errno.ENODEV, errno.ESRCH}
+_OPEN_FLAGS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY  # A pipe must not hang the agent.
+
+
+class FolderRoot(HostRoot):
+    def __init__(self, folder: str) -> None:
+        super().__init__()
+        try:
+            os.scandir(folder).close()
+        except OSError as error:
+            raise RootError(f"cannot read the root {folder}: {error.strerror}") from error
+        self._prefix = os.path.abspath(folder).rstrip("/") + "/"
+
+    def real_folder(self, path: str) -> str:
+        return self._prefix + self._resolve_folder(path)
+
+    def read(self, path: str, limit: int = SMALL_FILE_BYTES) -> bytes | None:
+        try:
+            descriptor = self._open(path)
+            try:
+                return _read_bounded(descriptor, path, limit)
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            _raise_unless_gone(path, error)
+            return None
+
+    def entries(self, path: str) -> dict[str, bool] | None:
+        try:
+            with os.scandir(self.real_folder(path)) as listing:
+                found = {e.name: e.is_dir(follow_symlinks=False) for e in islice(listing, MAX_FOLDER_ENTRIES + 1)}
+        except OSError as error:
+            _raise_unless_gone(path, error)
+            return None
+        if len(found) > MAX_FOLDER_ENTRIES:
+            raise ReadError(path, f"it has more than the limit of {MAX_FOLDER_ENTRIES} entries")
+        return found
+
+    def shares_our_pids(self) -> bool:
+        try:
+            proc = self.real_folder("proc")
+            return os.readlink(f"{proc}/self") == str(os.getpid()) and os.path.samefile(
+                f"{proc}/self/ns/pid", "/proc/self/ns/pid"
+            )
+        except (OSError, ReadError):
+            return False
+
+    def _open(self, path: str) -> int:
+        folder, _, name = path.rpartition("/")
+        try:
+            return os.open(f"{self.real_folder(folder)}/{name}", _OPEN_FLAGS)
+        except OSError as error:
+            if error.errno != errno.ELOOP:
+                raise
+        return os.open(self._prefix + self._resolve(path), _OPEN_FLAGS)
+
+    def _link_target(self, resolved_path: str) -> str | None:
+        try:
+            return os.readlink(self._prefix + resolved_path)
+        except OSError:
+            return None
+
+
+def _read_bounded(descriptor: int, path: str, limit: int) -> bytes:
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        raise ReadError(path, "it is not a regular file")
+    data = b""
+    # sysfs and procfs misreport sizes, so only reading tells.
+    while chunk := os.read(descriptor, 65536):
+        data += chunk
+        if len(data) > limit:
+            raise too_large(path, limit)
+    return data
+
+
+def _raise_unless_gone(path: str, error: OSError) -> None:
+    if error.errno not in _GONE:
+        raise ReadError(path, error.strerror or str(error)) from error

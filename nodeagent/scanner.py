@@ -1,0 +1,155 @@
+"""Reads every source of a node into one report."""
+
+from dataclasses import dataclass, field
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.report import ContainerCgroup, CpuCounters, NodeReport, PodCgroup, PodName, Source, short_id
+from cpumodel.topology import Topology
+from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, read_cgroup_tree
+from nodeagent.readers.cgroups import CgroupReading, read_container
+from nodeagent.readers.counters import read_counters
+from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
+from nodeagent.readers.kubelet_checkpoint import KUBELET_FOLDER, read_checkpoint
+from nodeagent.readers.kubelet_config import read_kubelet_config
+from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, Names, read_names
+from nodeagent.readers.processes import read_affinity, read_command
+from nodeagent.readers.source import SourceReader, clean
+from nodeagent.readers.sysfs import CPU_FOLDER
+from nodeagent.readers.topology import read_topology
+from nodeagent.roots.base import HostRoot
+
+
+@dataclass(frozen=True)
+class Scan:
+    """`counters` is by short container id. A change in one of `folders` is worth another scan."""
+
+    report: NodeReport
+    counters: dict[str, CpuCounters] = field(default_factory=dict)
+    cpu_times: CpuTimes | None = None
+    folders: list[str] = field(default_factory=list)
+
+
+class Scanner:
+    def __init__(self, root: HostRoot) -> None:
+        self._root = root
+        self._topology: tuple[str, Topology] | None = None
+        self._affinities: dict[CgroupReading, CpuSet] = {}
+
+    def scan(self) -> Scan:
+        self._affinities = {}
+        return self.scan_changes()
+
+    def scan_changes(self) -> Scan:
+        """Threads are the costly part, so only those of containers whose cgroup changed are read again."""
+        self._root.forget()
+        topology, topology_status = self._read_topology()
+        cgroups, names_source, processes, counters_source, usage, checkpoint_source, config_source = (
+            SourceReader(self._root, name)
+            for name in (
+                "cgroups",
+                "container-names",
+                "processes",
+                "container-counters",
+                "cpu-usage",
+                "kubelet-checkpoint",
+                "kubelet-config",
+            )
+        )
+        tree = read_cgroup_tree(cgroups)
+        readings = _read_containers(cgroups, tree) if tree else {}
+        # After the cgroups: a container is granted its CPUs before it starts, so none is seen without its grant.
+        checkpoint, config = read_checkpoint(checkpoint_source), read_kubelet_config(config_source)
+        names = read_names(names_source)
+        pods = self._pods(tree, readings, names, processes, topology) if tree else None
+        counters = _read_all_counters(counters_source, tree, readings) if tree else {}
+        cpu_times = read_cpu_times(usage)
+        report = NodeReport(
+            topology=topology,
+            pods=pods,
+            pod_names=_pod_names(names, pods or [], set(checkpoint.entries if checkpoint else ())) if names else {},
+            checkpoint=checkpoint,
+            kubelet_config=config,
+            sources=[
+                topology_status,
+                cgroups.status(tree is not None, f"no /{CGROUP_FOLDER}"),
+                names_source.status(names is not None, f"no /{CONTAINER_LOGS}"),
+                processes.status(bool(self._affinities), "no container's processes are in sight"),
+                counters_source.status(bool(counters), "no container has CPU counters"),
+                usage.status(cpu_times is not None, "no /proc/stat"),
+                checkpoint_source.status(checkpoint is not None, f"no /{KUBELET_FOLDER}/cpu_manager_state"),
+                config_source.status(config is not None, f"no /{KUBELET_FOLDER}/config.yaml"),
+            ],
+        )
+        folders = [CPU_FOLDER, CGROUP_FOLDER, KUBELET_FOLDER, POD_LOGS, CONTAINER_LOGS, *(tree.folders if tree else ())]
+        return Scan(report, counters, cpu_times, folders)
+
+    def cpu_times(self) -> CpuTimes | None:
+        return read_cpu_times(SourceReader(self._root, "cpu-usage"))
+
+    def _read_topology(self) -> tuple[Topology | None, Source]:
+        """Hardware changes only by hot-plug, so it is read again only when the list of online CPUs differs."""
+        online = SourceReader(self._root, "topology").parsed(f"{CPU_FOLDER}/online", str)
+        if self._topology and self._topology[0] == online:
+            return self._topology[1], Source("topology", "ok")
+        source = SourceReader(self._root, "topology")
+        topology = read_topology(source)
+        self._topology = (online, topology) if online and topology and not source.failures else None
+        return topology, source.status(topology is not None, f"no CPUs in /{CPU_FOLDER}")
+
+    def _pods(
+        self,
+        tree: CgroupTree,
+        readings: dict[str, CgroupReading],
+        names: Names | None,
+        processes: SourceReader,
+        topology: Topology | None,
+    ) -> list[PodCgroup]:
+        by_system_call = self._root.shares_our_pids()
+        # From outside the host's PID namespace, every v1 cgroup looks empty.
+        cannot_see_processes = tree.is_v1 and not any(reading.populated for reading in readings.values())
+        known, self._affinities = self._affinities, {}
+
+        def container(container_id: str, reading: CgroupReading) -> ContainerCgroup:
+            named = names.of_container(container_id) if names else None
+            affinity = known.get(reading) or read_affinity(processes, reading.pids, by_system_call)
+            if affinity:
+                self._affinities[reading] = affinity
+            return ContainerCgroup(
+                id=container_id,
+                path=clean(f"/{reading.folder}"),
+                running=reading.populated or cannot_see_processes,
+                name=named[1] if named else None,
+                enforced=reading.enforced,
+                affinity=affinity & topology.online if affinity and topology else affinity,
+                has_own_cpuset=reading.has_own_cpuset,
+                command=read_command(processes, min(reading.pids)) if any(reading.pids) and not named else None,
+            )
+
+        return [
+            PodCgroup(clean(uid), pod.qos, [container(c, readings[c]) for c in sorted(pod.containers) if c in readings])
+            for uid, pod in sorted(tree.pods.items())
+        ]
+
+
+def _read_containers(source: SourceReader, tree: CgroupTree) -> dict[str, CgroupReading]:
+    return {found.id: reading for found in tree.containers if (reading := read_container(source, tree, found))}
+
+
+def _read_all_counters(
+    source: SourceReader, tree: CgroupTree, readings: dict[str, CgroupReading]
+) -> dict[str, CpuCounters]:
+    return {
+        short_id(found.id): counters
+        for found in tree.containers
+        if found.id in readings and (counters := read_counters(source, tree, found.folder, readings[found.id].folder))
+    }
+
+
+def _pod_names(names: Names, pods: list[PodCgroup], granted: set[str]) -> dict[str, PodName]:
+    """Logs outlive their pods, so only the names of pods with a cgroup or a grant are reported."""
+    found = {uid: names.pods[uid] for uid in granted | {pod.uid for pod in pods} if uid in names.pods}
+    for pod in pods:
+        for container in pod.containers:
+            if pod.uid not in found and (named := names.of_container(container.id)):
+                found[pod.uid] = named[0]
+    return found
