@@ -1,0 +1,34 @@
+import hypothesis
+import pytest
+
+from tests.support.hosts import Host
+from tests.support.servers import Server
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture
+def host(tmp_path):
+    """A node's files with one pinned container, `telco/upf/app` on CPUs 1 and 9, and a shared one, `shop/web/app`."""
+    host = Host(tmp_path / "host")
+    host.start("telco/upf/app", "1,9")
+    host.start("shop/web/app")
+    return host
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a real dashboard. Whatever is started through it ends with the test."""
+    servers = []
+
+    def start(*arguments, **options):
+        folder = tmp_path / f"server-{len(servers)}"
+        folder.mkdir()
+        servers.append(Server(folder, *arguments, **options))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.close()
+        assert not [process.output for process in server.processes if "Traceback" in process.output]

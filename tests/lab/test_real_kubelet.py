@@ -1,0 +1,63 @@
+"""The real agent on a real kubelet, followed in a real browser. `make test-lab` starts what this needs."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from cpumodel.cpuset import CpuSet
+from tests.browser.pages import alarms, cell, row, sign_in, was_reloaded
+from tests.support.servers import wait_for
+
+pytestmark = pytest.mark.lab
+HOST_SIDE = "10.77.0.1"
+PATIENCE_SECONDS = 300  # The node's CPUs are emulated.
+PODS = {"one-cpu": 1, "three-a": 3, "three-b": 3}
+
+
+def cpus_seen_from_inside(lab, pod):
+    line = lab(f"lab kubectl exec -n telco {pod} -- grep Cpus_allowed_list /proc/self/status")
+    return CpuSet.parse(line.split()[1])
+
+
+def test_pods_appear_on_their_cpus_and_drift_opens_and_resolves(lab, serve, page):
+    server = serve("--host", HOST_SIDE)
+    server.link = server.run("login-link")
+    lab(
+        f"lab ssh systemd-run --unit coreatlas-agent -E PYTHONPATH=/opt/coreatlas -E COREATLAS_TOKEN={server.token('agent')}"
+        f" python3 -m coreatlas agent --server {server.url}"
+    )
+    wait_for(lambda: server.node("lab-node"), "the agent", PATIENCE_SECONDS)
+    sign_in(page, server)
+    page.locator('a[data-node="lab-node"]').click()
+    expect(page.locator("[data-cpu]")).to_have_count(16)
+
+    lab("pod shop/web burstable app=250m && settle")
+    held = {}
+    for pod, size in PODS.items():
+        lab(f"pod telco/{pod} guaranteed app={size} && settle")
+        held[pod] = cpus_seen_from_inside(lab, pod)
+        assert len(held[pod]) == size
+        expect(row(page, f"telco/{pod}/app")).to_contain_text(str(held[pod]))
+        expect(page.locator(f'[data-cpu][aria-label*="held by telco/{pod}/app"]')).to_have_count(size)
+        for cpu in held[pod]:
+            expect(cell(page, cpu)).to_have_attribute("aria-label", re.compile(f"held by telco/{pod}/app,"))
+    lab("reconciled")
+    expect(alarms(page)).to_have_count(0)
+
+    lab(f"set_cpuset telco/three-b app {held['three-b'] | held['one-cpu']}")
+    for code in ("cpuset-drift", "exclusive-overlap"):
+        expect(page.locator(f'[data-code="{code}"]')).to_contain_text(
+            "telco/three-b/app", timeout=PATIENCE_SECONDS * 1000
+        )
+    expect(cell(page, held["one-cpu"].first)).to_have_attribute("data-mark", "critical")
+
+    lab(f"set_cpuset telco/three-b app {held['three-b']}")
+    expect(alarms(page)).to_have_count(0)
+    assert not was_reloaded(page)
+
+    document = server.node("lab-node")
+    assert {source["status"] for source in document["sources"]} == {"ok"}
+    assert {c["pod"]: c["affinity"] for c in document["containers"] if c["exclusive"]} == {
+        p: str(held[p]) for p in PODS
+    }
