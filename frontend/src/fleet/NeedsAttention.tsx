@@ -2,6 +2,7 @@ import { memo } from "preact/compat";
 
 import type { NodeSummary } from "../api/types";
 import { MarkIcon } from "../findings/MarkIcon";
+import { Prose } from "../findings/Prose";
 import { Link } from "../routing/Link";
 import { fleetUrl, nodeUrl } from "../routing/routes";
 import { formatNumber, plural } from "../ui/format";
@@ -41,7 +42,7 @@ function ConcernItem({ code, severity, example, nodes, milder }: Concern) {
       </p>
       <p class="example">
         {nodes.length > 1 && <span class="muted">On {nodes[0]?.name}: </span>}
-        {example.message}
+        <Prose text={example.message} />
       </p>
       <p class="node-links">
         {nodes.slice(0, NODES_LISTED).map((node) => (

@@ -76,11 +76,12 @@ export function NodePage({ node, load: lastLoad }: { node: NodeDocument; load: L
       </div>
       <aside class="stack">
         <Findings findings={node.findings} incomplete={node.unchecked.length > 0} selected={selected} point={point} />
-        <NotChecked unchecked={node.unchecked} />
-        <Sources sources={node.sources} agentVersion={node.agent_version} />
+
         {node.topology && detailed && (
           <CpuDetail node={node} topology={node.topology} facts={detailed} percent={loadOf(load, detailed.cpu)} />
         )}
+        <NotChecked unchecked={node.unchecked} />
+        <Sources sources={node.sources} agentVersion={node.agent_version} />
       </aside>
     </div>
   );

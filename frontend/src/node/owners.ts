@@ -4,6 +4,8 @@ import type { Container } from "../api/types";
 
 /** The number of `owner-N` tones. */
 const COLOURS = 8;
+/** The first tones are given out first, because the later ones are nearer to the colours of a warning. */
+const CALM_COLOURS = 4;
 
 /** Each holder's slot, by subject. A slot gives a colour and a letter; colours repeat on a busy node, letters do not. */
 export type Owners = ReadonlyMap<string, number>;
@@ -16,8 +18,8 @@ export function assignOwners(subjects: string[], before: Owners = new Map()): Ow
   for (const subject of [...wanted].sort()) {
     if (owners.has(subject)) continue;
     const start = hash(subject);
-    let slot = start % COLOURS;
-    for (let step = 1; taken.has(slot); step++) slot = step < COLOURS ? (start + step) % COLOURS : step;
+    let slot = start % CALM_COLOURS;
+    for (let step = 1; taken.has(slot); step++) slot = step < CALM_COLOURS ? (start + step) % CALM_COLOURS : step;
     owners.set(subject, slot);
     taken.add(slot);
   }

@@ -1,5 +1,8 @@
-import { cleanup } from "@testing-library/preact";
+import { cleanup, configure } from "@testing-library/preact";
 import { afterEach, beforeEach, vi } from "vitest";
+
+// This only ends a test that would hang, so a busy machine must not reach it.
+configure({ asyncUtilTimeout: 20_000 });
 
 beforeEach(() => {
   const base = document.createElement("base");

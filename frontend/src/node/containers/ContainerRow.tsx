@@ -2,7 +2,7 @@ import { memo } from "preact/compat";
 
 import type { ContainerUsage } from "../../api/types";
 import { Swatch } from "../../cpus/Legend";
-import { isOpen } from "../../findings/findings";
+import { isOpen, type Mark } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
 import { Unknown } from "../../ui/Unknown";
 import { ownerLetter, ownerTone } from "../owners";
@@ -21,6 +21,11 @@ interface Props {
 export const ContainerRow = memo(function ContainerRow({ row, slot, lit, selected, point }: Props) {
   const { container, findings, mark } = row;
   const { subject, usage } = container;
+  const notes = new Map<string, Mark>(
+    mark === "settling"
+      ? [["settling", mark]]
+      : findings.filter(isOpen).map(({ title, severity }) => [title, severity]),
+  );
   return (
     <tr
       data-subject={subject}
@@ -37,12 +42,11 @@ export const ContainerRow = memo(function ContainerRow({ row, slot, lit, selecte
           )}
           <span>{subject}</span>
         </button>
-        {mark && (
-          <p class="row-note">
-            <MarkIcon mark={mark} />{" "}
-            {[...new Set(findings.filter(isOpen).map(({ title }) => title))].join(" · ") || "settling"}
+        {[...notes].map(([text, noteMark]) => (
+          <p key={text} class="row-note" data-mark={noteMark}>
+            <MarkIcon mark={noteMark} /> {text}
           </p>
-        )}
+        ))}
       </th>
       <td>{container.qos ?? <Unknown />}</td>
       <td>

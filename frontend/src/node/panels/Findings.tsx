@@ -1,6 +1,7 @@
 import type { TrackedFinding } from "../../api/types";
 import { isOpen, isPending, worstFirst } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
+import { Prose } from "../../findings/Prose";
 import { Age } from "../../live/Age";
 import { Command } from "../../ui/Command";
 import { plural } from "../../ui/format";
@@ -51,7 +52,9 @@ function OpenFinding({ finding, selected, point }: { finding: TrackedFinding; se
       <p class="meta">
         {finding.severity} · {finding.code} · for <Age since={Date.parse(finding.since)} />
       </p>
-      <p>{finding.message}</p>
+      <p>
+        <Prose text={finding.message} />
+      </p>
       <p class="remedy">
         <b>What to do.</b> {finding.remedy}
       </p>
@@ -72,7 +75,7 @@ function Settling({ findings }: { findings: TrackedFinding[] }) {
           ))}
         </ul>
       </details>
-      <p class="meta">Normal for a moment after a pod starts or ends. It becomes a finding only if it lasts.</p>
+      <p class="meta">Usually harmless, as when a pod has just started. It becomes a finding only if it lasts.</p>
     </li>
   );
 }
