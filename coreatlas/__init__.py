@@ -1,0 +1,5 @@
+"""The `coreatlas` command."""
+
+from cpumodel import __version__
+
+__all__ = ["__version__"]

@@ -1,0 +1,5 @@
+import sys
+
+from coreatlas.cli import main
+
+sys.exit(main())

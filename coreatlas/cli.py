@@ -1,0 +1,55 @@
+"""Picks the subcommand, and turns bad input into one line and exit status 2."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from coreatlas.options import CommandError
+from cpumodel import __version__
+from cpumodel.text import printable
+
+_COMMANDS = {
+    "serve": "run the dashboard",
+    "agent": "stream this node to a dashboard",
+    "inspect": "show one node, once, with no server",
+    "capture": "save what inspect reads, for a bug report",
+    "simulate": "stream a simulated fleet to a dashboard",
+    "token": "create, list and revoke tokens",
+    "user": "manage the people who sign in with a password",
+    "login-link": "print a sign-in link that works once",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CommandError(f"{message} (see `{self.prog} --help`)")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = _Parser(prog="coreatlas", description="A live map of a Kubernetes cluster's CPUs.")
+    parser.add_argument("--version", action="version", version=f"coreatlas {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    try:
+        for name, summary in _COMMANDS.items():
+            # Abbreviated flags would stop working whenever a release adds a similar one.
+            command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+            if arguments and arguments[0] == name:
+                module = importlib.import_module(f"coreatlas.commands.{name.replace('-', '_')}")
+                module.add_arguments(command)
+                command.set_defaults(run=module.run)
+        options = parser.parse_args(arguments)
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except CommandError as error:
+        print(f"coreatlas: {printable(' '.join(str(error).splitlines()))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

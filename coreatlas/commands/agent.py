@@ -1,0 +1,26 @@
+from argparse import ArgumentParser, Namespace
+
+from coreatlas.options import CommandError, add_node_name, add_server, add_setting
+from coreatlas.streaming import dashboard_from, stream_until_stopped
+from nodeagent.agent import Agent
+from nodeagent.readers.hostname import read_node_name
+from nodeagent.roots.base import RootError
+from nodeagent.roots.folder import FolderRoot
+from nodeagent.stream import Stream
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_server(parser)
+    add_node_name(parser)
+    add_setting(parser, "--root", "the folder with the node's sys, proc and var; default /", default="/", metavar="DIR")
+
+
+def run(options: Namespace) -> int:
+    try:
+        root = FolderRoot(options.root)
+    except RootError as error:
+        raise CommandError(str(error)) from error
+    name = options.node or read_node_name(root)
+    if name is None:
+        raise CommandError(f"{options.root} has no host name to call the node by: pass --node")
+    return stream_until_stopped(Agent(root, Stream(dashboard_from(options), name)).run())

@@ -1,0 +1,19 @@
+from argparse import ArgumentParser, Namespace
+
+from django.conf import settings
+
+from coreatlas.options import add_data_dir
+from coreatlas.store import ADDRESS_FILE, open_store
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_data_dir(parser)
+
+
+def run(options: Namespace) -> int:
+    address_file = open_store(options.data_dir) / ADDRESS_FILE
+    from dashboard.accounts.credentials import create_link
+
+    last_address = address_file.read_text().strip() if address_file.is_file() else ""
+    print(create_link(settings.PUBLIC_URL or last_address or "http://127.0.0.1:8000"))
+    return 0

@@ -1,0 +1,96 @@
+import ipaddress
+import shlex
+import signal
+import socket
+import sys
+import tempfile
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
+from pathlib import Path
+
+import uvicorn
+from django.conf import settings
+
+from coreatlas.companions import start_demo_fleet, start_local_agent
+from coreatlas.open_files import raise_open_file_limit
+from coreatlas.options import CommandError, add_data_dir, add_setting, add_switch, whole_number
+from coreatlas.store import ADDRESS_FILE, configure, locked, migrate
+from cpumodel.simulation.fleet import MAX_FLEET
+from cpumodel.text import counted
+from cpumodel.wire import MAX_MESSAGE_BYTES
+from nodeagent.stream import Dashboard
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_setting(parser, "--host", "the address to listen on; default 127.0.0.1", default="127.0.0.1")
+    add_setting(parser, "--port", "default 8000; 0 takes any free port", type=whole_number(0, 65535), default=8000)
+    add_data_dir(parser)
+    add_switch(parser, "--no-local-agent", "do not show this machine")
+    add_setting(parser, "--demo", "also run N simulated nodes", type=whole_number(1, MAX_FLEET), metavar="N")
+
+
+def run(options: Namespace) -> int:
+    # uvicorn raises the signal again once it has stopped; exiting lets a demo's store be removed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    raise_open_file_limit()
+    with ExitStack() as stack:
+        data_dir = options.data_dir
+        if options.demo and not data_dir:
+            data_dir = stack.enter_context(tempfile.TemporaryDirectory(prefix="coreatlas-demo-"))
+        folder = configure(data_dir)
+        stack.enter_context(locked("serve.lock", if_taken=f"another `coreatlas serve` is using {folder}"))
+        listener = stack.enter_context(_bind(options.host, options.port))
+        migrate()
+        _serve(options, listener, folder)
+    return 0
+
+
+def _serve(options: Namespace, listener: socket.socket, folder: Path) -> None:
+    from dashboard.accounts.credentials import create_link, create_process_token
+    from dashboard.asgi import application
+
+    host, port = listener.getsockname()[:2]
+    address = ipaddress.ip_address(host)
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    own_url = f"http://[{reachable}]:{port}" if address.version == 6 else f"http://{reachable}:{port}"
+    public_url = settings.PUBLIC_URL or own_url
+    (folder / ADDRESS_FILE).write_text(public_url)
+    listener.listen(2048)  # Whoever is quick with the link waits in the queue, instead of being refused.
+    print(f"CoreAtlas is at {public_url}/ and keeps its data in {folder}")
+    if options.demo:
+        print(f"It shows {counted(options.demo, 'simulated node')}.")
+    if address.is_loopback:
+        print(f"Sign in (once, within 15 minutes): {create_link(public_url)}", flush=True)
+    else:
+        print(f"For a sign-in link, run: coreatlas login-link --data-dir {shlex.quote(str(folder))}", flush=True)
+
+    token = create_process_token()
+    itself = Dashboard(own_url, lambda: token, is_direct=True)
+    if not options.no_local_agent:
+        start_local_agent(itself)
+    if options.demo:
+        start_demo_fleet(itself, options.demo)
+    config = uvicorn.Config(
+        application,
+        ws="websockets-sansio",
+        ws_per_message_deflate=False,  # It would nearly triple the memory of each connection.
+        ws_max_size=MAX_MESSAGE_BYTES + 1,
+        lifespan="on",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=5,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise CommandError(f"cannot listen on {host} port {port}: {reason}; choose another --host or --port") from error
+    return listener

@@ -1,0 +1,30 @@
+"""The agents that run inside `serve`. They reach it through its socket, as any other agent does."""
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import Coroutine
+from typing import Any
+
+from cpumodel.simulation.fleet import build_fleet
+from nodeagent.agent import Agent
+from nodeagent.readers.hostname import read_node_name
+from nodeagent.roots.folder import FolderRoot
+from nodeagent.simulator import simulate
+from nodeagent.stream import Dashboard, Stream
+
+
+def start_local_agent(dashboard: Dashboard) -> None:
+    """Inside a pod it would report the pod as if it were a node, and only Linux has the files."""
+    if sys.platform == "linux" and "KUBERNETES_SERVICE_HOST" not in os.environ:
+        root = FolderRoot("/")
+        _in_background("local-agent", Agent(root, Stream(dashboard, read_node_name(root) or "localhost")).run())
+
+
+def start_demo_fleet(dashboard: Dashboard, size: int) -> None:
+    _in_background("demo-fleet", simulate(dashboard, build_fleet(size, seed=0)))
+
+
+def _in_background(name: str, job: Coroutine[Any, Any, None]) -> None:
+    threading.Thread(target=asyncio.run, args=(job,), name=name, daemon=True).start()

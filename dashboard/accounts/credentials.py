@@ -1,0 +1,63 @@
+"""Makes and checks tokens and sign-in links."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.utils import timezone
+
+from dashboard.accounts.models import Role, SignInLink, Token, User
+
+LINK_LIFETIME = timedelta(minutes=15)
+LINK_USER = "sign-in-link"
+
+# For the agents inside this process. They are never stored, so they end with it.
+_process_tokens: dict[str, Token] = {}
+
+
+def create_token(name: str, role: str) -> str:
+    secret = _new_token_secret()
+    Token.objects.create(name=name, role=role, secret_hash=_hashed(secret))
+    return secret
+
+
+def create_process_token() -> str:
+    secret = _new_token_secret()
+    _process_tokens[_hashed(secret)] = Token(name="this process", role=Role.AGENT)
+    return secret
+
+
+def token_in(authorization: str) -> Token | None:
+    """The valid token that an Authorization header holds, if any."""
+    scheme, _, secret = authorization.partition(" ")
+    if scheme.lower() != "bearer":
+        return None
+    secret_hash = _hashed(secret.strip())
+    return _process_tokens.get(secret_hash) or Token.objects.filter(secret_hash=secret_hash).first()
+
+
+def create_link(dashboard_url: str) -> str:
+    """The secret goes in the fragment, which browsers send to no server, proxy or log."""
+    SignInLink.objects.filter(expires_at__lte=timezone.now()).delete()
+    secret = secrets.token_urlsafe(32)
+    SignInLink.objects.create(secret_hash=_hashed(secret), expires_at=timezone.now() + LINK_LIFETIME)
+    return f"{dashboard_url}/signin#{secret}"
+
+
+def redeem_link(secret: str) -> User | None:
+    """Whoever can make a link can read the store, so a link signs in as an admin."""
+    # Deleting is the check, so two requests cannot both use one link.
+    deleted, _ = SignInLink.objects.filter(secret_hash=_hashed(secret), expires_at__gt=timezone.now()).delete()
+    if not deleted:
+        return None
+    defaults = {"granted_role": Role.ADMIN, "password": make_password(None)}
+    return User.objects.get_or_create(username=LINK_USER, defaults=defaults)[0]
+
+
+def _new_token_secret() -> str:
+    return f"cat_{secrets.token_urlsafe(32)}"  # The prefix lets secret scanners recognise one.
+
+
+def _hashed(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

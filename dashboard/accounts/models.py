@@ -1,0 +1,43 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+
+class Role(models.TextChoices):
+    AGENT = "agent"
+    VIEWER = "viewer"
+    OPERATOR = "operator"
+    ADMIN = "admin"
+
+
+READING_ROLES = frozenset({Role.VIEWER, Role.OPERATOR, Role.ADMIN})
+
+
+class User(AbstractUser):
+    granted_role = models.CharField(max_length=16, choices=Role, default=Role.VIEWER)
+
+    @property
+    def role(self) -> str:
+        return Role.ADMIN if self.is_superuser else self.granted_role
+
+
+class Token(models.Model):
+    """Only a hash is kept. The secret is random and long, so a fast hash is enough."""
+
+    name = models.CharField(max_length=100, unique=True)
+    role = models.CharField(max_length=16, choices=Role)
+    secret_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # A token stands in for the user of a request.
+    is_authenticated = True
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SignInLink(models.Model):
+    secret_hash = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"link until {self.expires_at}"

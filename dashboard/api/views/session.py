@@ -1,0 +1,83 @@
+"""A browser's session."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import authenticate, login, logout
+from django.middleware.csrf import get_token
+from msgspec import Struct
+from rest_framework import serializers
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from cpumodel import __version__
+from dashboard.accounts.credentials import redeem_link
+from dashboard.accounts.models import Role, User
+from dashboard.environment import default_data_dir
+
+
+class SessionUser(Struct):
+    name: str
+    role: str
+
+
+class Session(Struct):
+    """`data_dir` is told to admins only, and only where commands need it as `--data-dir`."""
+
+    user: SessionUser | None
+    version: str
+    public_url: str | None
+    data_dir: str | None
+
+
+class SignIn(serializers.Serializer[None]):
+    username = serializers.CharField(required=False, max_length=150)
+    password = serializers.CharField(required=False, max_length=1000, trim_whitespace=False)
+    link = serializers.CharField(required=False, max_length=200, help_text="The fragment of a sign-in link.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "link" not in attrs and (missing := [field for field in ("username", "password") if field not in attrs]):
+            raise ValidationError({field: ["This field is required without a link."] for field in missing})
+        return attrs
+
+
+class SessionView(APIView):
+    authentication_classes = [SessionAuthentication]
+    permission_classes = []
+
+    def get(self, request: Request) -> Response:
+        return _describe(request, request.user if isinstance(request.user, User) else None)
+
+    def post(self, request: Request) -> Response:
+        # The framework checks only requests that are signed in already, which would let another site sign one in.
+        SessionAuthentication().enforce_csrf(request)
+        form = SignIn(data=request.data)
+        form.is_valid(raise_exception=True)
+        fields = form.validated_data
+        if "link" in fields:
+            user, problem = redeem_link(fields["link"]), "This link was used already, or has expired."
+        else:
+            user, problem = authenticate(request, **fields), "The name or the password is wrong."
+        if user is None or not user.is_active:
+            raise ValidationError({"detail": problem})
+        login(request._request, user)
+        return _describe(request, user)
+
+    def delete(self, request: Request) -> Response:
+        logout(request._request)
+        return Response(status=204)
+
+
+def _describe(request: Request, user: User | None) -> Response:
+    get_token(request._request)
+    tells_folder = user is not None and user.role == Role.ADMIN and default_data_dir() != settings.DATA_DIR
+    session = Session(
+        user=SessionUser(user.username, str(user.role)) if user else None,
+        version=__version__,
+        public_url=settings.PUBLIC_URL,
+        data_dir=str(settings.DATA_DIR) if tells_folder else None,
+    )
+    return Response(session, headers={"Cache-Control": "no-store"})

@@ -1,0 +1,79 @@
+"""Reads `COREATLAS_*` variables. A bad value stops start-up with its name."""
+
+import math
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from cpumodel.structured import decode_text
+
+
+def text(name: str) -> str | None:
+    return os.environ.get(f"COREATLAS_{name}", "").strip() or None
+
+
+def secret(name: str) -> str | None:
+    """The variable, or the content of the file that its `_FILE` twin names."""
+    if file := text(f"{name}_FILE"):
+        try:
+            return decode_text(Path(file).read_bytes()).strip() or None
+        except OSError as error:
+            raise ImproperlyConfigured(f"COREATLAS_{name}_FILE: cannot read {file}: {error.strerror}") from error
+    return text(name)
+
+
+def number(name: str, least: float, most: float) -> float | None:
+    value = text(name)
+    if value is None:
+        return None
+    try:
+        parsed = float(value)
+    except ValueError:
+        parsed = math.nan
+    if not least <= parsed <= most:
+        raise ImproperlyConfigured(f"COREATLAS_{name} must be a number from {least:g} to {most:g}, not {value!r}")
+    return parsed
+
+
+def web_address(name: str) -> str | None:
+    value = text(name)
+    with suppress(ValueError):
+        if value is None or (urlsplit(value).scheme in ("http", "https") and urlsplit(value).hostname):
+            return value and value.rstrip("/")
+    raise ImproperlyConfigured(f"COREATLAS_{name} must be an http:// or https:// address, not {value!r}")
+
+
+def default_data_dir() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "coreatlas"
+
+
+def data_dir() -> Path:
+    folder = Path(text("DATA_DIR") or default_data_dir()).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"cannot use {folder} as the data folder: {error.strerror}") from error
+    return folder
+
+
+def generated_key(folder: Path) -> str:
+    """Made once and kept in the data folder, readable by its owner only."""
+    file = folder / "secret_key"
+    try:
+        if not file.exists():
+            # A link appears whole or not at all, so two processes that start together agree on one key.
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+                print(secrets.token_urlsafe(64), file=draft, flush=True)
+                os.fsync(draft.fileno())
+                os.link(draft.name, file)
+        key = decode_text(file.read_bytes()).strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"cannot keep the secret key in {file}: {error.strerror}") from error
+    if not key:
+        raise ImproperlyConfigured(f"{file} is empty; delete it to have a new key made")
+    return key

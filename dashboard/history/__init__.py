@@ -1,0 +1,1 @@
+"""What is stored about nodes, and how it is written and read."""

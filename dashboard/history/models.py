@@ -1,0 +1,150 @@
+"""The store. Reports, presence and chunks are what agents sent; the other tables are derived from them.
+
+Times are milliseconds since 1970. An interval includes its start but not its end, and has no end while it lasts.
+"""
+
+from django.db import models
+from django.db.models import Q
+
+_ID_LENGTH = 28
+
+
+class Node(models.Model):
+    name = models.CharField(max_length=253, unique=True)
+    simulated = models.BooleanField(default=False)
+    agent_version = models.TextField(default="")
+    stream = models.CharField(max_length=32, default="")
+    clock_offset_ms = models.BigIntegerField(default=0)
+    heard_at = models.BigIntegerField(null=True)
+    is_silent = models.BooleanField(default=False)
+    # The newest summary and counters, ready to serve. A node has no summary until its first report.
+    summary = models.BinaryField(null=True)
+    counters = models.BinaryField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class OfNode(models.Model):
+    # Every table has an index that starts with the node, which makes the key's own redundant.
+    node = models.ForeignKey(Node, models.CASCADE, db_index=False)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__} {self.pk}"
+
+
+class Report(OfNode):
+    """A node's state from `at` until its next report."""
+
+    at = models.BigIntegerField()
+    digest = models.BinaryField()
+    body = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["node", "at"], name="one_report_per_moment")]
+
+
+class Presence(OfNode):
+    """The first and last of a run of messages with no gap between them."""
+
+    first = models.BigIntegerField()
+    last = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["node", "first"])]
+
+
+class Chunk(OfNode):
+    """Usage and counters: a minute of samples, or a longer span of their roll-ups."""
+
+    step_seconds = models.IntegerField()
+    start = models.BigIntegerField()
+    usage = models.BinaryField()
+    counters = models.BinaryField()
+    is_rolled_up = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["node", "step_seconds", "start"], name="one_chunk_per_span")]
+        indexes = [models.Index(fields=["step_seconds", "is_rolled_up", "start"])]
+
+
+class Interval(OfNode):
+    id = models.CharField(max_length=_ID_LENGTH, primary_key=True)
+    start = models.BigIntegerField()
+    end = models.BigIntegerField(null=True)
+    ended_by_gap = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["node", "start"]), models.Index(fields=["node", "end"])]
+
+
+class Assignment(Interval):
+    """`container` is JSON; the columns beside it are for filters."""
+
+    container = models.BinaryField()
+    namespace = models.TextField(null=True)
+    pod = models.TextField(null=True)
+    manager = models.TextField(null=True)
+    pool = models.TextField(null=True)
+    exclusive = models.BooleanField(null=True)
+    follows_pool = models.BooleanField()
+    cpu_mask = models.TextField()
+
+    class Meta(Interval.Meta):
+        indexes = [*Interval.Meta.indexes, models.Index(fields=["namespace", "pod"]), models.Index(fields=["end"])]
+
+
+class PoolVersion(Interval):
+    manager = models.TextField()
+    name = models.TextField()
+    role = models.CharField(max_length=16)
+    cpus = models.TextField(null=True)
+    cpu_mask = models.TextField()
+
+
+class ProfileVersion(Interval):
+    """`managers` is names between commas, such as `,kubelet,`."""
+
+    managers = models.TextField()
+    free = models.IntegerField(null=True)
+
+
+class FindingVersion(OfNode):
+    """A finding as it stood for a while. The last version has no end, and is `resolved` once the finding is over."""
+
+    finding_id = models.CharField(max_length=_ID_LENGTH)
+    start = models.BigIntegerField()
+    end = models.BigIntegerField(null=True)
+    state = models.CharField(max_length=8)
+    since = models.BigIntegerField()
+    opened_at = models.BigIntegerField(null=True)
+    code = models.CharField(max_length=40)
+    severity = models.CharField(max_length=8)
+    finding = models.BinaryField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["finding_id"]),
+            models.Index(fields=["node", "start"]),
+            models.Index(fields=["node", "end"], name="unresolved_findings", condition=~Q(state="resolved")),
+        ]
+
+
+class Event(OfNode):
+    id = models.CharField(max_length=_ID_LENGTH, primary_key=True)
+    at = models.BigIntegerField()
+    kind = models.CharField(max_length=32)
+    message = models.TextField()
+    subject = models.TextField(null=True)
+    namespace = models.TextField(null=True)
+    pod = models.TextField(null=True)
+    code = models.CharField(max_length=40, null=True)
+    cpus = models.TextField()
+    cpu_mask = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["node", "at"]), models.Index(fields=["at"])]

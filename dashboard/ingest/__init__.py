@@ -1,0 +1,1 @@
+"""From an agent's socket to the store."""

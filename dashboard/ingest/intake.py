@@ -1,0 +1,224 @@
+"""What the dashboard does with agents' messages. It has no thread, socket or clock of its own."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from msgspec.structs import replace
+
+from cpumodel import wire
+from cpumodel.moments import MINUTE, SECOND
+from cpumodel.timeline import GAP_MS
+from dashboard.history.documents import reporting_nodes, summary_json
+from dashboard.history.models import Node
+from dashboard.history.packing import pack
+from dashboard.history.recorder import NodeRecorder
+from dashboard.history.samples import minute_of, store_minute
+from dashboard.ingest.clock_offset import TOLERANCE_MS, clock_offset_ms
+from dashboard.live.news import News
+
+logger = logging.getLogger(__name__)
+
+CLOSE_FAILED = 1011
+_CLOSE_CLOCK = 4408
+_NODES_PER_SWEEP = 200  # Keeps the transaction short when a whole fleet falls silent.
+_FLUSH_SPREAD_SECONDS = 10
+
+Timed = wire.Numbered | wire.Unchanged
+
+
+@dataclass(frozen=True)
+class Close:
+    code: int
+    reason: str
+
+
+@dataclass(eq=False)
+class Link:
+    """One agent's connection. `reply` is called only after what it reports has been committed."""
+
+    name: str
+    reply: Callable[[wire.FromDashboard | Close], None]
+    clock_offset_ms: int = 0
+    asked_for_due: int | None = None
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A message, or `None` for the end of the connection."""
+
+    link: Link
+    message: wire.Hello | Timed | None
+    received_at: int
+
+
+@dataclass
+class _Outcome:
+    replies: list[tuple[Link, wire.FromDashboard | Close]] = field(default_factory=list)
+    news: News = field(default_factory=News)
+
+
+class Intake:
+    """Discard it when `take` or `tick` raises: what it holds in memory is then ahead of the store."""
+
+    def __init__(self, listening_since: int) -> None:
+        self._listening_since = listening_since
+        self._links: dict[str, Link] = {}
+        self._recorders: dict[str, NodeRecorder] = {}
+        self._minutes: dict[tuple[str, int], list[tuple[Link, wire.Usage | wire.Counters]]] = defaultdict(list)
+
+    @property
+    def links(self) -> list[Link]:
+        return list(self._links.values())
+
+    def take(self, arrivals: Sequence[Arrival], now: int) -> News:
+        by_link: dict[Link, list[Arrival]] = defaultdict(list)
+        for arrival in arrivals:
+            by_link[arrival.link].append(arrival)
+        with self._batch() as outcome:
+            for link, its_arrivals in by_link.items():
+                with self._for_node(link.name, outcome, link):
+                    self._take_from(link, its_arrivals, now, outcome)
+        return outcome.news
+
+    def tick(self, now: int, flush_all: bool = False) -> News:
+        """Commit the minutes that are over, ask for a fresh look where a finding is due, and note silent nodes."""
+        ripe = [key for key in self._minutes if flush_all or now >= _flush_time(*key)]
+        absent: list[str] = []
+        if now > self._listening_since + GAP_MS:
+            quiet = reporting_nodes().filter(is_silent=False, heard_at__lt=now - GAP_MS)
+            absent = list(quiet.values_list("name", flat=True)[:_NODES_PER_SWEEP])
+        self._ask_for_due_findings(now)
+        if not (ripe or absent):
+            return News()
+        with self._batch() as outcome:
+            for name, start in ripe:
+                with self._for_node(name, outcome):
+                    self._commit_minute(name, start, outcome)
+            for name in absent:
+                with self._for_node(name, outcome):
+                    if self._recorder(name).note_absence(now, self._listening_since):
+                        outcome.news.summaries[name] = bytes(summary_json(self._recorder(name).node))
+                    if name not in self._links:
+                        del self._recorders[name]
+        return outcome.news
+
+    def _take_from(self, link: Link, arrivals: list[Arrival], now: int, outcome: _Outcome) -> None:
+        if isinstance(hello := arrivals[0].message, wire.Hello):
+            self._greet(link, hello, arrivals[0].received_at, outcome)
+        if self._links.get(link.name) is not link:
+            return  # Replaced or closed. The agent sends again what was not acknowledged.
+        messages: list[Timed] = []
+        for arrival in arrivals:
+            if arrival.message is None:
+                self._links.pop(link.name, None)
+            elif not isinstance(arrival.message, wire.Hello):
+                at = arrival.message.at + link.clock_offset_ms
+                if not 0 <= at <= arrival.received_at + 2 * TOLERANCE_MS:
+                    self._close(link, Close(_CLOSE_CLOCK, "a message's time disagrees with the hello"), outcome)
+                    break
+                messages.append(replace(arrival.message, at=at))
+        if messages:
+            self._record(link, messages, now, outcome)
+
+    def _greet(self, link: Link, hello: wire.Hello, received_at: int, outcome: _Outcome) -> None:
+        node = Node.objects.get_or_create(name=link.name, defaults={"simulated": hello.simulated})[0]
+        if node.simulated != hello.simulated:
+            kind = "simulated" if node.simulated else "real"
+            outcome.replies.append((link, Close(wire.CLOSE_REPLACED, f"this name belongs to a {kind} node")))
+            return
+        if previous := self._links.get(link.name):
+            self._close(previous, Close(wire.CLOSE_REPLACED, "another agent connected with this node's name"), outcome)
+        self._links[link.name] = link
+        recorder = self._recorder(link.name)
+        node = recorder.node
+        node.clock_offset_ms = link.clock_offset_ms = clock_offset_ms(node, hello, received_at)
+        node.stream, node.agent_version = hello.stream, hello.agent_version
+        node.save(update_fields=["clock_offset_ms", "stream", "agent_version"])
+        outcome.replies.append((link, wire.Welcome(wire.PROTOCOL_VERSION, recorder.digest)))
+
+    def _record(self, link: Link, messages: list[Timed], now: int, outcome: _Outcome) -> None:
+        recorder = self._recorder(link.name)
+        node, heard_before = recorder.node, recorder.node.heard_at or 0
+        contradictions = [
+            m for m in messages if isinstance(m, wire.Unchanged) and self._contradicts(m, messages, recorder)
+        ]
+        if contradictions:
+            outcome.replies.append((link, wire.Rescan(send_state=True)))
+        sightings = [
+            (m.at, m.report if isinstance(m, wire.State) else None) for m in messages if m not in contradictions
+        ]
+        if recorder.record(sightings, now):
+            outcome.news.summaries[node.name] = bytes(summary_json(node))
+        if states := [message.number for message in messages if isinstance(message, wire.State)]:
+            outcome.replies.append((link, wire.Ack(states)))
+        for message in messages:
+            if isinstance(message, wire.Usage | wire.Counters):
+                self._minutes[node.name, minute_of(message.at)].append((link, message))
+            if isinstance(message, wire.Usage):
+                outcome.news.add_usage(node.name, message.at, message.percent)
+            elif isinstance(message, wire.Counters) and message.at > heard_before - MINUTE:
+                node.counters = pack(message.containers)
+                node.save(update_fields=["counters"])
+                outcome.news.documents.add(node.name)
+
+    @staticmethod
+    def _contradicts(claim: wire.Unchanged, batch: list[Timed], recorder: NodeRecorder) -> bool:
+        """Whether the agent believes that the dashboard holds another state than it does."""
+        return claim.digest != recorder.digest and not any(
+            isinstance(message, wire.State) and message.at > recorder.state_at for message in batch
+        )
+
+    def _commit_minute(self, name: str, start: int, outcome: _Outcome) -> None:
+        held = self._minutes.pop((name, start))
+        store_minute(self._recorder(name).node, start, [message for _, message in held])
+        for link in {link for link, _ in held}:
+            outcome.replies.append((link, wire.Ack([message.number for sender, message in held if sender is link])))
+
+    def _ask_for_due_findings(self, now: int) -> None:
+        """A finding opens on a reading made after it settled, never on the dashboard's clock alone."""
+        for name, link in self._links.items():
+            due = self._recorders[name].next_due if name in self._recorders else None
+            if due is not None and due <= now and due != link.asked_for_due:
+                link.asked_for_due = due
+                link.reply(wire.Rescan())
+
+    def _recorder(self, name: str) -> NodeRecorder:
+        if name not in self._recorders:
+            self._recorders[name] = NodeRecorder(Node.objects.get(name=name))
+        return self._recorders[name]
+
+    def _close(self, link: Link, close: Close, outcome: _Outcome) -> None:
+        if self._links.get(link.name) is link:
+            del self._links[link.name]
+        outcome.replies.append((link, close))
+
+    @contextmanager
+    def _for_node(self, name: str, outcome: _Outcome, link: Link | None = None) -> Iterator[None]:
+        """A failure costs one node its connection, and the others nothing."""
+        replies = len(outcome.replies)
+        try:
+            with transaction.atomic():
+                yield
+        except Exception:
+            logger.exception("could not store the messages of %s; its agent will send them again", name)
+            outcome.replies[replies:] = [reply for reply in outcome.replies[replies:] if isinstance(reply[1], Close)]
+            outcome.news.summaries.pop(name, None)
+            self._recorders.pop(name, None)
+            if failed := link or self._links.get(name):
+                self._close(failed, Close(CLOSE_FAILED, "the dashboard could not store this"), outcome)
+
+    @contextmanager
+    def _batch(self) -> Iterator[_Outcome]:
+        outcome = _Outcome()
+        with transaction.atomic():
+            yield outcome
+        for link, reply in outcome.replies:
+            link.reply(reply)
+
+
+def _flush_time(name: str, start: int) -> int:
+    return start + MINUTE + (1 + hash(name) % _FLUSH_SPREAD_SECONDS) * SECOND

@@ -1,0 +1,88 @@
+"""Django's settings. Everything that an operator can change is a `COREATLAS_*` variable; see docs/settings.md."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from dashboard import environment
+
+DATA_DIR = environment.data_dir()
+PUBLIC_URL = environment.web_address("PUBLIC_URL")
+PUBLIC_ORIGIN = "{0.scheme}://{0.netloc}".format(urlsplit(PUBLIC_URL)) if PUBLIC_URL else None
+SETTLE_SECONDS = environment.number("SETTLE_SECONDS", 0, 86400)
+
+SECRET_KEY = environment.secret("SECRET_KEY") or environment.generated_key(DATA_DIR)
+# Nothing is open without credentials and no secret link is built from the Host header, so any name may be used.
+ALLOWED_HOSTS = [host.strip() for host in (environment.text("ALLOWED_HOSTS") or "*").split(",")]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "dashboard.accounts",
+    "dashboard.history",
+    "dashboard.web",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "dashboard.urls"
+ASGI_APPLICATION = "dashboard.asgi.application"
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+DATABASES: dict[str, Any] = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "coreatlas.sqlite3",
+        # Several threads and commands write. Taking the lock at once lets them queue instead of failing.
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+# Cookies ignore ports, so Django's own names would collide with any other Django site on the host.
+SESSION_COOKIE_NAME = "coreatlas_session"
+CSRF_COOKIE_NAME = "coreatlas_csrftoken"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = (PUBLIC_URL or "").startswith("https:")
+CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
+
+STATIC_URL = "static/"
+SERVESTATIC_USE_FINDERS = True  # The bundle is served from the package; there is no collectstatic step.
+
+REST_FRAMEWORK: dict[str, Any] = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "dashboard.accounts.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["dashboard.accounts.authentication.CanView"],
+    "DEFAULT_RENDERER_CLASSES": ["dashboard.api.renderers.JsonRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["dashboard.api.parsers.JsonParser"],
+}
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},  # A client's mistake is in its reply, not in the log.
+}

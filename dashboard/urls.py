@@ -1,0 +1,14 @@
+from django.urls import include, path, re_path
+
+from dashboard.web import views
+
+urlpatterns = [
+    path("healthz", views.health),
+    path("readyz", views.readiness),
+    path("api/v1/", include("dashboard.api.urls")),
+    re_path(r"^(?:|signin/?|nodes/[^/]+/?)$", views.shell),
+]
+
+handler400 = "rest_framework.exceptions.bad_request"
+handler404 = views.not_found
+handler500 = "rest_framework.exceptions.server_error"

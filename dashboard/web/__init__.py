@@ -1,0 +1,1 @@
+"""The page that loads the front end, and the health checks."""

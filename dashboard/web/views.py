@@ -1,0 +1,47 @@
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from dashboard.history.models import Node
+
+_CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+
+
+@require_safe
+@never_cache
+def shell(request: HttpRequest) -> HttpResponse:
+    """The same for every page and every visitor; it holds no data."""
+    response = render(request, "web/shell.html", {"bundle": _bundle_version()})
+    response["Content-Security-Policy"] = _CONTENT_POLICY
+    return response
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"status": "ok"})
+
+
+@require_safe
+def readiness(request: HttpRequest) -> HttpResponse:
+    try:
+        Node.objects.exists()
+    except Error:
+        return JsonResponse({"status": "unavailable", "detail": "The store cannot be read."}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return JsonResponse({"detail": "There is nothing at this address."}, status=404)
+
+
+@cache
+def _bundle_version() -> str:
+    """In the bundle's address, so that no browser keeps an old one after an upgrade."""
+    files = sorted((Path(__file__).parent / "static").glob("app.*"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
