@@ -122,7 +122,8 @@ export interface Source {
   detail: string;
 }
 
-export interface NodeDocument {
+/** The node document as the dashboard gives it. */
+export interface TrackedNode {
   name: string;
   observed_at: Timestamp;
   simulated: boolean;
@@ -184,7 +185,7 @@ export interface NodeFrame extends BaseFrame {
   type: "node";
   name: string;
   /** Left out when only the load changed; `null` when there is no such node. */
-  node?: NodeDocument | null;
+  node?: TrackedNode | null;
   usage: Record<string, UsageSample>;
 }
 

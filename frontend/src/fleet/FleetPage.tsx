@@ -30,7 +30,7 @@ export function FleetPage({ nodes: byName, loads }: Props) {
   const simulated = nodes.filter((node) => node.simulated).length;
 
   return (
-    <div class="page fleet">
+    <div class="page fleet" data-searching={query ? true : undefined}>
       <div class="wide">
         <StatTiles nodes={nodes} loads={loads} />
       </div>

@@ -1,4 +1,4 @@
-import type { Frame, NodeDocument, NodeSummary } from "../api/types";
+import type { Frame, TrackedNode, NodeSummary } from "../api/types";
 import { decodeLoad, type Load } from "../cpus/load";
 
 export interface FleetState {
@@ -8,7 +8,7 @@ export interface FleetState {
 
 export interface NodeState {
   /** Null when the dashboard has no such node. */
-  node: NodeDocument | null;
+  node: TrackedNode | null;
   load: Load | undefined;
 }
 

@@ -1,10 +1,10 @@
-import type { NodeDocument } from "../api/types";
+import type { TrackedNode } from "../api/types";
 import { isSilent } from "../findings/findings";
 import { Age } from "../live/Age";
 import { formatDuration } from "../ui/format";
 import { describeCapacity, describeHardware, describeManager } from "./describe";
 
-export function NodeHeader({ node, heardAt }: { node: NodeDocument; heardAt: number }) {
+export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: number }) {
   const offset = node.clock_offset_seconds;
   return (
     <div class="wide stack">

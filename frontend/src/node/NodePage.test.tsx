@@ -1,14 +1,14 @@
 import { fireEvent, render, screen } from "@testing-library/preact";
 import { expect, test } from "vitest";
 
-import type { FindingState, NodeDocument } from "../api/types";
+import type { FindingState, TrackedNode } from "../api/types";
 import { decodeLoad } from "../cpus/load";
 import { finding, nodeDocument, pinned, sample, shared, SILENCE, UPF, WEB } from "../testing/builders";
 import { NodePage } from "./NodePage";
 
 const ALARMS = "[data-mark=critical], [data-mark=warning]";
 
-function show(changes: Partial<NodeDocument> = {}) {
+function show(changes: Partial<TrackedNode> = {}) {
   render(<NodePage node={nodeDocument(changes)} load={decodeLoad(sample(3, 100, 255))} />);
 }
 
@@ -24,7 +24,7 @@ const row = (subject: string) => find(`[data-subject="${subject}"]`);
 const litCpus = () => all("[data-cpu][data-lit]").map((element) => element.dataset.cpu);
 const manyShared = (count: number) => Array.from({ length: count }, (_, index) => shared(`shop/web-${index}/app`));
 
-function lagging(state: FindingState): Partial<NodeDocument> {
+function lagging(state: FindingState): Partial<TrackedNode> {
   return {
     containers: [pinned(UPF, "1,5"), shared(WEB, { enforced: "0-7" })],
     findings: [

@@ -2,7 +2,7 @@ import "./node.css";
 
 import { useMemo } from "preact/hooks";
 
-import type { NodeDocument } from "../api/types";
+import type { TrackedNode } from "../api/types";
 import { lastHeard, type Load, loadOf } from "../cpus/load";
 import { isSilent } from "../findings/findings";
 import { setParams, useLocation } from "../routing/location";
@@ -23,7 +23,7 @@ import { Sources } from "./panels/Sources";
 import { SelectionNote } from "./SelectionNote";
 import { useFocus } from "./useFocus";
 
-export function NodePage({ node, load: lastLoad }: { node: NodeDocument; load: Load | undefined }) {
+export function NodePage({ node, load: lastLoad }: { node: TrackedNode; load: Load | undefined }) {
   const cpus = useMemo(() => describeCpus(node), [node]);
   const owners = useOwners(node.containers);
   const silent = isSilent(node);

@@ -1,4 +1,4 @@
-import type { Container, NodeDocument, Pool, Role, TrackedFinding } from "../api/types";
+import type { Container, TrackedNode, Pool, Role, TrackedFinding } from "../api/types";
 import { parseCpus, unionOf } from "../cpus/cpuset";
 import { isOpen, type Mark, markedCpus, markFor } from "../findings/findings";
 
@@ -28,7 +28,7 @@ export interface CpuFacts {
   kind: string | null;
 }
 
-export function describeCpus(node: NodeDocument): Map<number, CpuFacts> {
+export function describeCpus(node: TrackedNode): Map<number, CpuFacts> {
   const { topology } = node;
   if (!topology) return new Map();
   const grants = node.containers.filter((container) => container.exclusive);
@@ -86,7 +86,7 @@ function poolRole(pools: Pool[] = []): Role | undefined {
   return (["offline", "reserved", "mixed", "shared"] as const).find((role) => pools.some((pool) => pool.role === role));
 }
 
-function roleOutsidePools({ pools, managers }: NodeDocument): CpuRole {
+function roleOutsidePools({ pools, managers }: TrackedNode): CpuRole {
   if (pools.some(({ cpus }) => cpus === null) || managers.some(({ policy }) => policy === null)) return "unknown";
   return pools.length === 0 && managers.length > 0 ? "shared" : "unmanaged";
 }

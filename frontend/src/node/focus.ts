@@ -1,4 +1,4 @@
-import type { Container, NodeDocument } from "../api/types";
+import type { Container, TrackedNode } from "../api/types";
 import { hasCpu, unionOf } from "../cpus/cpuset";
 
 /** What the user points at or has selected. A container may also be given as "namespace/pod", for all of a pod's. */
@@ -13,7 +13,7 @@ export interface Lit {
 }
 
 /** The CPUs and containers that go with a focus, or null if what it names is not on the node. */
-export function light(node: NodeDocument, focus: Focus | null): Lit | null {
+export function light(node: TrackedNode, focus: Focus | null): Lit | null {
   if (!focus) return null;
   if (focus.kind === "finding") {
     const finding = node.findings.find(({ id }) => id === focus.id);

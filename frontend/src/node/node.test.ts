@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import type { Box, NodeDocument } from "../api/types";
+import type { Box, TrackedNode } from "../api/types";
 import { nodeDocument, pinned, UPF } from "../testing/builders";
 import { containerRows } from "./containers/rows";
 import { describeCpus } from "./cpuFacts";
@@ -11,7 +11,7 @@ import { assignOwners, ownerLetter, ownerTone } from "./owners";
 const HEALTHY = nodeDocument();
 const withPolicy = (policy: string | null) => HEALTHY.managers.map((manager) => ({ ...manager, policy }));
 
-test.each<[string, Partial<NodeDocument>, string[]]>([
+test.each<[string, Partial<TrackedNode>, string[]]>([
   ["static", {}, ["reserved", "exclusive", "shared"]],
   [
     "no checkpoint",

@@ -1,5 +1,5 @@
 /** Small, healthy values for tests to change. The node has four cores: 0,4 is reserved and 1,5 is granted. */
-import type { Container, NodeDocument, NodeSummary, TrackedFinding, UsageSample } from "../api/types";
+import type { Container, TrackedNode, NodeSummary, TrackedFinding, UsageSample } from "../api/types";
 
 export const NOW = "2026-01-05T03:12:00Z";
 export const UPF = "core5g/upf-0/app";
@@ -58,7 +58,7 @@ export function finding(changes: Partial<TrackedFinding> = {}): TrackedFinding {
 
 export const SILENCE = finding({ code: "node-silent", severity: "warning", title: "The node is silent" });
 
-export function nodeDocument(changes: Partial<NodeDocument> = {}): NodeDocument {
+export function nodeDocument(changes: Partial<TrackedNode> = {}): TrackedNode {
   const whole = [{ id: 0, cpus: "0-7" }];
   const cores = CORES.map((cpus, id) => ({ id, cpus }));
   return {

@@ -80,7 +80,7 @@ function Enforced({ row: { container, agreement, driftMark } }: { row: Row }) {
     <td class="enforced" data-agreement={agreement} data-mark={differs ? driftMark : null}>
       <CpuList cpus={container.enforced} />
       {agreement === "matches" && (
-        <span class="tick" role="img" aria-label="as declared" title="As declared">
+        <span class="tick" role="img" aria-label="as declared" title="As declared, among the online CPUs">
           ✓
         </span>
       )}

@@ -2,7 +2,7 @@ import "./containers.css";
 
 import { useMemo, useState } from "preact/hooks";
 
-import type { NodeDocument } from "../../api/types";
+import type { TrackedNode } from "../../api/types";
 import { type Focus, type Lit, namesContainer } from "../focus";
 import type { Owners } from "../owners";
 import { isSame, type Point } from "../useFocus";
@@ -13,7 +13,7 @@ import { SummaryRow } from "./SummaryRow";
 const MOST_LISTED_BY_DEFAULT = 20;
 
 interface Props {
-  node: NodeDocument;
+  node: TrackedNode;
   owners: Owners;
   lit: Lit | null;
   selected: Focus | null;

@@ -1,7 +1,7 @@
-import type { NodeDocument } from "../../api/types";
+import type { TrackedNode } from "../../api/types";
 
 /** An empty list is good news only when everything could be read. */
-export function NoContainers({ node }: { node: NodeDocument }) {
+export function NoContainers({ node }: { node: TrackedNode }) {
   return (
     <section class="card" aria-label="Containers">
       <h2>Containers</h2>
@@ -10,7 +10,7 @@ export function NoContainers({ node }: { node: NodeDocument }) {
   );
 }
 
-function explain({ sources, managers }: NodeDocument): string {
+function explain({ sources, managers }: TrackedNode): string {
   if (sources.some(({ status }) => status === "error")) {
     return "None is known, but some sources could not be read, so there may be containers here. See Sources.";
   }

@@ -1,4 +1,4 @@
-import type { Container, NodeDocument, TrackedFinding } from "../../api/types";
+import type { Container, TrackedNode, TrackedFinding } from "../../api/types";
 import { formatCpus, parseCpus, unionOf } from "../../cpus/cpuset";
 import { type Mark, markFor, severityRank } from "../../findings/findings";
 import { compareNames } from "../../ui/format";
@@ -26,7 +26,7 @@ function alarm({ mark }: Row): number {
   return mark === "settling" ? 0 : severityRank(mark);
 }
 
-export function containerRows(node: NodeDocument): Rows {
+export function containerRows(node: TrackedNode): Rows {
   const offline = unionOf([node.topology?.offline ?? null]);
   const online = (cpus: string) => formatCpus(parseCpus(cpus).filter((cpu) => !offline.has(cpu)));
   const bySubject = new Map<string, TrackedFinding[]>();

@@ -2,7 +2,7 @@ import "./heatmap.css";
 
 import { useMemo } from "preact/hooks";
 
-import type { NodeDocument } from "../../api/types";
+import type { TrackedNode } from "../../api/types";
 import { unionOf } from "../../cpus/cpuset";
 import { type Load, loadOf } from "../../cpus/load";
 import { useWidth } from "../../ui/useWidth";
@@ -17,7 +17,7 @@ import { cellSize, planMap } from "./plan";
 import type { NodeMode } from "./tones";
 
 interface Props {
-  node: NodeDocument;
+  node: TrackedNode;
   cpus: ReadonlyMap<number, CpuFacts>;
   load: Load | undefined;
   mode: NodeMode;

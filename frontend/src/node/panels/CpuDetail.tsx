@@ -1,4 +1,4 @@
-import type { Container, NodeDocument, Topology } from "../../api/types";
+import type { Container, TrackedNode, Topology } from "../../api/types";
 import { formatCpus, hasCpu, parseCpus } from "../../cpus/cpuset";
 import { isOpen, markFor } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
@@ -9,7 +9,7 @@ import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
 const MOST_NAMED = 4;
 
 interface Props {
-  node: NodeDocument;
+  node: TrackedNode;
   topology: Topology;
   facts: CpuFacts;
   percent: number | null;
@@ -68,7 +68,7 @@ function DeclaredFor({ facts: { holders, role } }: { facts: CpuFacts }) {
   );
 }
 
-function Allowed({ node, facts }: { node: NodeDocument; facts: CpuFacts }) {
+function Allowed({ node, facts }: { node: TrackedNode; facts: CpuFacts }) {
   const running = node.containers.filter((container) => container.running !== false);
   const unknown = running.filter((container) => container.enforced === null).length;
   // The holder is an overlap's victim. Only those who should not be here are marked.
