@@ -24,8 +24,8 @@ def test_pods_appear_on_their_cpus_and_drift_opens_and_resolves(lab, serve, page
     server = serve("--host", HOST_SIDE)
     server.link = server.run("login-link")
     lab(
-        f"lab ssh systemd-run --unit coreatlas-agent -E PYTHONPATH=/opt/coreatlas -E COREATLAS_TOKEN={server.token('agent')}"
-        f" python3 -m coreatlas agent --server {server.url}"
+        "lab ssh systemd-run --unit coreatlas-agent -E PYTHONPATH=/opt/coreatlas"
+        f" -E COREATLAS_TOKEN={server.token('agent')} python3 -m coreatlas agent --server {server.url}"
     )
     wait_for(lambda: server.node("lab-node"), "the agent", PATIENCE_SECONDS)
     sign_in(page, server)
