@@ -9,12 +9,13 @@ from cpumodel.topology import Group, Topology
 
 
 class Box(Struct, frozen=True):
-    """A frame that holds either smaller frames or cores."""
+    """A frame that holds either smaller frames or cores. One that is not hardware gathers CPUs without a place."""
 
     label: str
     cpus: CpuSet
     boxes: list[Box]
     cores: list[CpuSet]
+    is_hardware: bool = True
 
 
 _Level = dict[int, str]  # The label of each core, by its first CPU.
@@ -35,7 +36,7 @@ def lay_out(topology: Topology) -> list[Box]:
     boxes = [whole] if whole.label or not whole.boxes else whole.boxes
     unplaced = (("Place unknown", topology.online - placed), ("Offline", topology.offline))
     return [box for box in boxes if box.cpus] + [
-        Box(label, cpus, [], [CpuSet.of([cpu]) for cpu in cpus]) for label, cpus in unplaced if cpus
+        Box(label, cpus, [], [CpuSet.of([cpu]) for cpu in cpus], is_hardware=False) for label, cpus in unplaced if cpus
     ]
 
 

@@ -11,10 +11,10 @@ from cpumodel.layout import Box
 
 
 class NodeMap(Struct, frozen=True):
-    """`groups` has a list of cores for each outermost frame. `exclusive` is null when the grants are unknown."""
+    """`groups` has a list of cores for each outermost frame. A set is null when it is unknown."""
 
     groups: list[list[CpuSet]]
-    reserved: CpuSet
+    reserved: CpuSet | None
     exclusive: CpuSet | None
     offline: CpuSet
 
@@ -56,12 +56,15 @@ def node_map(document: NodeDocument) -> NodeMap | None:
     frames = document.layout
     while len(frames) == 1 and frames[0].boxes:
         frames = frames[0].boxes
-    grants_known = all(pool.cpus is not None for pool in document.pools if pool.role == "shared")
+    unknown = {pool.role for pool in document.pools if pool.cpus is None}
+    if any(manager.policy is None for manager in document.managers):
+        unknown |= {"reserved", "shared"}
+    reserved = CpuSet.union(pool.cpus for pool in document.pools if pool.role == "reserved" and pool.cpus)
     granted = CpuSet.union(c.declared for c in document.containers if c.exclusive and c.declared)
     return NodeMap(
         groups=[list(_cores(frame)) for frame in frames],
-        reserved=CpuSet.union(pool.cpus for pool in document.pools if pool.role == "reserved" and pool.cpus),
-        exclusive=granted if grants_known else None,
+        reserved=None if "reserved" in unknown else reserved,
+        exclusive=None if "shared" in unknown else granted,
         offline=document.topology.offline,
     )
 

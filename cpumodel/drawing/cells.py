@@ -44,7 +44,9 @@ def cells(document: NodeDocument) -> dict[int, Cell]:
             return "offline"
         if cpu in owner_of:
             return "exclusive"
-        return "reserved" if cpu in roles.reserved else "unknown" if roles.exclusive is None else "shared"
+        if roles.reserved and cpu in roles.reserved:
+            return "reserved"
+        return "unknown" if roles.exclusive is None else "shared"
 
     return {cpu: Cell(role(cpu), owner_of.get(cpu), cpu in faulty) for cpu in document.topology.online | roles.offline}
 

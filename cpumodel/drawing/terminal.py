@@ -73,6 +73,8 @@ class _Terminal:
         return self._styled(f"{cpu:>{self._digits}}{mark}{'!' if cell.is_faulty else ' '}", style)
 
     def _notes(self) -> Iterator[str]:
+        if any(pool.role == "reserved" and pool.cpus is None for pool in self._document.pools):
+            yield "The reserved CPUs are unknown, and are drawn as shared."
         if topology := self._document.topology:
             named = [(f"{kind.name} cores", kind.cpus) for kind in topology.kinds]
             for label, cpus in (*named, ("isolated", topology.isolated), ("tickless", topology.nohz_full)):

@@ -2,6 +2,9 @@
 
 import pytest
 
+from cpumodel.assemble import build_document
+from cpumodel.moments import to_datetime
+from cpumodel.summary import node_map
 from tests.support.hosts import CHECKPOINT, CONFIG, CPU, by_subject, codes
 
 ALL_BUT_RESERVED_AND_UPF = "2-7,10-15"
@@ -188,3 +191,12 @@ def test_an_unreadable_checkpoint_is_named_and_accuses_no_container(host):
     assert CHECKPOINT in document["findings"][0]["message"]
     assert unchecked(document) == {"cpuset-drift", "exclusive-overlap", "pool-exhausted"}
     assert [container["declared"] for container in document["containers"]] == [None, None]
+
+
+def test_the_fleet_map_says_unknown_where_the_policy_is(host):
+    host.remove(CONFIG)
+    host.write(CHECKPOINT, "{")
+
+    roles = node_map(build_document("node", to_datetime(0), host.report()))
+
+    assert (roles.reserved, roles.exclusive) == (None, None)

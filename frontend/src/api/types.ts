@@ -37,6 +37,7 @@ export interface Box {
   cpus: CpuSet;
   boxes: Box[];
   cores: CpuSet[];
+  is_hardware: boolean;
 }
 
 export interface Manager {
@@ -143,7 +144,7 @@ export interface TrackedNode {
 
 export interface NodeMap {
   groups: CpuSet[][];
-  reserved: CpuSet;
+  reserved: CpuSet | null;
   exclusive: CpuSet | null;
   offline: CpuSet;
 }

@@ -54,7 +54,13 @@ test("holders keep their colours as others come and go, and never share a letter
 });
 
 test("sockets stand side by side when there is room, and stack when there is not", () => {
-  const socket: Box = { label: "", cpus: "", boxes: [], cores: Array.from({ length: 10 }, () => "0-1") };
+  const socket: Box = {
+    label: "",
+    cpus: "",
+    boxes: [],
+    is_hardware: true,
+    cores: Array.from({ length: 10 }, () => "0-1"),
+  };
   expect(planFrames([socket, socket], 1000, cellSize(40)).columns).toBe(2);
   expect(planFrames([socket, socket], 260, cellSize(40)).columns).toBe(1);
 });

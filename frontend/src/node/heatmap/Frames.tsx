@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { Box } from "../../api/types";
 import { parseCpus } from "../../cpus/cpuset";
 import { plural } from "../../ui/format";
-import { isHardware, type Plan } from "./plan";
+import { type Plan } from "./plan";
 
 export interface Drawing {
   cell: (cpu: number) => ComponentChildren;
@@ -28,7 +28,7 @@ function Frame({ box, plan, drawing }: { box: Box; plan: Plan; drawing: Drawing 
   const { free } = drawing;
   const freeCores = free && cores.filter((core) => core.every((cpu) => free.has(cpu))).length;
 
-  const counted = cores.length > 0 && freeCores !== null && isHardware(box);
+  const counted = cores.length > 0 && freeCores !== null && box.is_hardware;
   return (
     <div class={box.boxes.length ? "frame" : "frame leaf"} role="group" aria-label={box.label || "CPUs"}>
       <p class="frame-label">

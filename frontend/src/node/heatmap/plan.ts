@@ -24,11 +24,6 @@ const CORE_GAP = 3;
 /** Room for a frame's label. */
 const NARROWEST_FRAME = 130;
 
-/** The frames of offline and unplaced CPUs are not hardware: they list single CPUs, not cores. */
-export function isHardware(box: Box): boolean {
-  return box.label !== "Offline" && box.label !== "Place unknown";
-}
-
 export function cellSize(cpus: number): CellSize {
   if (cpus <= 32) return { narrowest: 52, widest: 120, height: 54 };
   if (cpus <= 128) return { narrowest: 39, widest: 60, height: 38 };
@@ -37,7 +32,7 @@ export function cellSize(cpus: number): CellSize {
 
 /** The hardware comes first. Other frames go below it, so that a CPU going offline does not push a socket aside. */
 export function planMap(layout: Box[], width: number, cell: CellSize): { boxes: Box[]; plan: Plan }[] {
-  return [layout.filter(isHardware), ...layout.filter((box) => !isHardware(box)).map((box) => [box])]
+  return [layout.filter((box) => box.is_hardware), ...layout.filter((box) => !box.is_hardware).map((box) => [box])]
     .filter((boxes) => boxes.length > 0)
     .map((boxes) => ({ boxes, plan: planFrames(boxes, width, cell) }));
 }
