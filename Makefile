@@ -5,8 +5,9 @@ COMPILE := uv pip compile --quiet --universal --generate-hashes --no-header --py
 
 # Loading Django's settings makes a data folder, which a check should not leave in the home folder.
 SCRATCH_STORE := COREATLAS_DATA_DIR=.venv/scratch-store
+SCHEMA := $(SCRATCH_STORE) $(BIN)/python manage.py spectacular --validate --fail-on-warn
 
-.PHONY: run demo test test-lab check check-frontend bundle lock
+.PHONY: run demo test test-lab check check-frontend bundle schema lock
 
 run: .venv/.runtime
 	$(BIN)/coreatlas serve $(ARGS)
@@ -26,6 +27,7 @@ check: .venv/.dev
 	$(BIN)/lint-imports
 	$(SCRATCH_STORE) $(BIN)/mypy
 	$(SCRATCH_STORE) $(BIN)/python manage.py makemigrations --check --dry-run
+	$(SCHEMA) | diff -q - docs/openapi.yaml >/dev/null || { echo "The schema is stale: run make schema." >&2; exit 1; }
 
 check-frontend: frontend/node_modules/.package-lock.json
 	cd frontend && npm run lint && npm run typecheck && npm test
@@ -35,6 +37,10 @@ check-frontend: frontend/node_modules/.package-lock.json
 
 bundle: frontend/node_modules/.package-lock.json
 	cd frontend && npm run build
+
+schema: .venv/.dev frontend/node_modules/.package-lock.json
+	$(SCHEMA) --file docs/openapi.yaml
+	cd frontend && npm run types
 
 lock:
 	$(COMPILE) --output-file requirements.lock

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -16,6 +17,7 @@ _COMMANDS = {
     "agent": "stream this node to a dashboard",
     "inspect": "show one node, once, with no server",
     "capture": "save what inspect reads, for a bug report",
+    "get": "ask a dashboard about nodes, assignments, findings and more",
     "simulate": "stream a simulated fleet to a dashboard",
     "token": "create, list and revoke tokens",
     "user": "manage the people who sign in with a password",
@@ -41,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 module = importlib.import_module(f"coreatlas.commands.{name.replace('-', '_')}")
                 module.add_arguments(command)
                 command.set_defaults(run=module.run)
-        options = parser.parse_args(arguments)
+        options = parser.parse_args(_with_relative_times_joined(arguments))
         status: int = options.run(options)
         sys.stdout.flush()
     except CommandError as error:
@@ -53,3 +55,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status
+
+
+def _with_relative_times_joined(arguments: Sequence[str]) -> list[str]:
+    """argparse would take the `-1h` of `--from -1h` for a flag."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and re.fullmatch(r"--[a-z-]+", joined[-1]) and re.match(r"-[0-9]", argument):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined

@@ -5,14 +5,21 @@ import os
 import sys
 import threading
 from collections.abc import Coroutine
+from contextlib import closing
 from typing import Any
 
+from django.db import connection
+
 from cpumodel.simulation.fleet import build_fleet
+from cpumodel.simulation.node import SimulatedNode
+from dashboard import clock
 from nodeagent.agent import Agent
 from nodeagent.readers.hostname import read_node_name
 from nodeagent.roots.folder import FolderRoot
 from nodeagent.simulator import simulate
 from nodeagent.stream import Dashboard, Stream
+
+NODES_WITH_HISTORY = 200  # A larger demo would take minutes to appear.
 
 
 def start_local_agent(dashboard: Dashboard) -> None:
@@ -23,7 +30,17 @@ def start_local_agent(dashboard: Dashboard) -> None:
 
 
 def start_demo_fleet(dashboard: Dashboard, size: int) -> None:
-    _in_background("demo-fleet", simulate(dashboard, build_fleet(size, seed=0)))
+    from dashboard.history.demo import seed_history
+
+    fleet = build_fleet(size, seed=0)
+    with_history = set(fleet[:NODES_WITH_HISTORY])
+
+    def prepare(node: SimulatedNode) -> None:
+        if node in with_history:
+            with closing(connection):
+                seed_history(node, clock.now())
+
+    _in_background("demo-fleet", simulate(dashboard, fleet, prepare))
 
 
 def _in_background(name: str, job: Coroutine[Any, Any, None]) -> None:

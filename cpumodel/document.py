@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.cpuset import CpuSet
 from cpumodel.layout import Box
 from cpumodel.report import Qos, Source
 from cpumodel.topology import Topology
@@ -82,7 +82,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     key: str
     severity: Severity
     title: str
-    cpus: CpuSet = NO_CPUS
+    cpus: CpuSet = field(default_factory=CpuSet)
     subjects: list[str] = []
     message: str
     remedy: str

@@ -7,8 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cpumodel.codec import to_msgpack
-from cpumodel.cpuset import CpuSet
-from cpumodel.document import Container, NodeDocument, Role
+from cpumodel.document import Container, NodeDocument, Pool
 from cpumodel.rules import cpuset_drift
 from cpumodel.settling import Episode
 
@@ -20,13 +19,6 @@ class AssignmentRecord(Struct, frozen=True, tag=True):
     follows_pool: bool
 
 
-class PoolRecord(Struct, frozen=True, tag=True):
-    manager: str
-    name: str
-    role: Role
-    cpus: CpuSet | None
-
-
 class ProfileRecord(Struct, frozen=True, tag=True):
     """What nodes are filtered by."""
 
@@ -34,7 +26,7 @@ class ProfileRecord(Struct, frozen=True, tag=True):
     free: int | None
 
 
-Record = AssignmentRecord | PoolRecord | ProfileRecord
+Record = AssignmentRecord | Pool | ProfileRecord
 
 
 def records_of(document: NodeDocument, episodes: Sequence[Episode]) -> Iterator[Record]:
@@ -50,8 +42,7 @@ def records_of(document: NodeDocument, episodes: Sequence[Episode]) -> Iterator[
             yield AssignmentRecord(replace(container, declared=None, enforced=None, affinity=None), follows_pool=True)
         else:
             yield AssignmentRecord(container, follows_pool=False)
-    for pool in document.pools:
-        yield PoolRecord(pool.manager, pool.name, pool.role, pool.cpus)
+    yield from document.pools
     free = document.capacity.free if document.capacity else None
     yield ProfileRecord([manager.name for manager in document.managers], free)
 

@@ -20,11 +20,16 @@ class NodeMap(Struct, frozen=True):
 
 
 class NodeSummary(Struct, frozen=True, kw_only=True):
-    """`findings` holds the open ones only, and `severity` the worst of them."""
+    """`findings` holds the open ones only, and `severity` the worst of them.
+
+    `in_gap` says that the node was not heard from around the time asked about. Its present summary is then its last
+    known one; at a past time its state is unknown.
+    """
 
     name: str
     observed_at: datetime
     simulated: bool
+    in_gap: bool = False
     severity: Severity | None
     online: CpuSet | None
     managers: list[Manager]
@@ -34,12 +39,12 @@ class NodeSummary(Struct, frozen=True, kw_only=True):
     map: NodeMap | None
 
 
-def summarise(document: NodeDocument, findings: Sequence[TrackedFinding], simulated: bool) -> NodeSummary:
+def summarise(document: NodeDocument, findings: Sequence[TrackedFinding]) -> NodeSummary:
     opened = [finding for finding in findings if finding.state == "open"]
     return NodeSummary(
         name=document.name,
         observed_at=document.observed_at,
-        simulated=simulated,
+        simulated=document.simulated,
         severity=max((finding.severity for finding in opened), key=severity_rank, default=None),
         online=document.topology.online if document.topology else None,
         managers=document.managers,

@@ -6,8 +6,10 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
+import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from cpumodel.structured import decode_text
@@ -46,6 +48,26 @@ def web_address(name: str) -> str | None:
         if value is None or (urlsplit(value).scheme in ("http", "https") and urlsplit(value).hostname):
             return value and value.rstrip("/")
     raise ImproperlyConfigured(f"COREATLAS_{name} must be an http:// or https:// address, not {value!r}")
+
+
+def postgresql() -> dict[str, Any] | None:
+    """The messages leave the value out, because it holds a password."""
+    url = secret("DATABASE_URL")
+    if url is None:
+        return None
+    with suppress(ValueError):
+        database = dict(dj_database_url.parse(url))
+        if database["ENGINE"] == "django.db.backends.postgresql":
+            options: Any = database.get("OPTIONS", {})
+            return {**database, "OPTIONS": {"connect_timeout": 10, **options}}
+    raise ImproperlyConfigured("COREATLAS_DATABASE_URL must be an address such as postgresql://user:password@host/name")
+
+
+def redis_url() -> str | None:
+    url = secret("REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("COREATLAS_REDIS_URL must be an address such as redis://host:6379/0")
+    return url
 
 
 def default_data_dir() -> Path:

@@ -12,6 +12,7 @@ from dashboard.accounts.models import READING_ROLES, Role
 from dashboard.accounts.sockets import RequireRole
 from dashboard.ingest.consumer import AgentConsumer
 from dashboard.ingest.writer import Writer
+from dashboard.jobs.timer import JobTimer
 from dashboard.live.consumer import LiveConsumer
 from dashboard.live.hub import Hub
 
@@ -19,15 +20,18 @@ from dashboard.live.hub import Hub
 def build_application(http_application: Any) -> Any:
     hub = Hub()
     writer = Writer(hub.publish)
+    timer = JobTimer()
 
     async def lifespan(_scope: Any, receive: Any, send: Any) -> None:
         await receive()
         writer.start()
+        timer.start()
         broadcasts = asyncio.create_task(hub.broadcast_forever())
         await send({"type": "lifespan.startup.complete"})
         await receive()
         broadcasts.cancel()
         await asyncio.to_thread(writer.stop)
+        await asyncio.to_thread(timer.stop)
         await send({"type": "lifespan.shutdown.complete"})
 
     agents: Any = RequireRole(AgentConsumer.as_asgi(writer=writer, hub=hub), {Role.AGENT})

@@ -10,6 +10,12 @@ PUBLIC_URL = environment.web_address("PUBLIC_URL")
 PUBLIC_ORIGIN = "{0.scheme}://{0.netloc}".format(urlsplit(PUBLIC_URL)) if PUBLIC_URL else None
 SETTLE_SECONDS = environment.number("SETTLE_SECONDS", 0, 86400)
 
+REDIS_URL = environment.redis_url()
+HISTORY_DAYS = environment.number("HISTORY_DAYS", 0.01, 36500) or 400
+USAGE_RAW_HOURS = environment.number("USAGE_RAW_HOURS", 1, 876000) or 48
+USAGE_5M_DAYS = environment.number("USAGE_5M_DAYS", 1, 36500) or 30
+USAGE_HOURLY_DAYS = environment.number("USAGE_HOURLY_DAYS", 1, 36500) or 400
+
 SECRET_KEY = environment.secret("SECRET_KEY") or environment.generated_key(DATA_DIR)
 # Nothing is open without credentials and no secret link is built from the Host header, so any name may be used.
 ALLOWED_HOSTS = [host.strip() for host in (environment.text("ALLOWED_HOSTS") or "*").split(",")]
@@ -20,6 +26,8 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "dashboard.accounts",
     "dashboard.history",
     "dashboard.web",
@@ -39,7 +47,8 @@ TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 
 DATABASES: dict[str, Any] = {
-    "default": {
+    "default": environment.postgresql()
+    or {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "coreatlas.sqlite3",
         # Several threads and commands write. Taking the lock at once lets them queue instead of failing.
@@ -75,6 +84,24 @@ REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_PERMISSION_CLASSES": ["dashboard.accounts.authentication.CanView"],
     "DEFAULT_RENDERER_CLASSES": ["dashboard.api.renderers.JsonRenderer"],
     "DEFAULT_PARSER_CLASSES": ["dashboard.api.parsers.JsonParser"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "dashboard.api.renderers.AlwaysJson",
+    "DEFAULT_SCHEMA_CLASS": "dashboard.api.schema.Schema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "CoreAtlas",
+    "DESCRIPTION": "Who holds each CPU of a Kubernetes cluster, whether the kernel agrees, and who held it before. "
+    "CPU sets are kernel lists such as `0-1,4`. `null` means unknown. Later releases may add fields.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["dashboard.accounts.authentication.CanView"],
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    # The browsable page loads nothing from the internet.
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "/static/favicon.svg",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
 TIME_ZONE = "UTC"

@@ -1,10 +1,12 @@
 from django.urls import include, path, re_path
 
+from dashboard.api.views.metrics import MetricsView
 from dashboard.web import views
 
 urlpatterns = [
     path("healthz", views.health),
     path("readyz", views.readiness),
+    path("metrics", MetricsView.as_view()),
     path("api/v1/", include("dashboard.api.urls")),
     re_path(r"^(?:|signin/?|nodes/[^/]+/?)$", views.shell),
 ]

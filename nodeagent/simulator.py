@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from cpumodel.simulation.node import SimulatedNode
@@ -14,15 +14,23 @@ _CONNECTIONS_PER_SECOND = 100
 _SAMPLES_BEFORE_SILENCE = 2
 
 
-async def simulate(dashboard: Dashboard, nodes: Sequence[SimulatedNode]) -> None:
-    """Run until cancelled, or until the dashboard refuses the token."""
-    await asyncio.gather(
-        *(_run_node(dashboard, node, place / _CONNECTIONS_PER_SECOND) for place, node in enumerate(nodes))
-    )
+async def simulate(
+    dashboard: Dashboard, nodes: Sequence[SimulatedNode], prepare: Callable[[SimulatedNode], None] | None = None
+) -> None:
+    """Run until cancelled, or until the dashboard refuses the token. `prepare` runs just before a node connects."""
+    turn = asyncio.Lock()
+
+    async def start(node: SimulatedNode) -> None:
+        async with turn:
+            if prepare:
+                await asyncio.to_thread(prepare, node)
+            await asyncio.sleep(1 / _CONNECTIONS_PER_SECOND)
+        await _run_node(dashboard, node)
+
+    await asyncio.gather(*map(start, nodes))
 
 
-async def _run_node(dashboard: Dashboard, node: SimulatedNode, delay_seconds: float) -> None:
-    await asyncio.sleep(delay_seconds)
+async def _run_node(dashboard: Dashboard, node: SimulatedNode) -> None:
     stream = Stream(dashboard, node.name, simulated=True)
     stream.report(node.report())
     tasks = [asyncio.create_task(job) for job in (stream.run(), _sample(node, stream), _live(node, stream))]

@@ -1,17 +1,11 @@
 import os
-import shutil
-import sys
 from argparse import ArgumentParser, Namespace
 
-import msgspec
-
 from coreatlas.options import add_node_name
+from coreatlas.output import print_node
 from coreatlas.roots import add_root, open_root
 from cpumodel.assemble import build_document
-from cpumodel.codec import to_json
 from cpumodel.document import SEVERITIES, severity_rank
-from cpumodel.drawing.svg import draw_svg
-from cpumodel.drawing.terminal import draw_terminal
 from nodeagent.readers.hostname import as_node_name, read_node_name
 from nodeagent.sampling import CounterSampler
 from nodeagent.scanner import Scanner
@@ -21,8 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_root(parser)
     add_node_name(parser)
     form = parser.add_mutually_exclusive_group()
-    form.add_argument("--json", action="store_true", help="print the node document")
-    form.add_argument("--svg", action="store_true", help="print a picture")
+    form.add_argument("--json", dest="form", action="store_const", const="json", help="print the node document")
+    form.add_argument("--svg", dest="form", action="store_const", const="svg", help="print a picture")
     parser.add_argument("--fail-on", choices=SEVERITIES, help="exit with 1 if a finding is this severe or worse")
 
 
@@ -32,14 +26,6 @@ def run(options: Namespace) -> int:
     file_name = os.path.basename(os.path.abspath(options.root)).partition(".tar")[0]
     name = options.node or read_node_name(root) or as_node_name(file_name) or "node"
     document = build_document(name, observed_at, scan.report, CounterSampler().sample(scan.counters, 0))
-    if options.json:
-        output = msgspec.json.format(to_json(document)) + b"\n"
-    elif options.svg:
-        output = draw_svg(document).encode()
-    else:
-        colour = not os.environ.get("NO_COLOR") and (sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR")))
-        text = draw_terminal(document, shutil.get_terminal_size((100, 24)).columns, colour)
-        output = text.encode(sys.stdout.encoding, "replace")
-    sys.stdout.buffer.write(output)
+    print_node(document, options.form)
     worst = max((severity_rank(finding.severity) for finding in document.findings), default=0)
     return int(options.fail_on is not None and worst >= severity_rank(options.fail_on))

@@ -1,4 +1,5 @@
 import ipaddress
+import os
 import shlex
 import signal
 import socket
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import uvicorn
 from django.conf import settings
+from django.db import connection
 
 from coreatlas.companions import start_demo_fleet, start_local_agent
 from coreatlas.open_files import raise_open_file_limit
@@ -36,7 +38,11 @@ def run(options: Namespace) -> int:
     with ExitStack() as stack:
         data_dir = options.data_dir
         if options.demo and not data_dir:
-            data_dir = stack.enter_context(tempfile.TemporaryDirectory(prefix="coreatlas-demo-"))
+            data_dir = stack.enter_context(
+                tempfile.TemporaryDirectory(prefix="coreatlas-demo-", ignore_cleanup_errors=True)
+            )
+            for name in ("DATABASE_URL", "DATABASE_URL_FILE", "REDIS_URL", "REDIS_URL_FILE"):
+                os.environ.pop(f"COREATLAS_{name}", None)  # Simulated nodes must not end up in the real store.
         folder = configure(data_dir)
         stack.enter_context(locked("serve.lock", if_taken=f"another `coreatlas serve` is using {folder}"))
         listener = stack.enter_context(_bind(options.host, options.port))
@@ -66,7 +72,8 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path) -> None:
 
     token = create_process_token()
     itself = Dashboard(own_url, lambda: token, is_direct=True)
-    if not options.no_local_agent:
+    is_embedded = connection.vendor == "sqlite" or not settings.REDIS_URL
+    if is_embedded and not options.no_local_agent:
         start_local_agent(itself)
     if options.demo:
         start_demo_fleet(itself, options.demo)

@@ -26,8 +26,8 @@ def owners(document: NodeDocument) -> list[Container]:
     return [container for container in document.containers if container.exclusive and container.declared]
 
 
-def settled_findings(document: NodeDocument) -> list[Finding]:
-    return [f for f in document.findings if not isinstance(f, TrackedFinding) or f.state == "open"]
+def is_settled(finding: Finding) -> bool:
+    return not isinstance(finding, TrackedFinding) or finding.state == "open"
 
 
 def cells(document: NodeDocument) -> dict[int, Cell]:
@@ -37,7 +37,7 @@ def cells(document: NodeDocument) -> dict[int, Cell]:
     # A running container comes last, so that it covers the finished init container whose CPU it reused.
     holders = sorted(enumerate(owners(document)), key=lambda holder: bool(holder[1].running))
     owner_of = {cpu: place for place, container in holders for cpu in container.declared or ()}
-    faulty = CpuSet.union(f.cpus for f in settled_findings(document) if f.code not in _WHOLE_POOL_CODES)
+    faulty = CpuSet.union(f.cpus for f in document.findings if is_settled(f) and f.code not in _WHOLE_POOL_CODES)
 
     def role(cpu: int) -> CellRole:
         if cpu in roles.offline:

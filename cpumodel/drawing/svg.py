@@ -4,7 +4,7 @@ import textwrap
 from html import escape
 
 from cpumodel.document import NodeDocument
-from cpumodel.drawing.cells import OWNER_COLOURS, Cell, cells, headline, owners, settled_findings, title
+from cpumodel.drawing.cells import OWNER_COLOURS, Cell, cells, headline, is_settled, owners, title
 from cpumodel.layout import Box
 from cpumodel.text import printable
 
@@ -44,7 +44,7 @@ class _Picture:
         self._write(_MARGIN, _MARGIN, title(document), style='font-size="18" font-weight="700"')
         y = self._write(_MARGIN, _MARGIN + 26, headline(document), _MUTED) + _PADDING
         y = self._legend(self._boxes(document.layout, _MARGIN, y, _WIDTH - 2 * _MARGIN))
-        for finding in settled_findings(document):
+        for finding in filter(is_settled, document.findings):
             y += _PADDING
             for line in textwrap.wrap(f"{finding.severity}: {finding.message}", _LINE_CHARACTERS):
                 y = self._write(_MARGIN, y, line, _SEVERITY_COLOURS[finding.severity])

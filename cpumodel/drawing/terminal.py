@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, NodeDocument
-from cpumodel.drawing.cells import OWNER_COLOURS, Cell, cells, headline, owners, title
+from cpumodel.drawing.cells import OWNER_COLOURS, Cell, cells, headline, is_settled, owners, title
 from cpumodel.layout import Box
 from cpumodel.text import printable
 
@@ -92,6 +92,9 @@ class _Terminal:
     def _findings(self) -> Iterator[str]:
         document = self._document
         for finding in document.findings:
+            if not is_settled(finding):
+                yield from ("", printable(f"settling: {finding.code}. {finding.message}"))
+                continue
             yield from ("", self._styled(f"{finding.severity}: {finding.code}", _SEVERITY_STYLES[finding.severity]))
             for text in (finding.message, finding.remedy):
                 yield from textwrap.wrap(

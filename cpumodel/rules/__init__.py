@@ -1,5 +1,7 @@
 """One module per finding. A rule yields findings and says what it could not check; silence is a pass."""
 
-from cpumodel.rules import cpuset_drift, exclusive_overlap, pool_exhausted, source_unreadable
+from cpumodel.rules import cpuset_drift, exclusive_overlap, node_silent, pool_exhausted, source_unreadable
 
-STATE_RULES = (exclusive_overlap.check, cpuset_drift.check, pool_exhausted.check, source_unreadable.check)
+_STATE_MODULES = (exclusive_overlap, cpuset_drift, pool_exhausted, source_unreadable)
+STATE_RULES = tuple(module.check for module in _STATE_MODULES)
+CODES = tuple(module.CODE for module in (*_STATE_MODULES, node_silent))

@@ -44,6 +44,7 @@ class SimulatedNode:
         self.name = name
         self.fault = fault
         self.seconds_between_changes: float = _SECONDS_BETWEEN_POD_CHANGES
+        self.is_drift_held_back = False
         self._profile = profile
         self._rng = rng
         self._noise = random.Random(rng.random())  # Watching a node must not change what happens on it.
@@ -61,13 +62,23 @@ class SimulatedNode:
             self._add(Workload("batch", "solver", 0, 95), self._shared_pool() - self._reserved)
         for workload in SHARED_WORKLOADS[: rng.randint(3, len(SHARED_WORKLOADS))]:
             self._add(workload, NO_CPUS)
-        self._reconcile()
+        self.reconcile()
 
     def advance(self, seconds: float) -> None:
         self._age_seconds += seconds
-        self._reconcile()
+        self.reconcile()
         if self._rng.random() < seconds / self.seconds_between_changes:
             self._change_pods()
+
+    def reconcile(self) -> None:
+        """The kubelet's pass, which moves shared containers to the present pool."""
+        shared = self._shared_pool()
+        for pod in self._pods:
+            wanted = pod.grant or shared
+            if self.fault == "drift" and not self.is_drift_held_back and pod is self._pods[1]:
+                wanted |= next(core.cpus for core in self._topology.cores if core.cpus <= self._pods[0].grant)
+            if pod.enforced != wanted:
+                pod.enforced, self._report = wanted, None
 
     def report(self) -> NodeReport:
         self._report = self._report or self._build_report()
@@ -99,15 +110,6 @@ class SimulatedNode:
 
     def _held_share(self) -> float:
         return 1 - len(self._shared_pool() - self._reserved) / len(self._topology.online - self._reserved)
-
-    def _reconcile(self) -> None:
-        shared = self._shared_pool()
-        for pod in self._pods:
-            wanted = pod.grant or shared
-            if self.fault == "drift" and pod is self._pods[1]:
-                wanted |= next(core.cpus for core in self._topology.cores if core.cpus <= self._pods[0].grant)
-            if pod.enforced != wanted:
-                pod.enforced, self._report = wanted, None
 
     def _change_pods(self) -> None:
         if not self._profile.pinned or self.fault == "exhausted":

@@ -23,10 +23,9 @@ def reporting_nodes() -> QuerySet[Node]:
     return Node.objects.exclude(summary=None)
 
 
-def current_document(name: str) -> TrackedNode | None:
-    node = reporting_nodes().filter(name=name).first()
-    if node is None or node.heard_at is None:
-        return None
+def current_document(node: Node) -> TrackedNode:
+    """The last known state, however long ago that was."""
+    assert node.heard_at is not None
     report = unpack(Report.objects.filter(node=node).latest("at").body, NodeReport)
     counters = unpack(node.counters, list[ContainerCounters]) if node.counters else []
     return tracked_node(node, node.heard_at, report, counters, unresolved().filter(node=node))
@@ -59,7 +58,8 @@ def tracked_finding(row: FindingVersion) -> TrackedFinding:
 
 
 def summary_json(node: Node) -> msgspec.Raw:
-    """The stored summary is rewritten on change only, so its time is put in here."""
+    """The stored summary is rewritten on change only, so what depends on the time is put in here."""
     assert node.summary is not None
     assert node.heard_at is not None
-    return msgspec.Raw(to_json({**_FIELDS.decode(node.summary), "observed_at": to_datetime(node.heard_at)}))
+    fresh = {"observed_at": to_datetime(node.heard_at), "in_gap": node.is_silent}
+    return msgspec.Raw(to_json({**_FIELDS.decode(node.summary), **fresh}))

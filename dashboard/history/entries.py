@@ -6,8 +6,8 @@ from django.db.models import Q, QuerySet
 
 from cpumodel.codec import from_json, to_json
 from cpumodel.cpuset import NO_CPUS
-from cpumodel.document import Finding
-from cpumodel.records import AssignmentRecord, PoolRecord, ProfileRecord, Record, finding_id
+from cpumodel.document import Finding, Pool
+from cpumodel.records import AssignmentRecord, ProfileRecord, Record, finding_id
 from cpumodel.rules import node_silent
 from cpumodel.settling import Episode
 from cpumodel.timeline import Entries
@@ -108,13 +108,13 @@ def _row(record: Record) -> IntervalRow:
                 follows_pool=record.follows_pool,
                 cpu_mask=cpu_mask((container.declared or NO_CPUS) | (container.enforced or NO_CPUS)),
             )
-        case PoolRecord(cpus=cpus):
+        case Pool():
             return PoolVersion(
+                pool=to_json(record),
                 manager=record.manager,
                 name=record.name,
                 role=record.role,
-                cpus=None if cpus is None else str(cpus),
-                cpu_mask=cpu_mask(cpus or NO_CPUS),
+                cpu_mask=cpu_mask(record.cpus or NO_CPUS),
             )
         case ProfileRecord():
             return ProfileVersion(managers=f",{','.join(record.managers)},", free=record.free)

@@ -45,6 +45,7 @@ class Report(OfNode):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["node", "at"], name="one_report_per_moment")]
+        indexes = [models.Index(fields=["at"])]
 
 
 class Presence(OfNode):
@@ -79,7 +80,11 @@ class Interval(OfNode):
 
     class Meta:
         abstract = True
-        indexes = [models.Index(fields=["node", "start"]), models.Index(fields=["node", "end"])]
+        indexes = [
+            models.Index(fields=["node", "start"]),
+            models.Index(fields=["node", "end"]),
+            models.Index(fields=["end"]),
+        ]
 
 
 class Assignment(Interval):
@@ -95,14 +100,16 @@ class Assignment(Interval):
     cpu_mask = models.TextField()
 
     class Meta(Interval.Meta):
-        indexes = [*Interval.Meta.indexes, models.Index(fields=["namespace", "pod"]), models.Index(fields=["end"])]
+        indexes = [*Interval.Meta.indexes, models.Index(fields=["namespace", "pod"])]
 
 
 class PoolVersion(Interval):
+    """`pool` is JSON; the columns beside it are for filters."""
+
+    pool = models.BinaryField()
     manager = models.TextField()
     name = models.TextField()
     role = models.CharField(max_length=16)
-    cpus = models.TextField(null=True)
     cpu_mask = models.TextField()
 
 
@@ -129,6 +136,7 @@ class FindingVersion(OfNode):
     class Meta:
         indexes = [
             models.Index(fields=["finding_id"]),
+            models.Index(fields=["end", "start"]),
             models.Index(fields=["node", "start"]),
             models.Index(fields=["node", "end"], name="unresolved_findings", condition=~Q(state="resolved")),
         ]

@@ -27,3 +27,7 @@ def unpack(blob: Blob, kind: type[T]) -> T:
 def cpu_mask(cpus: CpuSet) -> str:
     """Hex digits with CPUs 0 to 3 first, so that any SQL database can test one CPU with `substr`."""
     return f"{cpus.bits:x}"[::-1]
+
+
+def cpus_in_mask(mask: str) -> CpuSet:
+    return CpuSet(int(mask[::-1], 16))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.conf import settings
+from msgspec.structs import replace
 
 from cpumodel.codec import to_json
 from cpumodel.report import NodeReport
@@ -141,6 +142,6 @@ class NodeRecorder:
         is_changed = document is not None and (is_changed or bool(entries))
         if document and is_changed:
             findings = tracked_findings(unresolved().filter(node=node))
-            node.summary = to_json(summarise(document, findings, node.simulated))
+            node.summary = to_json(summarise(replace(document, simulated=node.simulated), findings))
         node.save(update_fields=["heard_at", "is_silent", "summary"] if is_changed else ["heard_at"])
         return is_changed

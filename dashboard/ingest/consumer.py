@@ -8,7 +8,7 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from cpumodel import wire
-from dashboard import clock
+from dashboard import clock, telemetry
 from dashboard.ingest.intake import Arrival, Close, Link
 from dashboard.ingest.writer import Writer
 from dashboard.live.hub import Hub
@@ -41,6 +41,7 @@ class AgentConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def connect(self) -> None:
         await self.accept()
+        telemetry.CONNECTIONS.labels("agent").inc()
         self._replier = asyncio.create_task(self._reply_forever())
         self._hello_timer = asyncio.get_running_loop().call_later(_HELLO_SECONDS, self._refuse, "no hello was sent")
 
@@ -48,6 +49,7 @@ class AgentConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         if self._is_closing:
             return
         received_at = clock.now()
+        telemetry.MESSAGES.inc()
         try:
             if bytes_data is None:
                 raise wire.WireError("frames must be binary")
@@ -67,6 +69,7 @@ class AgentConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def disconnect(self, code: int) -> None:
         if self._replier:
+            telemetry.CONNECTIONS.labels("agent").dec()
             self._replier.cancel()
             self._hello_timer.cancel()
         if self._link:
@@ -91,6 +94,7 @@ class AgentConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._link = Link(hello.node, reply)
 
     def _refuse(self, reason: str) -> None:
+        telemetry.MALFORMED_MESSAGES.inc()
         logger.warning("closing the connection of %s: %r", self._link.name if self._link else "an agent", reason[:200])
         self._close(Close(wire.CLOSE_MALFORMED, reason))
 

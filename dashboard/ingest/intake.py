@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from cpumodel import wire
 from cpumodel.moments import MINUTE, SECOND
 from cpumodel.timeline import GAP_MS
+from dashboard import telemetry
 from dashboard.history.documents import reporting_nodes, summary_json
 from dashboard.history.models import Node
 from dashboard.history.packing import pack
 from dashboard.history.recorder import NodeRecorder
-from dashboard.history.samples import minute_of, store_minute
 from dashboard.ingest.clock_offset import TOLERANCE_MS, clock_offset_ms
 from dashboard.live.news import News
+from dashboard.usage.samples import minute_of, store_minute, uncommitted_usage
 
 logger = logging.getLogger(__name__)
 
@@ -59,12 +60,14 @@ class Arrival:
 class _Outcome:
     replies: list[tuple[Link, wire.FromDashboard | Close]] = field(default_factory=list)
     news: News = field(default_factory=News)
+    committed_minutes: list[tuple[str, int]] = field(default_factory=list)
 
 
 class Intake:
     """Discard it when `take` or `tick` raises: what it holds in memory is then ahead of the store."""
 
     def __init__(self, listening_since: int) -> None:
+        uncommitted_usage.clear()
         self._listening_since = listening_since
         self._links: dict[str, Link] = {}
         self._recorders: dict[str, NodeRecorder] = {}
@@ -139,6 +142,8 @@ class Intake:
         node.stream, node.agent_version = hello.stream, hello.agent_version
         node.save(update_fields=["clock_offset_ms", "stream", "agent_version"])
         outcome.replies.append((link, wire.Welcome(wire.PROTOCOL_VERSION, recorder.digest)))
+        if node.summary:
+            outcome.news.summaries[node.name] = bytes(summary_json(node))
 
     def _record(self, link: Link, messages: list[Timed], now: int, outcome: _Outcome) -> None:
         recorder = self._recorder(link.name)
@@ -159,6 +164,7 @@ class Intake:
             if isinstance(message, wire.Usage | wire.Counters):
                 self._minutes[node.name, minute_of(message.at)].append((link, message))
             if isinstance(message, wire.Usage):
+                uncommitted_usage.add(node.name, message.at, message.percent)
                 outcome.news.add_usage(node.name, message.at, message.percent)
             elif isinstance(message, wire.Counters) and message.at > heard_before - MINUTE:
                 node.counters = pack(message.containers)
@@ -175,6 +181,7 @@ class Intake:
     def _commit_minute(self, name: str, start: int, outcome: _Outcome) -> None:
         held = self._minutes.pop((name, start))
         store_minute(self._recorder(name).node, start, [message for _, message in held])
+        outcome.committed_minutes.append((name, start))
         for link in {link for link, _ in held}:
             outcome.replies.append((link, wire.Ack([message.number for sender, message in held if sender is link])))
 
@@ -205,6 +212,7 @@ class Intake:
                 yield
         except Exception:
             logger.exception("could not store the messages of %s; its agent will send them again", name)
+            telemetry.STORE_FAILURES.inc()
             outcome.replies[replies:] = [reply for reply in outcome.replies[replies:] if isinstance(reply[1], Close)]
             outcome.news.summaries.pop(name, None)
             self._recorders.pop(name, None)
@@ -218,6 +226,8 @@ class Intake:
             yield outcome
         for link, reply in outcome.replies:
             link.reply(reply)
+        for name, start in outcome.committed_minutes:
+            uncommitted_usage.forget(name, start)
 
 
 def _flush_time(name: str, start: int) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from django.db import connection
 
-from dashboard import clock
+from dashboard import clock, telemetry
 from dashboard.ingest.intake import CLOSE_FAILED, Arrival, Close, Intake
 from dashboard.live.news import News
 
@@ -33,6 +33,7 @@ class Writer:
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()
+        telemetry.QUEUED_MESSAGES.set_function(self._queue.qsize)
         self._thread.start()
 
     def stop(self) -> None:
@@ -60,6 +61,7 @@ class Writer:
                     next_tick = time.monotonic() + _TICK_SECONDS
             except Exception:
                 logger.exception("could not write to the store; agents keep their data and will send it again")
+                telemetry.STORE_FAILURES.inc()
                 for link in {*intake.links, *(arrival.link for arrival in arrivals)}:
                     link.reply(Close(CLOSE_FAILED, "the dashboard could not write to its store"))
                 connection.close()

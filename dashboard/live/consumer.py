@@ -11,8 +11,9 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from cpumodel import wire
 from cpumodel.codec import to_json
+from cpumodel.document import TrackedNode
 from cpumodel.moments import to_datetime
-from dashboard import clock
+from dashboard import clock, telemetry
 from dashboard.history.documents import current_document, reporting_nodes, summary_json
 from dashboard.live.hub import GROUP, Hub
 from dashboard.live.news import News
@@ -51,6 +52,7 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def connect(self) -> None:
         await self.accept()
+        telemetry.CONNECTIONS.labels("viewer").inc()
         self._sender = asyncio.create_task(self._send_forever())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -62,6 +64,7 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def disconnect(self, code: int) -> None:
         self._subscribe(None)
         if self._sender:
+            telemetry.CONNECTIONS.labels("viewer").dec()
             self._sender.cancel()
 
     async def live_news(self, batch: dict[str, Any]) -> None:
@@ -114,8 +117,13 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         name = subscription.name
         frame: dict[str, object] = {"type": "node", "name": name}
         if is_snapshot or news.documents:
-            frame["node"] = await database_sync_to_async(current_document)(name) if wire.NODE_NAME.match(name) else None
+            frame["node"] = await database_sync_to_async(_document)(name)
         return {**frame, "usage": _usage(self._hub.latest.about(name) if is_snapshot else news)}
+
+
+def _document(name: str) -> TrackedNode | None:
+    node = reporting_nodes().filter(name=name).first() if wire.NODE_NAME.match(name) else None
+    return current_document(node) if node else None
 
 
 def _usage(news: News) -> dict[str, object]:

@@ -1,29 +1,93 @@
-from rest_framework import serializers
-from rest_framework.exceptions import NotFound
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseBase
+from drf_spectacular.utils import OpenApiResponse, extend_schema_view
+from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from cpumodel.document import SEVERITIES, TrackedNode
+from cpumodel.drawing.svg import draw_svg
+from cpumodel.moments import rfc3339, to_datetime
 from cpumodel.wire import NODE_NAME
-from dashboard.api.paging import DEFAULT_LIMIT, MAX_LIMIT, Pager
+from dashboard import clock
+from dashboard.api import examples, parameters
+from dashboard.api.lists import ListView
+from dashboard.api.schema import TEXT, list_operation, operation
 from dashboard.history.documents import current_document, reporting_nodes, summary_json
+from dashboard.history.models import Node
+from dashboard.queries.nodes import NO_SEVERITY, GapError, document_at, find_nodes, summaries_at
 
 
-class _PageQuery(serializers.Serializer[None]):
-    limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=DEFAULT_LIMIT)
+class NoData(Struct):
+    """`last_observed_at` is the node's last message before a gap."""
+
+    detail: str
+    code: Literal["unknown-node", "gap"]
+    last_observed_at: datetime | None = None
 
 
-class NodeList(APIView):
-    def get(self, request: Request) -> Response:
-        query = _PageQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        pager = Pager("name", query.validated_data["limit"])
-        return pager.get_paginated_response([summary_json(node) for node in pager.rows(reporting_nodes(), request)])
+NO_DATA = {404: OpenApiResponse(NoData, "There is no such node, or no data for that moment.")}
 
 
-class NodeDetail(APIView):
+class NodeQuery(parameters.AtQuery, parameters.ListQuery):
+    search = parameters.text("Part of the node's name.")
+    manager = parameters.text("A CPU manager that runs on the node, such as `kubelet`.")
+    severity = parameters.AnyOf("That of the node's worst open finding.", [NO_SEVERITY, *SEVERITIES])
+    min_free = parameters.number("At least this many CPUs are free to pin.")
+    max_free = parameters.number("At most this many CPUs are free to pin.")
+    simulated = parameters.switch("Only simulated nodes, or only real ones.")
+
+
+@extend_schema_view(get=list_operation("listNodes", "Summaries of nodes, by name", NodeQuery, [examples.SUMMARY]))
+class NodeList(ListView):
+    query = NodeQuery
+    table_name = "nodes"
+
+    def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
+        return find_nodes(**filters), "position"
+
+    def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
+        at = filters.get("at")
+        return [summary_json(node) for node in rows] if at is None else summaries_at(rows, at)
+
+
+class NodeView(APIView):
+    """A route under one node."""
+
+    def node(self, name: str) -> Node:
+        node = reporting_nodes().filter(name=name).first() if NODE_NAME.match(name) else None
+        if node is None:
+            raise Node.DoesNotExist
+        return node
+
+    def document(self, request: Request, name: str) -> TrackedNode:
+        at = parameters.AtQuery.read(request, clock.now()).get("at")
+        return current_document(self.node(name)) if at is None else document_at(self.node(name), at)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Node.DoesNotExist):
+            return Response(NoData("No node of this name has reported.", "unknown-node"), status=404)
+        if isinstance(exc, GapError) and exc.heard_at is None:
+            return Response(NoData("History has nothing about this node from that early.", "gap"), status=404)
+        if isinstance(exc, GapError) and exc.heard_at is not None:
+            detail = f"That moment is in a gap: the node had sent nothing since {rfc3339(exc.heard_at)}."
+            return Response(NoData(detail, "gap", to_datetime(exc.heard_at)), status=404)
+        return super().handle_exception(exc)
+
+
+class NodeDetail(NodeView):
+    @operation("getNode", "The node document", parameters.AtQuery, {200: TrackedNode, **NO_DATA}, examples.NODE)
     def get(self, request: Request, name: str) -> Response:
-        document = current_document(name) if NODE_NAME.match(name) else None
-        if document is None:
-            raise NotFound("No node of this name has reported.")
-        return Response(document)
+        return Response(self.document(request, name))
+
+
+class NodePicture(NodeView):
+    @operation("getNodeSvg", "The node as a picture", parameters.AtQuery, {(200, "image/svg+xml"): TEXT, **NO_DATA})
+    def get(self, request: Request, name: str) -> HttpResponseBase:
+        headers = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+        return HttpResponse(draw_svg(self.document(request, name)), "image/svg+xml", headers=headers)

@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 from cpumodel import __version__
 from dashboard.accounts.credentials import redeem_link
 from dashboard.accounts.models import Role, User
+from dashboard.api.schema import Problem, operation
 from dashboard.environment import default_data_dir
 
 
@@ -48,9 +49,11 @@ class SessionView(APIView):
     authentication_classes = [SessionAuthentication]
     permission_classes = []
 
+    @operation("getSession", "Who is signed in; also sets the CSRF cookie", None, {200: Session})
     def get(self, request: Request) -> Response:
         return _describe(request, request.user if isinstance(request.user, User) else None)
 
+    @operation("signIn", "Sign in with a password or a link", None, {200: Session, 415: Problem}, request=SignIn)
     def post(self, request: Request) -> Response:
         # The framework checks only requests that are signed in already, which would let another site sign one in.
         SessionAuthentication().enforce_csrf(request)
@@ -66,6 +69,7 @@ class SessionView(APIView):
         login(request._request, user)
         return _describe(request, user)
 
+    @operation("signOut", "Sign out", None, {204: None})
     def delete(self, request: Request) -> Response:
         logout(request._request)
         return Response(status=204)

@@ -1,14 +1,13 @@
 """Stores usage samples and container counters, a minute of one node to a row."""
 
+import threading
 from collections.abc import Iterable
 
 from cpumodel import wire
-from cpumodel.moments import MINUTE
 from cpumodel.report import ContainerCounters
 from dashboard.history.models import Chunk, Node
 from dashboard.history.packing import pack, unpack
-
-RAW_STEP_SECONDS = 10
+from dashboard.usage.tiers import RAW
 
 # Each starts with its milliseconds since the chunk's start, by which a repeated message is known.
 RawUsage = list[tuple[int, bytes]]
@@ -16,11 +15,39 @@ CounterReadings = list[tuple[int, list[ContainerCounters]]]
 
 
 def minute_of(at: int) -> int:
-    return at - at % MINUTE
+    return RAW.chunk_start(at)
+
+
+class UncommittedUsage:
+    """The samples that wait for their minute to end. Without them, every series would end in a false gap."""
+
+    def __init__(self) -> None:
+        self._samples: dict[str, dict[int, bytes]] = {}
+        self._lock = threading.Lock()
+
+    def add(self, node: str, at: int, percent: bytes) -> None:
+        with self._lock:
+            self._samples.setdefault(node, {})[at] = percent
+
+    def forget(self, node: str, minute: int) -> None:
+        with self._lock:
+            if kept := {at: s for at, s in self._samples.pop(node, {}).items() if minute_of(at) != minute}:
+                self._samples[node] = kept
+
+    def clear(self) -> None:
+        with self._lock:
+            self._samples.clear()
+
+    def of(self, node: str) -> dict[int, bytes]:
+        with self._lock:
+            return dict(self._samples.get(node, {}))
+
+
+uncommitted_usage = UncommittedUsage()
 
 
 def store_minute(node: Node, start: int, messages: Iterable[wire.Usage | wire.Counters]) -> None:
-    chunk = Chunk.objects.select_for_update().filter(node=node, step_seconds=RAW_STEP_SECONDS, start=start).first()
+    chunk = Chunk.objects.select_for_update().filter(node=node, step_seconds=RAW.step_seconds, start=start).first()
     usage = dict(unpack(chunk.usage, RawUsage)) if chunk else {}
     counters = dict(unpack(chunk.counters, CounterReadings)) if chunk else {}
     known = len(usage) + len(counters)
@@ -30,7 +57,7 @@ def store_minute(node: Node, start: int, messages: Iterable[wire.Usage | wire.Co
         else:
             counters.setdefault(message.at - start, message.containers)
     if len(usage) + len(counters) > known:
-        chunk = chunk or Chunk(node=node, step_seconds=RAW_STEP_SECONDS, start=start)
+        chunk = chunk or Chunk(node=node, step_seconds=RAW.step_seconds, start=start)
         chunk.usage, chunk.counters = pack(sorted(usage.items())), pack(sorted(counters.items()))
         chunk.is_rolled_up = False
         chunk.save()

@@ -1,0 +1,225 @@
+"""A typed client for the REST API. The names in `__all__` are CoreAtlas's public Python API."""
+
+import os
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
+from types import TracebackType
+from typing import Any, Generic, Self, TypeVar
+from urllib.parse import quote, urlsplit
+
+import httpx
+import msgspec
+
+from cpumodel.answers import Assignment, ContainerUsageSeries, CpuHours, Event, NodeFinding, NodePool, UsageSeries
+from cpumodel.codec import from_json
+from cpumodel.cpuset import CpuSet
+from cpumodel.document import TrackedNode
+from cpumodel.summary import NodeSummary
+
+__all__ = [
+    "ApiError",
+    "Assignment",
+    "Client",
+    "ContainerUsageSeries",
+    "CpuHours",
+    "CpuSet",
+    "Event",
+    "NodeFinding",
+    "NodePool",
+    "NodeSummary",
+    "Time",
+    "TrackedNode",
+    "UsageSeries",
+]
+
+T = TypeVar("T")
+Time = datetime | date | timedelta | float | str  # A timedelta is from now, so the past is negative.
+_Several = str | Sequence[str]
+_PAGE_SIZE = 1000
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class ApiError(Exception):
+    """`status` is the HTTP status, or `None` when no reply came. `body` is the reply's JSON, if it had any."""
+
+    def __init__(self, message: str, status: int | None = None, body: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.body = body or {}
+
+
+class _Page(msgspec.Struct, Generic[T]):
+    next: str | None
+    results: list[T]
+
+
+class Client:
+    """Lists are iterators that fetch their pages as they go. `token` defaults to `COREATLAS_TOKEN`."""
+
+    def __init__(self, url: str, token: str | None = None, *, timeout_seconds: float = 60) -> None:
+        self._url = url.rstrip("/")
+        token = token or os.environ.get("COREATLAS_TOKEN", "").strip()
+        self._http = httpx.Client(
+            base_url=f"{self._url}/api/v1/",
+            headers={"Authorization": f"Bearer {token}"} if token else {},
+            timeout=timeout_seconds,
+            trust_env=urlsplit(url).hostname not in _LOOPBACK,  # No proxy can reach this machine's loopback.
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def nodes(
+        self,
+        *,
+        at: Time | None = None,
+        search: str | None = None,
+        manager: str | None = None,
+        severity: _Several | None = None,
+        min_free: int | None = None,
+        max_free: int | None = None,
+        simulated: bool | None = None,
+    ) -> Iterator[NodeSummary]:
+        return self._list("nodes/", _Page[NodeSummary], locals())
+
+    def node(self, name: str, *, at: Time | None = None) -> TrackedNode:
+        return self._get(_under(name), TrackedNode, _query({"at": at}))
+
+    def svg(self, name: str, *, at: Time | None = None) -> str:
+        return self._request(_under(name, "svg/"), _query({"at": at})).text
+
+    def usage(
+        self, name: str, *, start: Time | None = None, end: Time | None = None, step: int | str | None = None
+    ) -> UsageSeries:
+        return self._get(_under(name, "usage/"), UsageSeries, _query(locals()))
+
+    def container_usage(
+        self,
+        name: str,
+        *,
+        start: Time | None = None,
+        end: Time | None = None,
+        step: int | str | None = None,
+        namespace: str | None = None,
+        pod: str | None = None,
+    ) -> ContainerUsageSeries:
+        return self._get(_under(name, "container-usage/"), ContainerUsageSeries, _query(locals()))
+
+    def assignments(
+        self,
+        *,
+        at: Time | None = None,
+        start: Time | None = None,
+        end: Time | None = None,
+        node: str | None = None,
+        cpu: int | None = None,
+        namespace: str | None = None,
+        pod: str | None = None,
+        exclusive: bool | None = None,
+    ) -> Iterator[Assignment]:
+        return self._list("assignments/", _Page[Assignment], locals())
+
+    def pools(
+        self, *, at: Time | None = None, node: str | None = None, manager: str | None = None, role: str | None = None
+    ) -> Iterator[NodePool]:
+        return self._list("pools/", _Page[NodePool], locals())
+
+    def findings(
+        self,
+        *,
+        at: Time | None = None,
+        start: Time | None = None,
+        end: Time | None = None,
+        node: str | None = None,
+        code: _Several | None = None,
+        severity: _Several | None = None,
+        state: _Several | None = None,
+        include_brief: bool | None = None,
+    ) -> Iterator[NodeFinding]:
+        return self._list("findings/", _Page[NodeFinding], locals())
+
+    def events(
+        self,
+        *,
+        at: Time | None = None,
+        start: Time | None = None,
+        end: Time | None = None,
+        node: str | None = None,
+        cpu: int | None = None,
+        namespace: str | None = None,
+        pod: str | None = None,
+        kind: _Several | None = None,
+        order: str | None = None,
+    ) -> Iterator[Event]:
+        return self._list("events/", _Page[Event], locals())
+
+    def cpu_hours(
+        self,
+        *,
+        start: Time | None = None,
+        end: Time | None = None,
+        node: str | None = None,
+        namespace: str | None = None,
+    ) -> list[CpuHours]:
+        return self._get("cpu-hours/", _Page[CpuHours], _query(locals())).results
+
+    def _list(self, path: str, page_type: type[_Page[T]], arguments: dict[str, Any]) -> Iterator[T]:
+        query: str | dict[str, Any] = {**_query(arguments), "limit": _PAGE_SIZE}
+        while query:
+            page = self._get(path, page_type, query)
+            yield from page.results
+            # Only the link's query is followed, so that the token goes to no other address than the one given.
+            query = urlsplit(page.next or "").query
+
+    def _get(self, path: str, kind: type[T], query: str | dict[str, Any]) -> T:
+        reply = self._request(path, query)
+        try:
+            return from_json(reply.content, kind)
+        except msgspec.DecodeError as error:
+            raise ApiError(f"{self._url} did not answer as CoreAtlas does: {error}", reply.status_code) from error
+
+    def _request(self, path: str, query: str | dict[str, Any]) -> httpx.Response:
+        try:
+            reply = self._http.get(path, params=query)
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise ApiError(f"cannot ask {self._url}: {error}") from error
+        if reply.status_code != httpx.codes.OK:
+            raise _refusal(reply)
+        return reply
+
+
+def _under(node: str, route: str = "") -> str:
+    return f"nodes/{quote(node, safe='', errors='replace')}/{route}"
+
+
+def _query(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A method's keyword arguments as parameters. `from` cannot be an argument's name in Python."""
+    names = {"start": "from", "end": "to"}
+    given = {key: value for key, value in arguments.items() if value is not None and key not in ("self", "name")}
+    return {names.get(key, key): _parameter(value) for key, value in given.items()}
+
+
+def _parameter(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.astimezone().isoformat()  # Without a zone it is local time, as elsewhere in Python.
+    if isinstance(value, timedelta):
+        return f"{value.total_seconds():.3f}s" if value else "now"
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def _refusal(reply: httpx.Response) -> ApiError:
+    try:
+        body = msgspec.json.decode(reply.content, type=dict[str, Any])
+    except msgspec.DecodeError:
+        body = {}
+    problems = [f"{name}: {' '.join(map(str, texts))}" for name, texts in body.items() if isinstance(texts, list)]
+    message = body.get("detail") or " ".join(problems) or reply.reason_phrase
+    return ApiError(f"{message} (HTTP {reply.status_code})", reply.status_code, body)

@@ -1,0 +1,98 @@
+import inspect
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from coreatlas.client import ApiError, Client, ContainerUsageSeries, TrackedNode, UsageSeries
+from coreatlas.options import CommandError, add_server, read_token
+from coreatlas.output import print_json, print_node, print_text
+from cpumodel.drawing.terminal import table
+from cpumodel.tables import CSV_COLUMNS, cells_of, to_csv
+
+_USAGE = ("node", "time", "cpu", "mean", "peak")
+_RATES = ("cpu_seconds", "cpus_used", "throttled_seconds", "throttled_percent")
+# Each kind is the client's method of that name. A terminal has room for fewer columns than CSV.
+_TABLE_COLUMNS: dict[str, Sequence[str]] = {
+    "nodes": ("name", "severity", "online", "managers.policy", "capacity.held", "capacity.free", "observed_at"),
+    "node": (),
+    "assignments": ("node", "subject", "exclusive", "declared", "enforced", "start", "end"),
+    "pools": ("node", "manager", "name", "role", "cpus", "capacity.free"),
+    "findings": ("node", "severity", "code", "state", "since", "message"),
+    "events": ("at", "node", "kind", "message"),
+    "usage": _USAGE,
+    "container-usage": ("node", "time", "subject", *_RATES),
+    "cpu-hours": ("namespace", "cpu_hours"),
+}
+_FLAGS = {"start": "--from", "end": "--to"}
+_TIMES = ("at", "start", "end")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    kinds = parser.add_subparsers(dest="table", metavar="KIND", required=True, help=", ".join(_TABLE_COLUMNS))
+    for kind in _TABLE_COLUMNS:
+        command = kinds.add_parser(kind, allow_abbrev=False)
+        add_server(command)
+        for name in _filters(kind):
+            if name == "name":
+                command.add_argument("name", metavar="NODE")
+            elif name == "include_brief":
+                command.add_argument("--include-brief", action="store_const", const=True)
+            else:
+                flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+                command.add_argument(flag, dest=name, metavar="TIME" if name in _TIMES else None)
+        form = command.add_mutually_exclusive_group()
+        for flag in ("json", "svg" if kind == "node" else "csv"):
+            form.add_argument(f"--{flag}", dest="form", action="store_const", const=flag)
+
+
+def run(options: Namespace) -> int:
+    kind = options.table
+    filters = {name: getattr(options, name) for name in _filters(kind)}
+    try:
+        with Client(options.server, read_token(options.token_file)) as client:
+            answer = getattr(client, kind.replace("-", "_"))(**filters)
+            answer = list(answer) if isinstance(answer, Iterator) else answer
+    except ApiError as error:
+        raise CommandError(str(error)) from error
+    if isinstance(answer, TrackedNode):
+        print_node(answer, options.form)
+    elif options.form == "json":
+        print_json(answer)
+    elif options.form == "csv":
+        columns = CSV_COLUMNS.get(kind) or (*_TABLE_COLUMNS[kind], "simulated")
+        sys.stdout.buffer.write(to_csv(columns, _rows(answer)).encode())
+    else:
+        _print_table(_TABLE_COLUMNS[kind], _rows(answer))
+    return 0
+
+
+def _filters(kind: str) -> list[str]:
+    return list(inspect.signature(getattr(Client, kind.replace("-", "_"))).parameters)[1:]
+
+
+def _rows(answer: Any) -> Iterable[object]:
+    """A series becomes a row for each time and CPU, or each time and container, that has data."""
+    if isinstance(answer, UsageSeries):
+        return (
+            {"simulated": answer.simulated, **dict(zip(_USAGE, (answer.node, time, *values), strict=True))}
+            for time, means, peaks in zip(answer.times, answer.mean, answer.peak, strict=True)
+            if means and peaks
+            for values in zip(answer.cpus, means, peaks, strict=True)
+        )
+    if isinstance(answer, ContainerUsageSeries):
+        return (
+            {"node": answer.node, "simulated": answer.simulated, "time": time, "subject": container.subject}
+            | {rate: getattr(container, rate)[place] for rate in _RATES}
+            for place, time in enumerate(answer.times)
+            for container in answer.containers
+            if container.cpu_seconds[place] is not None
+        )
+    return list(answer)
+
+
+def _print_table(columns: Sequence[str], results: Iterable[object]) -> None:
+    rows = [[cell or "-" for cell in cells_of(result, (*columns, "simulated"))] for result in results]
+    header = [column.rpartition(".")[2].upper() for column in (*columns, "simulated")]
+    shown = len(header) if any(row[-1] == "true" for row in rows) else len(columns)
+    print_text("".join(f"{line}\n" for line in table([row[:shown] for row in (header, *rows)])))

@@ -1,0 +1,67 @@
+"""Results as CSV, for the API and the command alike."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+
+from cpumodel.codec import to_json
+
+_CAPACITY = ("capacity.total", "capacity.held", "capacity.free", "capacity.free_cpus", "capacity.free_cores")
+# A column is a path into a result's JSON. Later releases add columns at the end only.
+CSV_COLUMNS: dict[str, Sequence[str]] = {
+    "nodes": (
+        *("name", "observed_at", "simulated", "in_gap", "severity", "online", "managers.name", "managers.policy"),
+        *(*_CAPACITY, "findings.code"),
+    ),
+    "assignments": (
+        *("node", "simulated", "start", "end", "ended_by_gap", "namespace", "pod", "name", "pod_uid", "id", "running"),
+        *("qos", "manager", "pool", "exclusive", "follows_pool", "asked", "declared", "enforced", "affinity"),
+    ),
+    "pools": ("node", "simulated", "manager", "name", "role", "cpus", "since", *_CAPACITY),
+    "findings": (
+        *("id", "node", "simulated", "code", "severity", "state", "since", "opened_at", "resolved_at"),
+        *("cpus", "subjects", "message", "remedy"),
+    ),
+    "events": ("id", "at", "node", "simulated", "kind", "subject", "namespace", "pod", "cpus", "code", "message"),
+    "cpu-hours": ("namespace", "simulated", "cpu_hours"),
+}
+# A spreadsheet runs a cell that starts with one of these, also in their full-width forms.
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+_CELL_BREAKS = (";", "\t", "\n", "\r")  # Where the spreadsheets of some locales start another cell.
+
+
+def to_csv(columns: Sequence[str], results: Iterable[object]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows(map(_without_formulas, cells_of(result, columns)) for result in results)
+    return text.getvalue()
+
+
+def cells_of(result: object, columns: Sequence[str]) -> list[str]:
+    """Unknown is an empty cell, and the items of a list are separated by spaces."""
+    fields = msgspec.json.decode(to_json(result))
+    return [_text(_lookup(fields, column.split("."))) for column in columns]
+
+
+def _lookup(value: Any, path: list[str]) -> Any:
+    if value is None or not path:
+        return value
+    return [_lookup(item, path) for item in value] if isinstance(value, list) else _lookup(value[path[0]], path[1:])
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_text, value))
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _without_formulas(cell: str) -> str:
+    for mark in _CELL_BREAKS:
+        cell = mark.join(
+            f"'{part}" if part.lstrip(' \t\r\n"').startswith(_FORMULA_STARTS) else part for part in cell.split(mark)
+        )
+    return cell

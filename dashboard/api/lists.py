@@ -1,0 +1,59 @@
+"""What every list does: read its parameters, page, and answer in JSON or CSV."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from cpumodel.moments import rfc3339
+from dashboard import clock
+from dashboard.api.paging import DEFAULT_LIMIT, Pager
+from dashboard.api.parameters import ListQuery
+from dashboard.api.tables import MAX_CSV_ROWS, csv_response, wants_csv
+
+
+class ListView(APIView):
+    """`filters` are the validated parameters, less those of paging."""
+
+    query: ClassVar[type[ListQuery]]
+    table_name: ClassVar[str]
+
+    def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
+        """The rows, and the unique column that orders them."""
+        raise NotImplementedError
+
+    def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
+        raise NotImplementedError
+
+    def pinned_times(self, filters: dict[str, Any], now: int) -> dict[str, int]:
+        """The times that later pages must share with this one; `-1h` would move between requests."""
+        period = filters.get("period")
+        times = {"at": filters.get("at"), "from": period and period.start, "to": period and period.end}
+        return {name: at for name, at in times.items() if at is not None and name in self.request.query_params}
+
+    def get(self, request: Request) -> HttpResponseBase:
+        now = clock.now()
+        filters = self.query.read(request, now)
+        as_csv = wants_csv(request, filters.pop("format", None))
+        limit, cursor = filters.pop("limit", None), filters.pop("cursor", None)
+        rows, ordering = self.find(filters, now)
+        if as_csv and not (limit or cursor):
+            if rows[MAX_CSV_ROWS : MAX_CSV_ROWS + 1].exists():
+                message = (
+                    f"The list has over {MAX_CSV_ROWS} rows. Narrow it, or set a limit and follow the Link header."
+                )
+                raise ValidationError({"limit": [message]})
+            return csv_response(self.table_name, self.describe(list(rows.order_by(ordering)), filters, now))
+        pager = Pager(ordering, limit or DEFAULT_LIMIT)
+        pinned = {name: rfc3339(at) for name, at in self.pinned_times(filters, now).items()}
+        results = self.describe(pager.rows(rows, request, pinned), filters, now)
+        if not as_csv:
+            return pager.get_paginated_response(results)
+        response = csv_response(self.table_name, results)
+        if next_page := pager.get_next_link():
+            response["Link"] = f'<{next_page}>; rel="next"'
+        return response

@@ -1,0 +1,127 @@
+"""Query parameters. An unknown one or a bad value is a 400 that names it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from cpumodel.limits import MAX_CPUS
+from cpumodel.moments import LAST_MOMENT
+from cpumodel.text import printable
+from cpumodel.times import parse_step_seconds, parse_time
+from dashboard.api.paging import DEFAULT_LIMIT, MAX_LIMIT
+from dashboard.queries.common import Period
+
+_TIME_FORMS = "RFC 3339, Unix seconds, a date, or relative such as `-1h`."
+
+
+@extend_schema_field({"type": "string", "examples": ["-1h", "2026-01-05T03:14:00Z"]})
+class Time(serializers.Field[int, str, str, Any]):
+    def __init__(self, meaning: str) -> None:
+        super().__init__(required=False, help_text=f"{meaning} {_TIME_FORMS}")
+
+    def to_internal_value(self, data: str) -> int:
+        try:
+            return parse_time(data, self.context["now"])
+        except ValueError as error:
+            raise ValidationError(str(error)) from error
+
+
+@extend_schema_field({"type": "string", "examples": ["5m", "3600"]})
+class Step(serializers.Field[int, str, str, Any]):
+    def to_internal_value(self, data: str) -> int:
+        try:
+            return parse_step_seconds(data)
+        except ValueError as error:
+            raise ValidationError(str(error)) from error
+
+
+class AnyOf(serializers.ListField):
+    """Several values, repeated or separated by commas."""
+
+    def __init__(self, meaning: str, choices: Sequence[str]) -> None:
+        super().__init__(child=serializers.ChoiceField(choices), required=False, help_text=f"{meaning} One or more.")
+        self._choices = choices
+
+    def to_internal_value(self, data: list[str]) -> list[str]:
+        values = [value.strip() for text in data for value in text.split(",")]
+        if unknown := [value for value in values if value not in self._choices]:
+            raise ValidationError(f"{unknown[0][:40]!r} is not one of {', '.join(self._choices)}.")
+        return list(dict.fromkeys(values))
+
+
+def text(meaning: str) -> serializers.CharField:
+    return serializers.CharField(required=False, max_length=253, help_text=meaning)
+
+
+def switch(meaning: str) -> serializers.BooleanField:
+    return serializers.BooleanField(required=False, help_text=meaning)
+
+
+def number(meaning: str, most: int = MAX_CPUS) -> serializers.IntegerField:
+    return serializers.IntegerField(required=False, min_value=0, max_value=most, help_text=meaning)
+
+
+class Query(serializers.Serializer[None]):
+    @classmethod
+    def read(cls, request: Request, now: int) -> dict[str, Any]:
+        """The parameters that were given, and their defaults."""
+        fields, given = cls().fields, dict(request.query_params.lists())
+        problems = {
+            printable(name[:100]): [f"There is no such parameter. Use: {', '.join(fields) or 'none'}."]
+            if name not in fields
+            else ["Give this only once."]
+            for name, values in given.items()
+            if name not in fields or (len(values) > 1 and not isinstance(fields[name], AnyOf))
+        }
+        if problems:
+            raise ValidationError(problems)
+        data = {name: values if isinstance(fields[name], AnyOf) else values[0] for name, values in given.items()}
+        query = cls(data=data, context={"now": now})
+        query.is_valid(raise_exception=True)
+        return dict(query.validated_data)
+
+
+class AtQuery(Query):
+    at = Time("Answer as of this moment, instead of now.")
+
+    def validate_at(self, at: int) -> int | None:
+        return at if at < self.context["now"] else None  # A client's clock may be ahead.
+
+
+class PeriodQuery(Query):
+    """Adds `from` and `to`, and gives them as `period`, which is `None` when neither is set."""
+
+    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
+        return {**super().get_fields(), "from": Time("The period's start."), "to": Time("The period's end.")}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        start, end = attrs.pop("from", None), attrs.pop("to", None)
+        if start is None and end is None:
+            return {**attrs, "period": None}
+        if "at" in attrs:
+            raise ValidationError({"at": ["Give a moment or a period, not both."]})
+        start, end = self.bounds(start, end)
+        if start > end:
+            raise ValidationError({"from": ["The period starts after it ends."]})
+        return {**attrs, "period": Period(start, max(end, start + 1))}
+
+    def bounds(self, start: int | None, end: int | None) -> tuple[int, int]:
+        return start or 0, LAST_MOMENT if end is None else end
+
+
+class TableQuery(Query):
+    format = serializers.ChoiceField(["json", "csv"], required=False, help_text="`Accept: text/csv` works too.")
+
+
+class ListQuery(TableQuery):
+    limit = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MAX_LIMIT,
+        help_text=f"Results per page; {DEFAULT_LIMIT} by default. CSV without a limit is the whole list.",
+    )
+    cursor = serializers.CharField(required=False, max_length=2000, help_text="From a `next` or `previous` link.")

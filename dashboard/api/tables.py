@@ -1,0 +1,21 @@
+"""Answers in CSV."""
+
+from collections.abc import Iterable
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from cpumodel.tables import CSV_COLUMNS, to_csv
+
+MAX_CSV_ROWS = 100_000
+
+
+def wants_csv(request: Request, asked_format: str | None) -> bool:
+    if asked_format:
+        return asked_format == "csv"
+    return request._request.get_preferred_type(["application/json", "text/csv"]) == "text/csv"
+
+
+def csv_response(table: str, results: Iterable[object]) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{table}.csv"'}
+    return HttpResponse(to_csv(CSV_COLUMNS[table], results), content_type="text/csv; charset=utf-8", headers=headers)

@@ -1,0 +1,45 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema_view
+
+from cpumodel.limits import MAX_CPUS
+from dashboard.api import examples, parameters
+from dashboard.api.lists import ListView
+from dashboard.api.schema import list_operation
+from dashboard.queries.assignments import describe_assignments, find_assignments
+from dashboard.queries.common import Period
+
+
+class AssignmentQuery(parameters.AtQuery, parameters.PeriodQuery, parameters.ListQuery):
+    node = parameters.text("The node's name.")
+    cpu = parameters.number("A CPU that was declared for the container, or that its cgroup allowed.", MAX_CPUS - 1)
+    namespace = parameters.text("The pod's namespace.")
+    pod = parameters.text("The pod's name.")
+    exclusive = parameters.switch("Only grants, or only the other containers.")
+
+
+_SUMMARY = "Who held what, newest first; without a time, the current ones"
+
+
+@extend_schema_view(get=list_operation("listAssignments", _SUMMARY, AssignmentQuery, [examples.ASSIGNMENT]))
+class AssignmentList(ListView):
+    query = AssignmentQuery
+    table_name = "assignments"
+
+    def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
+        others = {name: value for name, value in filters.items() if name not in ("at", "period")}
+        return find_assignments(_period(filters), now, **others), "-id"
+
+    def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
+        return describe_assignments(rows, _period(filters), now)
+
+    def pinned_times(self, filters: dict[str, Any], now: int) -> dict[str, int]:
+        # A container that changes gets a new interval, which the later pages of the current ones would miss.
+        return super().pinned_times(filters, now) or {"at": now - 1}
+
+
+def _period(filters: dict[str, Any]) -> Period | None:
+    period: Period | None = filters["period"]
+    return period if filters.get("at") is None else Period.moment(filters["at"])

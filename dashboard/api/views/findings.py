@@ -1,0 +1,40 @@
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema_view
+
+from cpumodel.document import SEVERITIES, FindingState
+from cpumodel.rules import CODES
+from dashboard.api import examples, parameters
+from dashboard.api.lists import ListView
+from dashboard.api.schema import list_operation
+from dashboard.queries.findings import describe_finding, find_findings
+
+
+class FindingQuery(parameters.AtQuery, parameters.PeriodQuery, parameters.ListQuery):
+    node = parameters.text("The node's name.")
+    code = parameters.AnyOf("The kind of finding.", CODES)
+    severity = parameters.AnyOf("Its severity.", SEVERITIES)
+    state = parameters.AnyOf("Its state now, or at `at`.", get_args(FindingState))
+    include_brief = parameters.switch("Also the episodes that ended while they were settling.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "at" in attrs and attrs["at"] is None:  # At this very moment: those in force, as at any other.
+            attrs.setdefault("state", ["pending", "open"])
+        return super().validate(attrs)
+
+
+_SUMMARY = "Open and past findings, newest first; with `at`, those in force then"
+
+
+@extend_schema_view(get=list_operation("listFindings", _SUMMARY, FindingQuery, [examples.FINDING]))
+class FindingList(ListView):
+    query = FindingQuery
+    table_name = "findings"
+
+    def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
+        return find_findings(**filters), "-finding_id"
+
+    def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
+        return [describe_finding(row) for row in rows]

@@ -1,0 +1,30 @@
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema_view
+from rest_framework import serializers
+
+from cpumodel.document import Role
+from dashboard.api import examples, parameters
+from dashboard.api.lists import ListView
+from dashboard.api.schema import list_operation
+from dashboard.queries.pools import describe_pool, find_pools
+
+
+class PoolQuery(parameters.AtQuery, parameters.ListQuery):
+    node = parameters.text("The node's name.")
+    manager = parameters.text("The CPU manager, such as `kubelet`.")
+    role = serializers.ChoiceField(get_args(Role), required=False, help_text="What the pool is for.")
+
+
+@extend_schema_view(get=list_operation("listPools", "The pools of the nodes that report", PoolQuery, [examples.POOL]))
+class PoolList(ListView):
+    query = PoolQuery
+    table_name = "pools"
+
+    def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
+        return find_pools(now=now, **{"at": None, **filters}), "position"
+
+    def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
+        return [describe_pool(row) for row in rows]

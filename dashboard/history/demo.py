@@ -1,0 +1,91 @@
+"""Gives a simulated node the day that it would have lived through."""
+
+import numpy as np
+from django.db import transaction
+
+from cpumodel.moments import DAY, HOUR, MINUTE, SECOND
+from cpumodel.report import ContainerCounters, NodeReport
+from cpumodel.simulation.node import SimulatedNode
+from cpumodel.timeline import GAP_MS
+from dashboard.history.models import Chunk, Node
+from dashboard.history.packing import pack
+from dashboard.history.recorder import NodeRecorder, Sighting
+from dashboard.usage.slots import Slots
+from dashboard.usage.tiers import FIVE_MINUTES, RAW
+
+_SLOT_MS = FIVE_MINUTES.step_ms
+_SECONDS_BETWEEN_CHANGES = 2 * 3600
+_LAG_MS = 7 * SECOND
+_FAULT_AGE_MS = 3 * HOUR
+_OUTAGE_AGE_MS = range(4 * HOUR, 5 * HOUR)  # For the node whose fault is to fall silent.
+
+
+def seed_history(simulated: SimulatedNode, now: int) -> None:
+    """The node is left in the state in which its history ends. One that the store knows is left alone."""
+    if Node.objects.filter(name=simulated.name).exists():
+        return
+    past = _Past(simulated, now)
+    with transaction.atomic():
+        node, is_new = Node.objects.get_or_create(name=simulated.name, defaults={"simulated": True})
+        if is_new:
+            NodeRecorder(node).record(past.sightings, now)
+            Chunk.objects.bulk_create(past.chunks(node))
+
+
+class _Past:
+    """Played in steps of five minutes. Only the last hour or two gets raw samples, which keeps the start quick."""
+
+    def __init__(self, node: SimulatedNode, now: int) -> None:
+        self.sightings: list[Sighting] = []
+        self._loads: dict[int, bytes] = {}
+        self._readings: dict[int, list[ContainerCounters]] = {}
+        self._now = now
+        self._noise = np.random.default_rng(list(node.name.encode()))
+        usual_pace, node.seconds_between_changes = node.seconds_between_changes, _SECONDS_BETWEEN_CHANGES
+        last_report: NodeReport | None = None
+        for slot in range(now - DAY - now % _SLOT_MS, now, _SLOT_MS):
+            if node.fault == "silent" and now - slot in _OUTAGE_AGE_MS:
+                continue
+            node.is_drift_held_back = now - slot > _FAULT_AGE_MS
+            node.advance(_SLOT_MS / SECOND)
+            self.sightings += [(at, None) for at in range(slot, min(slot + _SLOT_MS, now), GAP_MS)]
+            changed_at = slot + (int(self._noise.integers(_SLOT_MS - _LAG_MS)) if last_report else 0)
+            for at in (changed_at, changed_at + _LAG_MS):
+                if node.report() is not last_report and changed_at + _LAG_MS < now:
+                    last_report = node.report()
+                    self.sightings.append((at, last_report))
+                node.reconcile()
+            self._loads[slot] = node.usage()
+            self._readings[slot] = node.counters()
+        node.seconds_between_changes = usual_pace
+
+    def chunks(self, node: Node) -> list[Chunk]:
+        raw_from = FIVE_MINUTES.chunk_start(self._now - HOUR - _SLOT_MS)
+        hours = sorted({FIVE_MINUTES.chunk_start(slot) for slot in self._loads if slot < raw_from})
+        return [
+            *(self._hour(node, start) for start in hours),
+            *(self._minute(node, start) for start in range(raw_from, self._now, MINUTE)),
+        ]
+
+    def _hour(self, node: Node, start: int) -> Chunk:
+        span = range(start, start + HOUR)
+        means = Slots.of_samples((slot, load) for slot, load in self._loads.items() if slot in span)
+        peaks = np.minimum(100, means.peak * 1.3).astype(np.uint8)
+        samples = _SLOT_MS // RAW.step_ms
+        usage = Slots(means.times, means.total * samples, peaks, means.count * samples).packed(start)
+        return Chunk(
+            node=node, step_seconds=FIVE_MINUTES.step_seconds, start=start, usage=usage, counters=self._counters(span)
+        )
+
+    def _minute(self, node: Node, start: int) -> Chunk:
+        load = np.frombuffer(self._loads[start - start % _SLOT_MS], np.uint8)
+        offsets = range(RAW.step_ms // 2, min(MINUTE, self._now - start), RAW.step_ms)
+        noisy = np.where(
+            load == 100, 100, np.minimum(100, load * self._noise.uniform(0.8, 1.2, (len(offsets), len(load))))
+        )
+        usage = pack([(offset, row.tobytes()) for offset, row in zip(offsets, noisy.astype(np.uint8), strict=True)])
+        counters = self._counters(range(start, start + MINUTE))
+        return Chunk(node=node, step_seconds=RAW.step_seconds, start=start, usage=usage, counters=counters)
+
+    def _counters(self, span: range) -> bytes:
+        return pack([(slot - span.start, readings) for slot, readings in self._readings.items() if slot in span])

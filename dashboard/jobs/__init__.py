@@ -1,0 +1,1 @@
+"""Periodic work: Celery tasks, or the same functions on a timer where there is no Redis."""

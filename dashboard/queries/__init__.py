@@ -1,0 +1,1 @@
+"""Questions about history. Views are thin layers over these."""

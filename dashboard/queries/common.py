@@ -1,0 +1,57 @@
+"""Conditions that several questions share."""
+
+from typing import Any, NamedTuple, TypeVar
+
+from django.db import connection
+from django.db.models import Expression, F, Model, Q, QuerySet
+from django.db.models.functions import Collate, Substr
+from django.db.models.lookups import In
+
+from cpumodel.timeline import GAP_MS
+
+M = TypeVar("M", bound=Model)
+
+
+class Period(NamedTuple):
+    """From `start` up to but not including `end`. A moment is a period of one millisecond."""
+
+    start: int
+    end: int
+
+    @staticmethod
+    def moment(at: int) -> "Period":
+        return Period(at, at + 1)
+
+
+class TooLargeError(ValueError):
+    """A question would read more than its limit."""
+
+
+def lasting_in(period: Period) -> Q:
+    """Intervals that overlap the period. An open one lasts only until its node's gap, which may not be written yet."""
+    still_open = Q(end=None, node__heard_at__gt=period.start - GAP_MS)
+    return Q(start__lt=period.end) & (still_open | Q(end__gt=period.start))
+
+
+def lasting_now(now: int) -> Q:
+    # No condition on the start: a node's clock may be a little ahead.
+    return Q(end=None, node__heard_at__gt=now - GAP_MS)
+
+
+def has_cpu(cpu: int) -> Q:
+    digits = [f"{digit:x}" for digit in range(16) if digit >> cpu % 4 & 1]
+    return Q(In(Substr("cpu_mask", cpu // 4 + 1, 1), digits))
+
+
+def matching(rows: QuerySet[M], **wanted: Any) -> QuerySet[M]:
+    """Filter by the arguments that were given."""
+    return rows.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
+
+
+def with_node(rows: QuerySet[M]) -> QuerySet[M]:
+    return rows.select_related("node").defer("node__summary", "node__counters")
+
+
+def bytewise(text: F | Expression) -> F | Expression:
+    """Sort as SQLite does, whatever PostgreSQL's locale."""
+    return Collate(text, "C") if connection.vendor == "postgresql" else text

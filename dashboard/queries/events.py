@@ -1,0 +1,38 @@
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from cpumodel import answers
+from cpumodel.cpuset import CpuSet
+from cpumodel.moments import to_datetime
+from dashboard.history.models import Event
+from dashboard.queries.common import Period, has_cpu, matching, with_node
+
+
+def find_events(
+    period: Period | None = None,
+    node: str | None = None,
+    cpu: int | None = None,
+    namespace: str | None = None,
+    pod: str | None = None,
+    kind: Sequence[str] | None = None,
+) -> QuerySet[Event]:
+    rows = Event.objects.filter(at__gte=period.start, at__lt=period.end) if period else Event.objects.all()
+    rows = matching(rows, node__name=node, namespace=namespace, pod=pod, kind__in=kind)
+    return with_node(rows if cpu is None else rows.filter(has_cpu(cpu)))
+
+
+def describe_event(row: Event) -> answers.Event:
+    return answers.Event(
+        id=row.id,
+        at=to_datetime(row.at),
+        node=row.node.name,
+        simulated=row.node.simulated,
+        kind=row.kind,
+        message=row.message,
+        subject=row.subject,
+        namespace=row.namespace,
+        pod=row.pod,
+        cpus=CpuSet.parse(row.cpus),
+        code=row.code,
+    )

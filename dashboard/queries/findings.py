@@ -1,0 +1,39 @@
+from collections.abc import Sequence
+
+from django.db.models import Q, QuerySet
+from msgspec.structs import asdict
+
+from cpumodel.answers import NodeFinding
+from cpumodel.moments import to_datetime
+from dashboard.history.documents import tracked_finding
+from dashboard.history.entries import unresolved, versions_at
+from dashboard.history.models import FindingVersion
+from dashboard.queries.common import Period, matching, with_node
+
+
+def find_findings(
+    at: int | None = None,
+    period: Period | None = None,
+    node: str | None = None,
+    code: Sequence[str] | None = None,
+    severity: Sequence[str] | None = None,
+    state: Sequence[str] | None = None,
+    include_brief: bool = False,
+) -> QuerySet[FindingVersion]:
+    """With `at`, those that were pending or open then, as they stood. Otherwise all, as they stand now."""
+    rows = versions_at(at) if at is None or "resolved" in (state or ()) else unresolved(at)
+    if period:
+        rows = rows.filter(~Q(state="resolved") | Q(start__gt=period.start), since__lt=period.end)
+    if not include_brief:
+        rows = rows.exclude(state="resolved", opened_at=None)
+    return with_node(matching(rows, node__name=node, code__in=code, severity__in=severity, state__in=state))
+
+
+def describe_finding(row: FindingVersion) -> NodeFinding:
+    return NodeFinding(
+        **asdict(tracked_finding(row)),
+        node=row.node.name,
+        simulated=row.node.simulated,
+        opened_at=None if row.opened_at is None else to_datetime(row.opened_at),
+        resolved_at=to_datetime(row.start) if row.state == "resolved" else None,
+    )

@@ -1,0 +1,84 @@
+"""The fleet as Prometheus metrics. No series is per CPU or per container."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from django.db.models import Count
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from cpumodel import __version__
+from cpumodel.document import SEVERITIES
+from cpumodel.moments import SECOND
+from dashboard.history.documents import reporting_nodes
+from dashboard.history.entries import unresolved
+from dashboard.queries.pools import describe_pool, find_pools
+from dashboard.usage.roll_up import due_chunks
+from dashboard.usage.tiers import ROLL_UPS
+
+_NODE = ["node", "simulated"]
+_POOL = [*_NODE, "manager", "pool"]
+_CAPACITY = {
+    "held": ("coreatlas_pool_held_cpus", "CPUs of an exclusive pool that are granted."),
+    "free": ("coreatlas_pool_free_cpus", "CPUs of an exclusive pool that are free."),
+    "free_cores": ("coreatlas_pool_free_cores", "Whole cores of an exclusive pool that are free."),
+}
+
+
+class FleetCollector(Collector):
+    """What is unknown has no series; a silent node has no pools."""
+
+    def __init__(self, now: int) -> None:
+        self._now = now
+
+    def collect(self) -> Iterator[Metric]:
+        yield from _node_metrics()
+        yield from self._pool_metrics()
+        yield from _finding_metrics()
+        build = GaugeMetricFamily("coreatlas_build_info", "The dashboard's version.", labels=["version"])
+        build.add_metric([__version__], 1)
+        yield build
+        due = sum(due_chunks(fine, coarse, self._now).count() for fine, coarse in ROLL_UPS)
+        yield GaugeMetricFamily("coreatlas_rollup_due_chunks", "Usage chunks waiting to be rolled up.", value=due)
+
+    def _pool_metrics(self) -> Iterator[Metric]:
+        sizes = GaugeMetricFamily("coreatlas_pool_cpus", "CPUs in a pool.", labels=[*_POOL, "role"])
+        capacities = {field: GaugeMetricFamily(*about, labels=_POOL) for field, about in _CAPACITY.items()}
+        for pool in map(describe_pool, find_pools(None, self._now)):
+            labels = [pool.node, _flag(pool.simulated), pool.manager, pool.name]
+            size = len(pool.cpus) if pool.cpus is not None else pool.capacity.total if pool.capacity else None
+            if size is not None:
+                sizes.add_metric([*labels, pool.role], size)
+            for field, family in capacities.items():
+                if (value := getattr(pool.capacity, field, None)) is not None:
+                    family.add_metric(labels, value)
+        yield from (sizes, *capacities.values())
+
+
+def _node_metrics() -> Iterator[Metric]:
+    up = GaugeMetricFamily("coreatlas_node_reporting", "1 unless the node is silent.", labels=_NODE)
+    heard = GaugeMetricFamily("coreatlas_node_last_report_timestamp_seconds", "When it last reported.", labels=_NODE)
+    offset = GaugeMetricFamily("coreatlas_node_clock_offset_seconds", "How far its clock is behind.", labels=_NODE)
+    for node in reporting_nodes().defer("summary", "counters"):
+        labels = [node.name, _flag(node.simulated)]
+        up.add_metric(labels, not node.is_silent)
+        heard.add_metric(labels, (node.heard_at or 0) / SECOND)
+        offset.add_metric(labels, node.clock_offset_ms / SECOND)
+    yield from (up, heard, offset)
+
+
+def _finding_metrics() -> Iterator[Metric]:
+    by_node = GaugeMetricFamily("coreatlas_node_findings", "Open findings.", labels=[*_NODE, "code", "severity"])
+    totals: Counter[tuple[str, str]] = Counter({(severity, _flag(False)): 0 for severity in SEVERITIES})
+    rows = unresolved().filter(state="open").values_list("node__name", "node__simulated", "code", "severity")
+    for node, simulated, code, severity, number in rows.annotate(Count("pk")):
+        by_node.add_metric([node, _flag(simulated), code, severity], number)
+        totals[severity, _flag(simulated)] += number
+    fleet = GaugeMetricFamily("coreatlas_findings", "Open findings in the fleet.", labels=["severity", "simulated"])
+    for labels, number in totals.items():
+        fleet.add_metric(labels, number)
+    yield from (by_node, fleet)
+
+
+def _flag(value: bool) -> str:
+    return str(value).lower()

@@ -1,0 +1,102 @@
+"""Nodes, now or at a past moment."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from msgspec.structs import replace
+
+from cpumodel.document import SEVERITIES, TrackedNode
+from cpumodel.moments import MINUTE
+from cpumodel.report import ContainerCounters, NodeReport
+from cpumodel.summary import NodeSummary, summarise
+from cpumodel.timeline import GAP_MS
+from dashboard.history.documents import reporting_nodes, tracked_node
+from dashboard.history.entries import lasting_at, unresolved
+from dashboard.history.models import Chunk, FindingVersion, Node, Presence, ProfileVersion, Report
+from dashboard.history.packing import unpack
+from dashboard.queries.common import bytewise, matching
+from dashboard.usage.readings import readings_in
+from dashboard.usage.tiers import RAW
+
+NO_SEVERITY = "none"
+
+
+class GapError(LookupError):
+    """There is no data for that moment. `heard_at` is the last message before it, if there was one."""
+
+    def __init__(self, heard_at: int | None) -> None:
+        self.heard_at = heard_at
+
+
+def find_nodes(
+    at: int | None = None,
+    search: str | None = None,
+    simulated: bool | None = None,
+    manager: str | None = None,
+    severity: Sequence[str] | None = None,
+    min_free: int | None = None,
+    max_free: int | None = None,
+) -> QuerySet[Any]:
+    """Ordered by `position`. With `at`, the nodes that had reported by then, ready for `summaries_at`."""
+    nodes = (
+        reporting_nodes() if at is None else _as_of(reporting_nodes(), at).exclude(report_id=None).exclude(run_end=None)
+    )
+    nodes = matching(nodes, name__icontains=search, simulated=simulated).defer("counters")
+    # The present profile of a silent node is its last one, as in its summary.
+    profiles = ProfileVersion.objects.filter(Q() if at is None else lasting_at(at), node=OuterRef("pk")).order_by(
+        "-start"
+    )
+    nodes = nodes.alias(managers=Subquery(profiles.values("managers")[:1]), free=Subquery(profiles.values("free")[:1]))
+    nodes = matching(nodes, managers__icontains=manager and f",{manager},", free__gte=min_free, free__lte=max_free)
+    if severity:
+        nodes = nodes.filter(Q(*(_worst_is(level, at) for level in severity), _connector=Q.OR))
+    return nodes.annotate(position=bytewise(F("name")))
+
+
+def summaries_at(nodes: Sequence[Any], at: int) -> list[NodeSummary]:
+    reports = Report.objects.in_bulk([node.report_id for node in nodes])
+    findings: dict[int, list[FindingVersion]] = defaultdict(list)
+    for row in unresolved(at).filter(node__in=[node.pk for node in nodes]):
+        findings[row.node_id].append(row)
+
+    def summary(node: Any) -> NodeSummary:
+        in_gap = at >= node.run_end + GAP_MS
+        report = NodeReport() if in_gap else unpack(reports[node.report_id].body, NodeReport)
+        document = tracked_node(node, min(at, node.run_end), report, [], findings[node.pk])
+        return replace(summarise(document, document.findings), in_gap=in_gap)
+
+    return [summary(node) for node in nodes]
+
+
+def document_at(node: Node, at: int) -> TrackedNode:
+    """The state that was valid then, with the findings as they were recorded."""
+    then = _as_of(Node.objects.filter(pk=node.pk), at).values_list("report_id", "run_end").first()
+    report_id, run_end = then or (None, None)
+    if report_id is None or run_end is None or at >= run_end + GAP_MS:
+        raise GapError(run_end if report_id else None)
+    report = unpack(Report.objects.get(pk=report_id).body, NodeReport)
+    return tracked_node(node, min(at, run_end), report, _counters_at(node, at), unresolved(at).filter(node=node))
+
+
+def _as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
+    reports = Report.objects.filter(node=OuterRef("pk"), at__lte=at).order_by("-at")
+    runs = Presence.objects.filter(node=OuterRef("pk"), first__lte=at).order_by("-first")
+    return nodes.annotate(report_id=Subquery(reports.values("pk")[:1]), run_end=Subquery(runs.values("last")[:1]))
+
+
+def _worst_is(level: str, at: int | None) -> Q:
+    def any_open(severities: Sequence[str]) -> Q:
+        return Q(Exists(unresolved(at).filter(node=OuterRef("pk"), state="open", severity__in=severities)))
+
+    ranked: list[str] = [NO_SEVERITY, *SEVERITIES]
+    worse = ranked[ranked.index(level) + 1 :]
+    return (Q() if level == NO_SEVERITY else any_open([level])) & (~any_open(worse) if worse else Q())
+
+
+def _counters_at(node: Node, at: int) -> list[ContainerCounters]:
+    chunks = Chunk.objects.filter(node=node, step_seconds=RAW.step_seconds, start__range=(at - 3 * MINUTE, at))
+    readings = readings_in(chunks.defer("usage"))
+    newest = max((time for time, _ in readings if time <= at), default=None)
+    return [reading for (time, _), reading in readings.items() if time == newest]

@@ -1,0 +1,93 @@
+"""A node's usage over time, per CPU and per container."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cpumodel.answers import ContainerSeries, ContainerUsageSeries, Gap, UsageSeries
+from cpumodel.codec import from_json
+from cpumodel.containers import seconds_of, usage_of
+from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.document import Container
+from cpumodel.moments import to_datetime
+from cpumodel.report import ContainerCounters, short_id
+from cpumodel.summary import NodeSummary
+from cpumodel.timeline import GAP_MS
+from dashboard.history.models import Node, Presence
+from dashboard.queries.assignments import find_assignments
+from dashboard.queries.common import Period, TooLargeError
+from dashboard.usage.series import read_counters, read_usage
+from dashboard.usage.steps import choose_grid
+from dashboard.usage.tiers import RAW
+
+MAX_CONTAINER_INTERVALS = 50_000
+_COUNTER_SECONDS = 60
+
+
+def usage_series(node: Node, period: Period, step_seconds: int | None, now: int) -> UsageSeries:
+    online = from_json(bytes(node.summary or b""), NodeSummary).online or NO_CPUS
+    grid = choose_grid(node, *period, step_seconds, online.last + 1, RAW.step_seconds)
+    slots = read_usage(node, grid).widened(online.last + 1)
+    cpus = list(online | CpuSet.of(np.flatnonzero(slots.count.any(axis=0)).tolist()))
+    unknown = slots.count[:, cpus] == 0
+    row_of = {at: row for row, at in enumerate(slots.times.tolist()) if not unknown[row].all()}
+    means, peaks = (values[:, cpus].astype(object) for values in (slots.mean.round(1), slots.peak))
+    means[unknown] = peaks[unknown] = None
+    return UsageSeries(
+        node=node.name,
+        simulated=node.simulated,
+        step=grid.step_seconds,
+        times=[to_datetime(at) for at in grid.times],
+        cpus=cpus,
+        mean=[means[row_of[at]].tolist() if at in row_of else None for at in grid.times],
+        peak=[peaks[row_of[at]].tolist() if at in row_of else None for at in grid.times],
+        gaps=[Gap(*map(to_datetime, gap)) for gap in _gaps(node, Period(grid.start, min(grid.end, now)))],
+    )
+
+
+def container_series(
+    node: Node, period: Period, step_seconds: int | None, now: int, namespace: str | None = None, pod: str | None = None
+) -> ContainerUsageSeries:
+    rows = find_assignments(period, now, node=node.name, namespace=namespace, pod=pod).order_by("id")
+    stored = list(rows.values_list("container", flat=True)[: MAX_CONTAINER_INTERVALS + 1])
+    if len(stored) > MAX_CONTAINER_INTERVALS:
+        raise TooLargeError(f"The period has over {MAX_CONTAINER_INTERVALS} intervals. Shorten it, or name a pod.")
+    containers = {c.id: c for c in (from_json(bytes(blob), Container) for blob in stored) if c.id}
+    grid = choose_grid(node, *period, step_seconds, 2 * len(containers), _COUNTER_SECONDS)
+    readings = read_counters(node, grid)
+    series = [
+        _series(container_id, container, [readings.get((at, short_id(container_id))) for at in grid.times])
+        for container_id, container in containers.items()
+    ]
+    return ContainerUsageSeries(
+        node=node.name,
+        simulated=node.simulated,
+        step=grid.step_seconds,
+        times=[to_datetime(at) for at in grid.times],
+        containers=sorted(series, key=lambda one: one.subject),
+    )
+
+
+def _series(container_id: str, container: Container, readings: list[ContainerCounters | None]) -> ContainerSeries:
+    growth = [reading.recent if reading else None for reading in readings]
+    rates = [usage_of(reading) if reading else None for reading in readings]
+    return ContainerSeries(
+        id=container_id,
+        subject=container.subject,
+        namespace=container.namespace,
+        pod=container.pod,
+        name=container.name,
+        cpu_seconds=[seconds_of(grown.usage_usec) if grown else None for grown in growth],
+        cpus_used=[rate.cpus_used if rate else None for rate in rates],
+        throttled_seconds=[seconds_of(grown.throttled_usec) if grown else None for grown in growth],
+        throttled_percent=[rate.throttled_percent if rate else None for rate in rates],
+    )
+
+
+def _gaps(node: Node, period: Period) -> Iterator[Period]:
+    runs = Presence.objects.filter(node=node, first__lt=period.end, last__gt=period.start - GAP_MS).order_by("first")
+    covered_until = period.start
+    for first, last in (*runs.values_list("first", "last"), (period.end, period.end)):
+        if first > covered_until:
+            yield Period(covered_until, first)
+        covered_until = last + GAP_MS

@@ -1,0 +1,1 @@
+"""Usage over time: its chunks, their roll-ups, and the series read from them."""

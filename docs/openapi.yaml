@@ -1,0 +1,2750 @@
+openapi: 3.1.0
+info:
+  title: CoreAtlas
+  version: '1'
+  description: Who holds each CPU of a Kubernetes cluster, whether the kernel agrees,
+    and who held it before. CPU sets are kernel lists such as `0-1,4`. `null` means
+    unknown. Later releases may add fields.
+paths:
+  /api/v1/assignments/:
+    get:
+      operationId: listAssignments
+      summary: Who held what, newest first; without a time, the current ones
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: cpu
+        schema:
+          type: integer
+          maximum: 8191
+          minimum: 0
+        description: A CPU that was declared for the container, or that its cgroup
+          allowed.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 2000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: exclusive
+        schema:
+          type: boolean
+        description: Only grants, or only the other containers.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: namespace
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's namespace.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: pod
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's name.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - assignments
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AssignmentPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - namespace: core5g
+                      pod: upf-0
+                      pod_uid: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23
+                      name: app
+                      subject: core5g/upf-0/app
+                      id: 87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
+                      running: true
+                      qos: Guaranteed
+                      manager: kubelet
+                      pool: allocatable
+                      exclusive: true
+                      asked: null
+                      declared: 1,3
+                      enforced: 1-3
+                      affinity: 1-3
+                      cgroup: /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
+                      usage: null
+                      node: edge-07
+                      simulated: false
+                      interval: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                      start: '2026-01-05T02:12:00Z'
+                      end: null
+                      ended_by_gap: false
+                      follows_pool: false
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/cpu-hours/:
+    get:
+      operationId: listCpuHours
+      description: For showback. The period is all of history by default, and the
+        list is always one page.
+      summary: Exclusive CPU-hours by namespace
+      parameters:
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: query
+        name: namespace
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's namespace.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - cpu-hours
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CpuHoursPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - namespace: core5g
+                      simulated: false
+                      cpu_hours: 48.0
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/events/:
+    get:
+      operationId: listEvents
+      summary: Every change, in order
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Only what had happened by this moment. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: cpu
+        schema:
+          type: integer
+          maximum: 8191
+          minimum: 0
+        description: A CPU that the event is about.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 2000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: query
+        name: kind
+        schema:
+          type: array
+          items:
+            enum:
+            - node-joined
+            - data-stopped
+            - data-resumed
+            - topology-changed
+            - manager-changed
+            - container-stopped
+            - cpus-released
+            - cpus-granted
+            - container-started
+            - cpuset-changed
+            - finding-opened
+            - finding-resolved
+            type: string
+            x-spec-enum-id: dad5c547651d4035
+        description: The kind of event. One or more.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: namespace
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's namespace.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: order
+        schema:
+          enum:
+          - oldest
+          - newest
+          type: string
+          x-spec-enum-id: 3a84e8d28a8f2092
+          default: oldest
+          minLength: 1
+        description: Which come first.
+      - in: query
+        name: pod
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's name.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - events
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                      at: '2026-01-05T02:12:00Z'
+                      node: edge-07
+                      simulated: false
+                      kind: cpus-granted
+                      message: core5g/upf-0/app was granted CPUs 1,3.
+                      subject: core5g/upf-0/app
+                      namespace: core5g
+                      pod: upf-0
+                      cpus: 1,3
+                      code: null
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/findings/:
+    get:
+      operationId: listFindings
+      summary: Open and past findings, newest first; with `at`, those in force then
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: code
+        schema:
+          type: array
+          items:
+            enum:
+            - exclusive-overlap
+            - cpuset-drift
+            - pool-exhausted
+            - source-unreadable
+            - node-silent
+            type: string
+            x-spec-enum-id: eb6fc582344cfacc
+        description: The kind of finding. One or more.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 2000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: query
+        name: include_brief
+        schema:
+          type: boolean
+        description: Also the episodes that ended while they were settling.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: severity
+        schema:
+          type: array
+          items:
+            enum:
+            - info
+            - warning
+            - critical
+            type: string
+            x-spec-enum-id: e01a8ef9002e3899
+        description: Its severity. One or more.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            enum:
+            - pending
+            - open
+            - resolved
+            type: string
+            x-spec-enum-id: 993715ce8baad94b
+        description: Its state now, or at `at`. One or more.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - findings
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NodeFindingPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - code: cpuset-drift
+                      key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
+                      severity: critical
+                      title: A cpuset differs from its grant
+                      cpus: '2'
+                      subjects:
+                      - core5g/upf-0/app
+                      message: core5g/upf-0/app was granted CPUs 1,3 but its cgroup
+                        allows 1-3.
+                      remedy: The kubelet will not repair it, because it never reads
+                        a cgroup back. Restart the container or the kubelet, and find
+                        what else writes this cpuset.
+                      confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
+                      id: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                      since: '2026-01-05T02:12:00Z'
+                      state: open
+                      node: edge-07
+                      simulated: false
+                      opened_at: '2026-01-05T02:12:30Z'
+                      resolved_at: null
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/nodes/:
+    get:
+      operationId: listNodes
+      summary: Summaries of nodes, by name
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 2000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: manager
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: A CPU manager that runs on the node, such as `kubelet`.
+      - in: query
+        name: max_free
+        schema:
+          type: integer
+          maximum: 8192
+          minimum: 0
+        description: At most this many CPUs are free to pin.
+      - in: query
+        name: min_free
+        schema:
+          type: integer
+          maximum: 8192
+          minimum: 0
+        description: At least this many CPUs are free to pin.
+      - in: query
+        name: search
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: Part of the node's name.
+      - in: query
+        name: severity
+        schema:
+          type: array
+          items:
+            enum:
+            - none
+            - info
+            - warning
+            - critical
+            type: string
+            x-spec-enum-id: e4ddf4d5f97e0e6a
+        description: That of the node's worst open finding. One or more.
+      - in: query
+        name: simulated
+        schema:
+          type: boolean
+        description: Only simulated nodes, or only real ones.
+      tags:
+      - nodes
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NodeSummaryPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - name: edge-07
+                      observed_at: '2026-01-05T03:12:00Z'
+                      simulated: false
+                      in_gap: false
+                      severity: critical
+                      online: 0-3
+                      managers:
+                      - name: kubelet
+                        policy: static
+                        options: {}
+                        topology_policy: none
+                      capacity:
+                        total: 3
+                        held: 2
+                        free: 1
+                        free_cpus: '2'
+                        free_cores: 0
+                        largest_fit: null
+                      findings:
+                      - code: cpuset-drift
+                        key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
+                        severity: critical
+                        title: A cpuset differs from its grant
+                        cpus: '2'
+                        subjects:
+                        - core5g/upf-0/app
+                        message: core5g/upf-0/app was granted CPUs 1,3 but its cgroup
+                          allows 1-3.
+                        remedy: The kubelet will not repair it, because it never reads
+                          a cgroup back. Restart the container or the kubelet, and
+                          find what else writes this cpuset.
+                        confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
+                        id: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                        since: '2026-01-05T02:12:00Z'
+                        state: open
+                      pods:
+                      - core5g/upf-0
+                      map:
+                        groups:
+                        - - 0,2
+                          - 1,3
+                        reserved: '0'
+                        exclusive: 1,3
+                        offline: ''
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/nodes/{name}/:
+    get:
+      operationId: getNode
+      summary: The node document
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - nodes
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TrackedNode'
+              examples:
+                Example:
+                  value:
+                    name: edge-07
+                    observed_at: '2026-01-05T03:12:00Z'
+                    simulated: false
+                    topology:
+                      online: 0-3
+                      offline: ''
+                      sockets:
+                      - id: 0
+                        cpus: 0-3
+                      numa:
+                      - id: 0
+                        cpus: 0-3
+                      l3:
+                      - id: 0
+                        cpus: 0-3
+                      cores:
+                      - id: 0
+                        cpus: 0,2
+                      - id: 1
+                        cpus: 1,3
+                      kinds: []
+                      isolated: ''
+                      nohz_full: ''
+                    layout:
+                    - label: Socket 0 · NUMA 0 · L3 0
+                      cpus: 0-3
+                      boxes: []
+                      cores:
+                      - 0,2
+                      - 1,3
+                      is_hardware: true
+                    managers:
+                    - name: kubelet
+                      policy: static
+                      options: {}
+                      topology_policy: none
+                    pools:
+                    - manager: kubelet
+                      name: reserved
+                      role: reserved
+                      cpus: '0'
+                      capacity: null
+                    - manager: kubelet
+                      name: default
+                      role: shared
+                      cpus: 0,2
+                      capacity: null
+                    - manager: kubelet
+                      name: allocatable
+                      role: exclusive
+                      cpus: 1-3
+                      capacity:
+                        total: 3
+                        held: 2
+                        free: 1
+                        free_cpus: '2'
+                        free_cores: 0
+                        largest_fit: null
+                    capacity:
+                      total: 3
+                      held: 2
+                      free: 1
+                      free_cpus: '2'
+                      free_cores: 0
+                      largest_fit: null
+                    containers:
+                    - namespace: core5g
+                      pod: upf-0
+                      pod_uid: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23
+                      name: app
+                      subject: core5g/upf-0/app
+                      id: 87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
+                      running: true
+                      qos: Guaranteed
+                      manager: kubelet
+                      pool: allocatable
+                      exclusive: true
+                      asked: null
+                      declared: 1,3
+                      enforced: 1-3
+                      affinity: 1-3
+                      cgroup: /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
+                      usage: null
+                    findings:
+                    - code: cpuset-drift
+                      key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
+                      severity: critical
+                      title: A cpuset differs from its grant
+                      cpus: '2'
+                      subjects:
+                      - core5g/upf-0/app
+                      message: core5g/upf-0/app was granted CPUs 1,3 but its cgroup
+                        allows 1-3.
+                      remedy: The kubelet will not repair it, because it never reads
+                        a cgroup back. Restart the container or the kubelet, and find
+                        what else writes this cpuset.
+                      confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
+                      id: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                      since: '2026-01-05T02:12:00Z'
+                      state: open
+                    unchecked: []
+                    sources:
+                    - name: kubelet-checkpoint
+                      status: ok
+                      detail: ''
+                    agent_version: 0.1.0
+                    clock_offset_seconds: 0.0
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NoData'
+          description: There is no such node, or no data for that moment.
+  /api/v1/nodes/{name}/container-usage/:
+    get:
+      operationId: getContainerUsage
+      description: The period is the last hour by default.
+      summary: Each container's CPU time and throttling
+      parameters:
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: namespace
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's namespace.
+      - in: query
+        name: pod
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's name.
+      - in: query
+        name: step
+        schema:
+          type: string
+          examples:
+          - 5m
+          - '3600'
+        description: Seconds, or such as `5m`. By default, one that gives 720 times
+          or fewer.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - nodes
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ContainerUsageSeries'
+              examples:
+                Example:
+                  value:
+                    node: edge-07
+                    simulated: false
+                    step: 60
+                    times:
+                    - '2026-01-05T03:10:00Z'
+                    - '2026-01-05T03:11:00Z'
+                    containers:
+                    - id: 87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
+                      subject: core5g/upf-0/app
+                      namespace: core5g
+                      pod: upf-0
+                      name: app
+                      cpu_seconds:
+                      - null
+                      - 119.9
+                      cpus_used:
+                      - null
+                      - 1.998
+                      throttled_seconds:
+                      - null
+                      - 0.0
+                      throttled_percent:
+                      - null
+                      - 0.0
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NoData'
+          description: There is no such node, or no data for that moment.
+  /api/v1/nodes/{name}/svg/:
+    get:
+      operationId: getNodeSvg
+      summary: The node as a picture
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - nodes
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            image/svg+xml:
+              schema:
+                type: string
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NoData'
+          description: There is no such node, or no data for that moment.
+  /api/v1/nodes/{name}/usage/:
+    get:
+      operationId: getUsage
+      description: The period is the last hour by default.
+      summary: Each CPU's mean and peak load
+      parameters:
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: step
+        schema:
+          type: string
+          examples:
+          - 5m
+          - '3600'
+        description: Seconds, or such as `5m`. By default, one that gives 720 times
+          or fewer.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - nodes
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UsageSeries'
+              examples:
+                Example:
+                  value:
+                    node: edge-07
+                    simulated: false
+                    step: 60
+                    times:
+                    - '2026-01-05T03:10:00Z'
+                    - '2026-01-05T03:11:00Z'
+                    cpus:
+                    - 0
+                    - 1
+                    - 2
+                    - 3
+                    mean:
+                    - null
+                    - - 4.5
+                      - 99.8
+                      - 12.0
+                      - 100.0
+                    peak:
+                    - null
+                    - - 9
+                      - 100
+                      - 31
+                      - 100
+                    gaps:
+                    - start: '2026-01-05T03:10:00Z'
+                      end: '2026-01-05T03:11:00Z'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NoData'
+          description: There is no such node, or no data for that moment.
+  /api/v1/pools/:
+    get:
+      operationId: listPools
+      summary: The pools of the nodes that report
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 2000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: manager
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The CPU manager, such as `kubelet`.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: role
+        schema:
+          enum:
+          - reserved
+          - shared
+          - exclusive
+          - mixed
+          - offline
+          type: string
+          x-spec-enum-id: aad4ac1b7fa51dc5
+          minLength: 1
+        description: What the pool is for.
+      tags:
+      - pools
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NodePoolPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - node: edge-07
+                      simulated: false
+                      manager: kubelet
+                      name: allocatable
+                      role: exclusive
+                      cpus: 1-3
+                      capacity:
+                        total: 3
+                        held: 2
+                        free: 1
+                        free_cpus: '2'
+                        free_cores: 0
+                        largest_fit: null
+                      since: '2026-01-05T02:12:00Z'
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/session/:
+    get:
+      operationId: getSession
+      summary: Who is signed in; also sets the CSRF cookie
+      tags:
+      - session
+      security:
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+          description: ''
+    post:
+      operationId: signIn
+      summary: Sign in with a password or a link
+      tags:
+      - session
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignIn'
+      security:
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+    delete:
+      operationId: signOut
+      summary: Sign out
+      tags:
+      - session
+      security:
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '204':
+          description: No response body
+components:
+  schemas:
+    Assignment:
+      title: Assignment
+      description: |-
+        A time in which nothing about a container's CPUs changed. `end` is null while it lasts.
+
+        Where it `follows_pool`, `declared` and `enforced` are all that the pool held in the time asked about.
+      type: object
+      properties:
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod_uid:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        subject:
+          type: string
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        running:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        qos:
+          anyOf:
+          - enum:
+            - BestEffort
+            - Burstable
+            - Guaranteed
+          - type: 'null'
+        manager:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pool:
+          anyOf:
+          - type: string
+          - type: 'null'
+        exclusive:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        asked:
+          anyOf:
+          - type: number
+          - type: 'null'
+        declared:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        enforced:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        affinity:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        cgroup:
+          anyOf:
+          - type: string
+          - type: 'null'
+        usage:
+          anyOf:
+          - $ref: '#/components/schemas/ContainerUsage'
+          - type: 'null'
+        node:
+          type: string
+        simulated:
+          type: boolean
+        interval:
+          type: string
+        start:
+          type: string
+        end:
+          anyOf:
+          - type: string
+          - type: 'null'
+        ended_by_gap:
+          type: boolean
+        follows_pool:
+          type: boolean
+      required:
+      - namespace
+      - pod
+      - pod_uid
+      - name
+      - subject
+      - id
+      - running
+      - qos
+      - manager
+      - pool
+      - exclusive
+      - asked
+      - declared
+      - enforced
+      - affinity
+      - cgroup
+      - usage
+      - node
+      - simulated
+      - interval
+      - start
+      - end
+      - ended_by_gap
+      - follows_pool
+    AssignmentPage:
+      title: AssignmentPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Assignment'
+      required:
+      - next
+      - previous
+      - results
+    Box:
+      title: Box
+      description: A frame that holds either smaller frames or cores. One that is
+        not hardware gathers CPUs without a place.
+      type: object
+      properties:
+        label:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        boxes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Box'
+        cores:
+          type: array
+          items:
+            type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        is_hardware:
+          type: boolean
+      required:
+      - label
+      - cpus
+      - boxes
+      - cores
+      - is_hardware
+    Capacity:
+      title: Capacity
+      type: object
+      properties:
+        total:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        held:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        free:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        free_cpus:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        free_cores:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        largest_fit:
+          anyOf:
+          - type: integer
+          - type: 'null'
+      required:
+      - total
+      - held
+      - free
+      - free_cpus
+      - free_cores
+      - largest_fit
+    Container:
+      title: Container
+      description: A container, or a grant whose container is not running.
+      type: object
+      properties:
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod_uid:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        subject:
+          type: string
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        running:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        qos:
+          anyOf:
+          - enum:
+            - BestEffort
+            - Burstable
+            - Guaranteed
+          - type: 'null'
+        manager:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pool:
+          anyOf:
+          - type: string
+          - type: 'null'
+        exclusive:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        asked:
+          anyOf:
+          - type: number
+          - type: 'null'
+        declared:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        enforced:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        affinity:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        cgroup:
+          anyOf:
+          - type: string
+          - type: 'null'
+        usage:
+          anyOf:
+          - $ref: '#/components/schemas/ContainerUsage'
+          - type: 'null'
+      required:
+      - namespace
+      - pod
+      - pod_uid
+      - name
+      - subject
+      - id
+      - running
+      - qos
+      - manager
+      - pool
+      - exclusive
+      - asked
+      - declared
+      - enforced
+      - affinity
+      - cgroup
+      - usage
+    ContainerSeries:
+      title: ContainerSeries
+      description: Each list has a value for each time; null is no data.
+      type: object
+      properties:
+        id:
+          type: string
+        subject:
+          type: string
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod:
+          anyOf:
+          - type: string
+          - type: 'null'
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        cpu_seconds:
+          type: array
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+        cpus_used:
+          type: array
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+        throttled_seconds:
+          type: array
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+        throttled_percent:
+          type: array
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+      required:
+      - id
+      - subject
+      - namespace
+      - pod
+      - name
+      - cpu_seconds
+      - cpus_used
+      - throttled_seconds
+      - throttled_percent
+    ContainerUsage:
+      title: ContainerUsage
+      description: Totals since the container started, and rates over the last minute.
+      type: object
+      properties:
+        cpu_seconds:
+          anyOf:
+          - type: number
+          - type: 'null'
+        periods:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        throttled_periods:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        throttled_seconds:
+          anyOf:
+          - type: number
+          - type: 'null'
+        cpus_used:
+          anyOf:
+          - type: number
+          - type: 'null'
+        throttled_percent:
+          anyOf:
+          - type: number
+          - type: 'null'
+      required:
+      - cpu_seconds
+      - periods
+      - throttled_periods
+      - throttled_seconds
+      - cpus_used
+      - throttled_percent
+    ContainerUsageSeries:
+      title: ContainerUsageSeries
+      type: object
+      properties:
+        node:
+          type: string
+        simulated:
+          type: boolean
+        step:
+          type: integer
+        times:
+          type: array
+          items:
+            type: string
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ContainerSeries'
+      required:
+      - node
+      - simulated
+      - step
+      - times
+      - containers
+    CoreKind:
+      title: CoreKind
+      type: object
+      properties:
+        name:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+      required:
+      - name
+      - cpus
+    CpuHours:
+      title: CpuHours
+      description: Exclusive CPUs times the hours for which they were granted. Simulated
+        nodes are summed apart from real ones.
+      type: object
+      properties:
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        simulated:
+          type: boolean
+        cpu_hours:
+          type: number
+      required:
+      - namespace
+      - simulated
+      - cpu_hours
+    CpuHoursPage:
+      title: CpuHoursPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/CpuHours'
+      required:
+      - next
+      - previous
+      - results
+    Event:
+      title: Event
+      description: '`code` is set for the events of a finding. Later releases may
+        add kinds.'
+      type: object
+      properties:
+        id:
+          type: string
+        at:
+          type: string
+        node:
+          type: string
+        simulated:
+          type: boolean
+        kind:
+          type: string
+        message:
+          type: string
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod:
+          anyOf:
+          - type: string
+          - type: 'null'
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        code:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - at
+      - node
+      - simulated
+      - kind
+      - message
+      - subject
+      - namespace
+      - pod
+      - cpus
+      - code
+    EventPage:
+      title: EventPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+      required:
+      - next
+      - previous
+      - results
+    Gap:
+      title: Gap
+      type: object
+      properties:
+        start:
+          type: string
+        end:
+          type: string
+      required:
+      - start
+      - end
+    Group:
+      title: Group
+      description: A socket, NUMA node, L3 cache or core, with its online CPUs.
+      type: object
+      properties:
+        id:
+          type: integer
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+      required:
+      - id
+      - cpus
+    Manager:
+      title: Manager
+      type: object
+      properties:
+        name:
+          type: string
+        policy:
+          anyOf:
+          - type: string
+          - type: 'null'
+        options:
+          type: object
+          additionalProperties:
+            type: string
+        topology_policy:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - name
+      - policy
+      - options
+      - topology_policy
+    NoData:
+      title: NoData
+      description: '`last_observed_at` is the node''s last message before a gap.'
+      type: object
+      properties:
+        detail:
+          type: string
+        code:
+          enum:
+          - gap
+          - unknown-node
+        last_observed_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - detail
+      - code
+      - last_observed_at
+    NodeFinding:
+      title: NodeFinding
+      description: '`opened_at` is null for a finding that has not outlasted settling.'
+      type: object
+      properties:
+        code:
+          type: string
+        key:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+        title:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        subjects:
+          type: array
+          items:
+            type: string
+        message:
+          type: string
+        remedy:
+          type: string
+        confirm:
+          anyOf:
+          - type: string
+          - type: 'null'
+        id:
+          type: string
+        since:
+          type: string
+        state:
+          enum:
+          - open
+          - pending
+          - resolved
+        node:
+          type: string
+        simulated:
+          type: boolean
+        opened_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        resolved_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - code
+      - key
+      - severity
+      - title
+      - cpus
+      - subjects
+      - message
+      - remedy
+      - confirm
+      - id
+      - since
+      - state
+      - node
+      - simulated
+      - opened_at
+      - resolved_at
+    NodeFindingPage:
+      title: NodeFindingPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/NodeFinding'
+      required:
+      - next
+      - previous
+      - results
+    NodeMap:
+      title: NodeMap
+      description: '`groups` has a list of cores for each outermost frame. A set is
+        null when it is unknown.'
+      type: object
+      properties:
+        groups:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+              pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        reserved:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        exclusive:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        offline:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+      required:
+      - groups
+      - reserved
+      - exclusive
+      - offline
+    NodePool:
+      title: NodePool
+      description: '`since` is when the pool last changed.'
+      type: object
+      properties:
+        node:
+          type: string
+        simulated:
+          type: boolean
+        manager:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - exclusive
+          - mixed
+          - offline
+          - reserved
+          - shared
+        cpus:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        capacity:
+          anyOf:
+          - $ref: '#/components/schemas/Capacity'
+          - type: 'null'
+        since:
+          type: string
+      required:
+      - node
+      - simulated
+      - manager
+      - name
+      - role
+      - cpus
+      - capacity
+      - since
+    NodePoolPage:
+      title: NodePoolPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/NodePool'
+      required:
+      - next
+      - previous
+      - results
+    NodeSummary:
+      title: NodeSummary
+      description: |-
+        `findings` holds the open ones only, and `severity` the worst of them.
+
+        `in_gap` says that the node was not heard from around the time asked about. Its present summary is then its last
+        known one; at a past time its state is unknown.
+      type: object
+      properties:
+        name:
+          type: string
+        observed_at:
+          type: string
+        simulated:
+          type: boolean
+        in_gap:
+          type: boolean
+        severity:
+          anyOf:
+          - enum:
+            - critical
+            - info
+            - warning
+          - type: 'null'
+        online:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        managers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Manager'
+        capacity:
+          anyOf:
+          - $ref: '#/components/schemas/Capacity'
+          - type: 'null'
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrackedFinding'
+        pods:
+          type: array
+          items:
+            type: string
+        map:
+          anyOf:
+          - $ref: '#/components/schemas/NodeMap'
+          - type: 'null'
+      required:
+      - name
+      - observed_at
+      - simulated
+      - in_gap
+      - severity
+      - online
+      - managers
+      - capacity
+      - findings
+      - pods
+      - map
+    NodeSummaryPage:
+      title: NodeSummaryPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/NodeSummary'
+      required:
+      - next
+      - previous
+      - results
+    Pool:
+      title: Pool
+      description: Only an exclusive pool has a capacity.
+      type: object
+      properties:
+        manager:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - exclusive
+          - mixed
+          - offline
+          - reserved
+          - shared
+        cpus:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        capacity:
+          anyOf:
+          - $ref: '#/components/schemas/Capacity'
+          - type: 'null'
+      required:
+      - manager
+      - name
+      - role
+      - cpus
+      - capacity
+    Problem:
+      title: Problem
+      type: object
+      properties:
+        detail:
+          type: string
+      required:
+      - detail
+    Session:
+      title: Session
+      description: '`data_dir` is told to admins only, and only where commands need
+        it as `--data-dir`.'
+      type: object
+      properties:
+        user:
+          anyOf:
+          - $ref: '#/components/schemas/SessionUser'
+          - type: 'null'
+        version:
+          type: string
+        public_url:
+          anyOf:
+          - type: string
+          - type: 'null'
+        data_dir:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - user
+      - version
+      - public_url
+      - data_dir
+    SessionUser:
+      title: SessionUser
+      type: object
+      properties:
+        name:
+          type: string
+        role:
+          type: string
+      required:
+      - name
+      - role
+    SignIn:
+      type: object
+      properties:
+        username:
+          type: string
+          maxLength: 150
+        password:
+          type: string
+          maxLength: 1000
+        link:
+          type: string
+          description: The fragment of a sign-in link.
+          maxLength: 200
+    Source:
+      title: Source
+      type: object
+      properties:
+        name:
+          type: string
+        status:
+          enum:
+          - absent
+          - error
+          - ok
+        detail:
+          type: string
+      required:
+      - name
+      - status
+      - detail
+    Topology:
+      title: Topology
+      description: Groups are ordered by their lowest CPU. `isolated` and `nohz_full`
+        are null when the kernel does not say.
+      type: object
+      properties:
+        online:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        offline:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        sockets:
+          type: array
+          items:
+            $ref: '#/components/schemas/Group'
+        numa:
+          type: array
+          items:
+            $ref: '#/components/schemas/Group'
+        l3:
+          type: array
+          items:
+            $ref: '#/components/schemas/Group'
+        cores:
+          type: array
+          items:
+            $ref: '#/components/schemas/Group'
+        kinds:
+          type: array
+          items:
+            $ref: '#/components/schemas/CoreKind'
+        isolated:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        nohz_full:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+      required:
+      - online
+      - offline
+      - sockets
+      - numa
+      - l3
+      - cores
+      - kinds
+      - isolated
+      - nohz_full
+    TrackedFinding:
+      title: TrackedFinding
+      description: A finding as the dashboard follows it over time.
+      type: object
+      properties:
+        code:
+          type: string
+        key:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+        title:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        subjects:
+          type: array
+          items:
+            type: string
+        message:
+          type: string
+        remedy:
+          type: string
+        confirm:
+          anyOf:
+          - type: string
+          - type: 'null'
+        id:
+          type: string
+        since:
+          type: string
+        state:
+          enum:
+          - open
+          - pending
+          - resolved
+      required:
+      - code
+      - key
+      - severity
+      - title
+      - cpus
+      - subjects
+      - message
+      - remedy
+      - confirm
+      - id
+      - since
+      - state
+    TrackedNode:
+      title: TrackedNode
+      description: The node document from the dashboard. The offset is how far the
+        node's clock is behind; times are corrected.
+      type: object
+      properties:
+        name:
+          type: string
+        observed_at:
+          type: string
+        simulated:
+          type: boolean
+        topology:
+          anyOf:
+          - $ref: '#/components/schemas/Topology'
+          - type: 'null'
+        layout:
+          type: array
+          items:
+            $ref: '#/components/schemas/Box'
+        managers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Manager'
+        pools:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+        capacity:
+          anyOf:
+          - $ref: '#/components/schemas/Capacity'
+          - type: 'null'
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Container'
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrackedFinding'
+        unchecked:
+          type: array
+          items:
+            $ref: '#/components/schemas/Unchecked'
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+        agent_version:
+          type: string
+        clock_offset_seconds:
+          type: number
+      required:
+      - name
+      - observed_at
+      - simulated
+      - topology
+      - layout
+      - managers
+      - pools
+      - capacity
+      - containers
+      - findings
+      - unchecked
+      - sources
+      - agent_version
+      - clock_offset_seconds
+    Unchecked:
+      title: Unchecked
+      description: 'A rule that lacked its input: for the given subjects, or for the
+        whole node when there are none.'
+      type: object
+      properties:
+        code:
+          type: string
+        reason:
+          type: string
+        subjects:
+          type: array
+          items:
+            type: string
+      required:
+      - code
+      - reason
+      - subjects
+    UsageSeries:
+      title: UsageSeries
+      description: |-
+        `mean` and `peak` have a row for each of `times` and a percentage for each of `cpus`; null is no data.
+
+        A time is the start of its step. `gaps` are the parts of the period in which the node was not heard from.
+      type: object
+      properties:
+        node:
+          type: string
+        simulated:
+          type: boolean
+        step:
+          type: integer
+        times:
+          type: array
+          items:
+            type: string
+        cpus:
+          type: array
+          items:
+            type: integer
+        mean:
+          type: array
+          items:
+            anyOf:
+            - type: array
+              items:
+                anyOf:
+                - type: number
+                - type: 'null'
+            - type: 'null'
+        peak:
+          type: array
+          items:
+            anyOf:
+            - type: array
+              items:
+                anyOf:
+                - type: integer
+                - type: 'null'
+            - type: 'null'
+        gaps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Gap'
+      required:
+      - node
+      - simulated
+      - step
+      - times
+      - cpus
+      - mean
+      - peak
+      - gaps
+  securitySchemes:
+    cookieAuth:
+      type: apiKey
+      in: cookie
+      name: coreatlas_session
+    token:
+      type: http
+      scheme: bearer
+      description: From `coreatlas token create`.
