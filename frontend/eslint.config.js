@@ -7,6 +7,7 @@ const markup = "/^(innerHTML|outerHTML|insertAdjacentHTML|dangerouslySetInnerHTM
 
 export default defineConfig({
   files: ["**/*.{ts,tsx}"],
+  ignores: ["src/api/schema.d.ts"],
   extends: [js.configs.recommended, ts.configs.strictTypeChecked, hooks.configs["recommended-latest"]],
   languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
   rules: {

@@ -99,6 +99,7 @@ export function summary(name: string, changes: Partial<NodeSummary> = {}): NodeS
     name,
     observed_at: NOW,
     simulated: false,
+    in_gap: false,
     severity: changes.findings?.[0]?.severity ?? null,
     online: "0-7",
     managers: [KUBELET],
