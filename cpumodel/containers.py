@@ -35,20 +35,29 @@ def describe(
     )
 
 
-def has_known_sandbox(pod: PodCgroup) -> bool:
-    """Whether the pod's pause process was seen, so that none of its other cgroups can be the sandbox."""
+def pods_of_certain_containers(report: NodeReport) -> set[str]:
+    """The pods in which even an unnamed cgroup is surely a container of this kubelet's.
+
+    Their pause process was seen. And with logs at hand, a pod that has none belongs to another kubelet, as in a
+    kind cluster seen from its host.
+    """
+    ours = (pod for pod in report.pods or () if pod.uid in report.pod_names or not report.pod_names)
+    return {pod.uid for pod in ours if _has_known_sandbox(pod)}
+
+
+def _has_known_sandbox(pod: PodCgroup) -> bool:
     return any(cgroup.command in _SANDBOX_COMMANDS for cgroup in pod.containers)
 
 
 def _without_sandbox(pod: PodCgroup) -> list[ContainerCgroup]:
     running = [cgroup for cgroup in pod.containers if cgroup.running]
-    if has_known_sandbox(pod):
+    if _has_known_sandbox(pod):
         return [cgroup for cgroup in running if cgroup.name or cgroup.command not in _SANDBOX_COMMANDS]
-    # Only containers have logs. Where there are no logs either, a sandbox shows by having no cpuset.
-    unnamed = [cgroup for cgroup in running if cgroup.name is None]
-    if len(unnamed) == len(running):
-        unnamed = [cgroup for cgroup in unnamed if cgroup.command is None and not cgroup.has_own_cpuset]
-    sandbox = min(unnamed, key=lambda cgroup: cgroup.has_own_cpuset, default=None)
+    # Three signs speak against a sandbox: another program than pause, a cpuset, and logs missing for the whole pod.
+    has_logs = any(cgroup.name for cgroup in running)
+    doubts = {c.id: (c.command is not None) + c.has_own_cpuset + (not has_logs) for c in running if c.name is None}
+    candidates = (cgroup for cgroup in running if doubts.get(cgroup.id, 2) < 2)
+    sandbox = min(candidates, key=lambda cgroup: doubts[cgroup.id], default=None)
     return [cgroup for cgroup in running if cgroup is not sandbox]
 
 

@@ -50,6 +50,7 @@ class Checkpoint(Struct, frozen=True):
     policy: Text
     default_cpus: CpuSet
     entries: dict[Text, dict[Text, CpuSet]] = {}
+    pod_level_uids: list[Text] = []
 
 
 class KubeletConfig(Struct, frozen=True):

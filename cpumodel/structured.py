@@ -2,13 +2,13 @@
 
 import codecs
 import json
-import re
 from typing import Any
 
 import yaml
 
 _TOO_DEEP = "it is nested too deeply"
-_DEEP_NESTING = re.compile(r"(?:[\[{]\s{0,8}){100}")
+_MAX_DEPTH = 64
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # The base loaders construct no objects.
 
 
 def decode_text(data: bytes) -> str:
@@ -36,15 +36,20 @@ def parse_documents(text: str) -> list[Any]:
         return [parse_json(text)]
     except ValueError:
         pass
-    if _DEEP_NESTING.search(text):  # The YAML scanner would take seconds to find that out.
-        raise ValueError(_TOO_DEEP)
     try:
-        # The base loader constructs no objects, and the Python one cannot overflow the C stack.
-        return [document for document in yaml.load_all(text, yaml.BaseLoader) if document]
+        _check_depth(text)
+        return [document for document in yaml.load_all(text, _LOADER) if document]
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise ValueError(f"it is not valid YAML or JSON ({line}{error.problem})") from error
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, OverflowError) as error:
         raise ValueError("it is not text") from error
-    except RecursionError as error:
-        raise ValueError(_TOO_DEEP) from error
+
+
+def _check_depth(text: str) -> None:
+    """Parsing is flat but loading recurses, in C, where too deep a document would crash the process."""
+    depth = 0
+    for event in yaml.parse(text, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > _MAX_DEPTH:
+            raise ValueError(_TOO_DEEP)

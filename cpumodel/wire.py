@@ -51,9 +51,12 @@ class Hello(_Message, frozen=True):
 
 
 class State(_Message, frozen=True):
+    """The digest is the agent's own, since a dashboard that knows more fields would compute another."""
+
     number: Count
     at: Moment
     report: NodeReport
+    digest: Digest = b""
 
 
 class Usage(_Message, frozen=True):

@@ -6,7 +6,7 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.report import ContainerCgroup, CpuCounters, NodeReport, PodCgroup, PodName, Source, short_id
 from cpumodel.topology import Topology
 from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, read_cgroup_tree
-from nodeagent.readers.cgroups import CgroupReading, read_container
+from nodeagent.readers.cgroups import CgroupReading, read_containers
 from nodeagent.readers.counters import read_counters
 from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
 from nodeagent.readers.kubelet_checkpoint import KUBELET_FOLDER, read_checkpoint
@@ -56,11 +56,15 @@ class Scanner:
             )
         )
         tree = read_cgroup_tree(cgroups)
-        readings = _read_containers(cgroups, tree) if tree else {}
+        readings = read_containers(cgroups, tree) if tree else {}
         # After the cgroups: a container is granted its CPUs before it starts, so none is seen without its grant.
         checkpoint, config = read_checkpoint(checkpoint_source), read_kubelet_config(config_source)
         names = read_names(names_source)
-        pods = self._pods(tree, readings, names, processes, topology) if tree else None
+        if tree and (checkpoint or config) and not tree.has_pod_root:
+            pods, why_no_pods = None, f"no kubepods cgroup: is the host's /{CGROUP_FOLDER} mounted?"
+        else:
+            pods = self._pods(tree, readings, names, processes, topology) if tree else None
+            why_no_pods = f"no /{CGROUP_FOLDER}"
         counters = _read_all_counters(counters_source, tree, readings) if tree else {}
         cpu_times = read_cpu_times(usage)
         report = NodeReport(
@@ -71,7 +75,7 @@ class Scanner:
             kubelet_config=config,
             sources=[
                 topology_status,
-                cgroups.status(tree is not None, f"no /{CGROUP_FOLDER}"),
+                cgroups.status(pods is not None, why_no_pods),
                 names_source.status(names is not None, f"no /{CONTAINER_LOGS}"),
                 processes.status(bool(self._affinities), "no container's processes are in sight"),
                 counters_source.status(bool(counters), "no container has CPU counters"),
@@ -105,8 +109,6 @@ class Scanner:
         topology: Topology | None,
     ) -> list[PodCgroup]:
         by_system_call = self._root.shares_our_pids()
-        # From outside the host's PID namespace, every v1 cgroup looks empty.
-        cannot_see_processes = tree.is_v1 and not any(reading.populated for reading in readings.values())
         known, self._affinities = self._affinities, {}
 
         def container(container_id: str, reading: CgroupReading) -> ContainerCgroup:
@@ -117,7 +119,7 @@ class Scanner:
             return ContainerCgroup(
                 id=container_id,
                 path=clean(f"/{reading.folder}"),
-                running=reading.populated or cannot_see_processes,
+                running=reading.populated,
                 name=named[1] if named else None,
                 enforced=reading.enforced,
                 affinity=affinity & topology.online if affinity and topology else affinity,
@@ -129,10 +131,6 @@ class Scanner:
             PodCgroup(clean(uid), pod.qos, [container(c, readings[c]) for c in sorted(pod.containers) if c in readings])
             for uid, pod in sorted(tree.pods.items())
         ]
-
-
-def _read_containers(source: SourceReader, tree: CgroupTree) -> dict[str, CgroupReading]:
-    return {found.id: reading for found in tree.containers if (reading := read_container(source, tree, found))}
 
 
 def _read_all_counters(

@@ -75,7 +75,7 @@ class Stream:
         """Give the result of a scan. Only a change is sent, unless the dashboard asked."""
         digest = wire.report_digest(report)
         if digest != self._digest or self._owes_state:
-            self._keep(wire.State(self._number + 1, self._clock.now(), report))
+            self._keep(wire.State(self._number + 1, self._clock.now(), report, digest))
         elif self._owes_answer:
             self._pass_on(wire.Unchanged(self._clock.now(), digest))
         self._digest = digest

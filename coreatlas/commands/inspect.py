@@ -1,7 +1,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from coreatlas.options import add_node_name
+from coreatlas.options import CommandError, add_node_name
 from coreatlas.output import print_node
 from coreatlas.roots import add_root, open_root
 from cpumodel.assemble import build_document
@@ -23,6 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     root, observed_at = open_root(options.root)
     scan = Scanner(root).scan()
+    if options.fail_on and all(source.status == "absent" for source in scan.report.sources):
+        raise CommandError(f"{options.root} holds none of a node's files, so --fail-on has nothing to check")
     file_name = os.path.basename(os.path.abspath(options.root)).partition(".tar")[0]
     name = options.node or read_node_name(root) or as_node_name(file_name) or "node"
     document = build_document(name, observed_at, scan.report, CounterSampler().sample(scan.counters, 0))

@@ -1,5 +1,7 @@
 """What each CPU's cell shows, and the words around the map."""
 
+import string
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from cpumodel.cpuset import CpuSet
@@ -65,3 +67,26 @@ def headline(document: NodeDocument) -> str:
     if document.capacity and document.capacity.free is not None:
         parts.append(f"{document.capacity.free} of {document.capacity.total} free to pin")
     return " · ".join([*parts, f"{document.observed_at:%Y-%m-%d %H:%M:%S} UTC"])
+
+
+def owner_letter(owner: int) -> str:
+    letters = string.ascii_uppercase + string.ascii_lowercase
+    return letters[owner % len(letters)]
+
+
+def map_notes(document: NodeDocument) -> Iterator[str]:
+    """What the cells do not show."""
+    if any(pool.role == "reserved" and pool.cpus is None for pool in document.pools):
+        yield "The reserved CPUs are unknown, and are drawn as shared."
+    if topology := document.topology:
+        kinds = [(f"{kind.name} cores", kind.cpus) for kind in topology.kinds]
+        for label, cpus in (*kinds, ("isolated", topology.isolated), ("tickless", topology.nohz_full)):
+            if cpus:
+                yield f"{label}: {cpus}"
+
+
+def unchecked_notes(document: NodeDocument) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for unchecked in document.unchecked:
+        by_reason.setdefault(unchecked.reason, []).append(unchecked.code)
+    return (f"Not checked, because {reason}: {', '.join(codes)}." for reason, codes in by_reason.items())

@@ -4,12 +4,23 @@ import textwrap
 from html import escape
 
 from cpumodel.document import NodeDocument
-from cpumodel.drawing.cells import OWNER_COLOURS, Cell, cells, headline, is_settled, owners, title
+from cpumodel.drawing.cells import (
+    OWNER_COLOURS,
+    Cell,
+    cells,
+    headline,
+    is_settled,
+    map_notes,
+    owner_letter,
+    owners,
+    title,
+    unchecked_notes,
+)
 from cpumodel.layout import Box
 from cpumodel.text import printable
 
 _WIDTH, _MARGIN, _PADDING, _LINE = 1000, 16, 8, 20
-_CELL_WIDTH, _CELL_HEIGHT, _GAP = 38, 26, 3
+_CELL_WIDTH, _CELL_HEIGHT, _GAP = 44, 26, 3
 _LINE_CHARACTERS = 135
 _INK, _MUTED, _FAULT = "#1b2230", "#566175", "#c62418"
 _ROLE_FILLS = {"reserved": "#6b7587", "shared": "#dfe5ec", "offline": "#ffffff", "unknown": "#f3ead2"}
@@ -48,6 +59,10 @@ class _Picture:
             y += _PADDING
             for line in textwrap.wrap(f"{finding.severity}: {finding.message}", _LINE_CHARACTERS):
                 y = self._write(_MARGIN, y, line, _SEVERITY_COLOURS[finding.severity])
+        y += _PADDING
+        for note in (*map_notes(document), *unchecked_notes(document)):
+            for line in textwrap.wrap(note, _LINE_CHARACTERS):
+                y = self._write(_MARGIN, y, line, _MUTED)
         return y + _MARGIN
 
     def _boxes(self, boxes: list[Box], x: int, y: int, width: int) -> int:
@@ -84,20 +99,27 @@ class _Picture:
         holder = f", granted to {self._owners[cell.owner].subject}" if cell.owner is not None else ""
         fill = _ROLE_FILLS.get(cell.role) or OWNER_COLOURS[(cell.owner or 0) % len(OWNER_COLOURS)]
         outline = f'stroke="{_FAULT}" stroke-width="3"' if cell.is_faulty else 'stroke="#c5ccd6" stroke-width=".5"'
+        letter = "" if cell.owner is None else owner_letter(cell.owner)
         ink = "#fff" if cell.role in ("exclusive", "reserved") else _INK
         self.shapes.append(
             f'<g data-cpu="{cpu}"><title>CPU {cpu}: {cell.role}{_text(holder)}</title>'
             f'<rect x="{x}" y="{y}" width="{_CELL_WIDTH}" height="{_CELL_HEIGHT}" rx="3" fill="{fill}" {outline}/>'
-            f'<text x="{x + 4}" y="{y + 17}" font-size="11" fill="{ink}">{cpu}{" !" * cell.is_faulty}</text></g>'
+            f'<text x="{x + 4}" y="{y + 17}" font-size="11" fill="{ink}">{cpu}</text>'
+            f'<text x="{x + _CELL_WIDTH - 3}" y="{y + 17}" font-size="11" font-weight="700" text-anchor="end" '
+            f'fill="{ink}">{letter}{"!" * cell.is_faulty}</text></g>'
         )
 
     def _legend(self, y: int) -> int:
         present = {cell.role for cell in self._cells.values()}
-        entries: list[tuple[str, str]] = [(fill, role) for role, fill in _ROLE_FILLS.items() if role in present]
+        entries: list[tuple[str, str]] = [
+            (fill, "in no pool" if role == "shared" and not self._document.pools else role)
+            for role, fill in _ROLE_FILLS.items()
+            if role in present
+        ]
         for place, owner in enumerate(self._owners):
             enforced = "not running" if owner.running is False else f"enforced {owner.enforced or 'unknown'}"
             colour = OWNER_COLOURS[place % len(OWNER_COLOURS)]
-            entries.append((colour, f"{owner.subject}: declared {owner.declared}, {enforced}"))
+            entries.append((colour, f"{owner_letter(place)}  {owner.subject}: declared {owner.declared}, {enforced}"))
         for fill, label in entries:
             self.shapes.append(
                 f'<rect x="{_MARGIN}" y="{y + 3}" width="12" height="12" rx="2" fill="{fill}" stroke="#c5ccd6"/>'

@@ -1,12 +1,22 @@
 """A node as a coloured map. Every colour has a mark beside it, so the map also reads without colour."""
 
-import string
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, NodeDocument
-from cpumodel.drawing.cells import OWNER_COLOURS, Cell, cells, headline, is_settled, owners, title
+from cpumodel.drawing.cells import (
+    OWNER_COLOURS,
+    Cell,
+    cells,
+    headline,
+    is_settled,
+    map_notes,
+    owner_letter,
+    owners,
+    title,
+    unchecked_notes,
+)
 from cpumodel.layout import Box
 from cpumodel.text import printable
 
@@ -41,7 +51,7 @@ class _Terminal:
             yield from self._box(box, "")
         if self._cells:
             yield from ("", "A-z exclusive   # reserved   . shared   - offline   ? unknown   ! fault")
-        yield from self._notes()
+        yield from map(printable, map_notes(document))
         if document.containers:
             yield from ("", *self._containers())
         yield from self._findings()
@@ -62,7 +72,7 @@ class _Terminal:
 
     def _cell(self, cpu: int) -> str:
         cell = self._cells.get(cpu, Cell("unknown", None, False))
-        mark = _letter(cell.owner) if cell.owner is not None and cell.role == "exclusive" else _MARKS[cell.role]
+        mark = owner_letter(cell.owner) if cell.owner is not None and cell.role == "exclusive" else _MARKS[cell.role]
         if cell.is_faulty:
             style = "1;97;41"
         elif cell.owner is not None and cell.role == "exclusive":
@@ -72,17 +82,8 @@ class _Terminal:
             style = _ROLE_STYLES[cell.role]
         return self._styled(f"{cpu:>{self._digits}}{mark}{'!' if cell.is_faulty else ' '}", style)
 
-    def _notes(self) -> Iterator[str]:
-        if any(pool.role == "reserved" and pool.cpus is None for pool in self._document.pools):
-            yield "The reserved CPUs are unknown, and are drawn as shared."
-        if topology := self._document.topology:
-            named = [(f"{kind.name} cores", kind.cpus) for kind in topology.kinds]
-            for label, cpus in (*named, ("isolated", topology.isolated), ("tickless", topology.nohz_full)):
-                if cpus:
-                    yield printable(f"{label}: {cpus}")
-
     def _containers(self) -> list[str]:
-        letters = {id(owner): _letter(place) for place, owner in enumerate(owners(self._document))}
+        letters = {id(owner): owner_letter(place) for place, owner in enumerate(owners(self._document))}
         rows = [
             (letters.get(id(c), ""), c.subject, c.qos or "?", *_layers(c))
             for c in sorted(self._document.containers, key=lambda container: not container.exclusive)
@@ -109,17 +110,11 @@ class _Terminal:
                 yield printable(f"  Confirm with: {finding.confirm}")
         yield ""
         if not document.findings:
-            yield "No findings."
-        for unchecked in document.unchecked:
-            yield printable(f"Not checked: {unchecked.code}, because {unchecked.reason}.")
+            yield "No findings among what could be checked." if document.unchecked else "No findings."
+        yield from map(printable, unchecked_notes(document))
 
     def _styled(self, text: str, style: str) -> str:
         return f"\033[{style}m{text}\033[0m" if self._colour and style else text
-
-
-def _letter(owner: int) -> str:
-    letters = string.ascii_uppercase + string.ascii_lowercase
-    return letters[owner % len(letters)]
 
 
 def _layers(container: Container) -> tuple[str, str, str]:

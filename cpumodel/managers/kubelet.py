@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from cpumodel.containers import describe, has_known_sandbox
+from cpumodel.containers import describe, pods_of_certain_containers
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Capacity, Container, Manager, Pool
 from cpumodel.report import Checkpoint, KubeletConfig, NodeReport
@@ -46,20 +46,18 @@ def _declared(report: NodeReport, checkpoint: Checkpoint, running: list[Containe
     by_pod: dict[str, list[Container]] = {uid: [] for uid in checkpoint.entries}
     for container in running:
         by_pod.setdefault(container.pod_uid, []).append(container)
-    # With logs at hand, a pod that has none belongs to another kubelet, as in a kind cluster seen from its host.
-    sure_of_sandbox = {pod.uid for pod in report.pods or () if has_known_sandbox(pod) and not report.pod_names}
+    certain = pods_of_certain_containers(report)
     for uid, containers in by_pod.items():
+        if uid in checkpoint.pod_level_uids:  # Its containers may share an entry, which is then no exclusive grant.
+            yield from containers
+            continue
         grants = checkpoint.entries.get(uid, {})
         containers = [_named_by_grant(container, grants, containers) for container in containers]
         all_named = report.pods is not None and all(container.name for container in containers)
         for container in containers:
             if container.name in grants:
                 yield _granted(container, grants[container.name])
-            elif (
-                container.name
-                or container.enforced == checkpoint.default_cpus
-                or (not grants and uid in sure_of_sandbox)
-            ):
+            elif container.name or container.enforced == checkpoint.default_cpus or (not grants and uid in certain):
                 yield replace(
                     container, manager=NAME, pool=_SHARED_POOL, exclusive=False, declared=checkpoint.default_cpus
                 )

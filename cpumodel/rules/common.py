@@ -21,7 +21,12 @@ def show_cpuset(container: Container) -> str | None:
 
 def unknown_containers(code: str, state: NodeState) -> Iterator[Unchecked]:
     """The containers whose declared and enforced sets cannot be compared."""
-    if unread := [c.subject for c in state.running if c.enforced is None]:
-        yield Unchecked(code, "the cpuset of some containers could not be read", unread)
-    if unnamed := [c.subject for c in state.containers if c.running is None or c.manager is None]:
-        yield Unchecked(code, "some containers could not be matched with their names", unnamed)
+    if unread := [c for c in state.running if c.enforced is None]:
+        yield Unchecked(code, "the cpuset of some containers could not be read", _subjects(unread))
+    if unmatched := [c for c in state.containers if c.running is None or c.manager is None]:
+        yield Unchecked(code, "some containers could not be matched with their grants", _subjects(unmatched))
+
+
+def _subjects(containers: list[Container]) -> list[str]:
+    """A container without its names could be the subject of any open finding, so it leaves the whole node unchecked."""
+    return [c.subject for c in containers] if all(c.pod and c.name for c in containers) else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cpumodel.containers import pods_of_certain_containers
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.rules.common import grant_key, show_cpuset, unknown_containers
@@ -16,7 +17,10 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         yield Unchecked(CODE, reason)
         return
     yield from unknown_containers(CODE, state)
-    running = sorted((c for c in state.running if c.declared is not None), key=lambda c: c.subject)
+    certain = pods_of_certain_containers(state.report)
+    running = sorted(
+        (c for c in state.running if c.name or c.declared or c.pod_uid in certain), key=lambda c: c.subject
+    )
     reaches = [(container, _grant(container) | _allowed(container)) for container in running]
     contested = _reached_twice([reach for _, reach in reaches])
     if state.report.topology:

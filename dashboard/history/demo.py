@@ -48,12 +48,12 @@ class _Past:
                 continue
             node.is_drift_held_back = now - slot > _FAULT_AGE_MS
             node.advance(_SLOT_MS / SECOND)
-            self.sightings += [(at, None) for at in range(slot, min(slot + _SLOT_MS, now), GAP_MS)]
+            self.sightings += [Sighting(at) for at in range(slot, min(slot + _SLOT_MS, now), GAP_MS)]
             changed_at = slot + (int(self._noise.integers(_SLOT_MS - _LAG_MS)) if last_report else 0)
             for at in (changed_at, changed_at + _LAG_MS):
                 if node.report() is not last_report and changed_at + _LAG_MS < now:
                     last_report = node.report()
-                    self.sightings.append((at, last_report))
+                    self.sightings.append(Sighting(at, last_report))
                 node.reconcile()
             self._loads[slot] = node.usage()
             self._readings[slot] = node.counters()

@@ -1,6 +1,7 @@
 """Writes one node's history. The result depends on which messages arrived, never on their order or repeats."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.conf import settings
 from msgspec.structs import replace
@@ -17,7 +18,13 @@ from dashboard.history.models import Node, Presence, Report
 from dashboard.history.packing import pack, unpack
 from dashboard.history.silence import note_silence
 
-Sighting = tuple[int, NodeReport | None]  # A message's time, and its report if it is a state.
+
+class Sighting(NamedTuple):
+    """A message's time, and its report if it is a state."""
+
+    at: int
+    report: NodeReport | None = None
+    digest: bytes = b""
 
 
 class NodeRecorder:
@@ -38,8 +45,8 @@ class NodeRecorder:
         """Returns whether the node's document changed."""
         is_changed = False
         late: list[int] = []
-        for at, report in sorted(sightings, key=lambda sighting: (sighting[0], sighting[1] is None)):
-            new_report = report if report and self._store(at, report) else None
+        for at, report, digest in sorted(sightings, key=lambda sighting: (sighting.at, sighting.report is None)):
+            new_report = report if report and self._store(at, report, digest or report_digest(report)) else None
             is_changed |= new_report is not None
             if not late and self._is_next(at):
                 self._append(at, new_report)
@@ -60,10 +67,9 @@ class NodeRecorder:
             self._timeline.interrupt(self._run.last + GAP_MS)
         return self._finish(False, now, listening_since)
 
-    def _store(self, at: int, report: NodeReport) -> bool:
+    def _store(self, at: int, report: NodeReport, digest: bytes) -> bool:
         if at <= self.state_at and Report.objects.filter(node=self.node, at=at).exists():
             return False
-        digest = report_digest(report)
         Report.objects.create(node=self.node, at=at, digest=digest, body=pack(report))
         if at > self.state_at:
             self.state_at, self.digest = at, digest
@@ -139,7 +145,7 @@ class NodeRecorder:
         if document:
             note_silence(node, entries, now, listening_since)
         write_entries(node, entries)
-        is_changed = document is not None and (is_changed or bool(entries))
+        is_changed = document is not None and (is_changed or bool(entries) or node.summary is None)
         if document and is_changed:
             findings = tracked_findings(unresolved().filter(node=node))
             node.summary = to_json(summarise(replace(document, simulated=node.simulated), findings))

@@ -13,11 +13,14 @@ from dashboard.history.models import Node
 def note_silence(node: Node, entries: Entries, now: int, listening_since: int) -> None:
     """Add the change, if there is one, to the entries and to the node."""
     assert node.heard_at is not None
-    if node.is_silent and now - node.heard_at <= GAP_MS:
+    is_current = abs(now - node.heard_at) <= GAP_MS
+    # After the dashboard's clock went back, the last report lies ahead and says nothing about now.
+    heard_at = node.heard_at if node.heard_at <= now + GAP_MS else listening_since
+    if node.is_silent and is_current:
         row = unresolved().get(node=node, code=node_silent.CODE)
         episode = replace(episode_of(row), state="resolved", changed_at=max(now, row.start))
-    elif not node.is_silent and (finding := node_silent.check(node.name, node.heard_at, listening_since, now, GAP_MS)):
-        since = max(node.heard_at, listening_since) + GAP_MS
+    elif not node.is_silent and (finding := node_silent.check(node.name, heard_at, listening_since, now, GAP_MS)):
+        since = max(heard_at, listening_since) + GAP_MS
         episode = Episode(finding, "open", since, changed_at=since, opened_at=since)
     else:
         return

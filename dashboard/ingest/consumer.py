@@ -9,7 +9,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from cpumodel import wire
 from dashboard import clock, telemetry
-from dashboard.ingest.intake import Arrival, Close, Link
+from dashboard.ingest.links import Arrival, Close, Link
 from dashboard.ingest.writer import Writer
 from dashboard.live.hub import Hub
 from dashboard.sockets import close_reason

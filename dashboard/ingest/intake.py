@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -13,47 +13,21 @@ from cpumodel import wire
 from cpumodel.moments import MINUTE, SECOND
 from cpumodel.timeline import GAP_MS
 from dashboard import telemetry
+from dashboard.history.clock_step import forget_after
 from dashboard.history.documents import reporting_nodes, summary_json
 from dashboard.history.models import Node
 from dashboard.history.packing import pack
-from dashboard.history.recorder import NodeRecorder
-from dashboard.ingest.clock_offset import TOLERANCE_MS, clock_offset_ms
+from dashboard.history.recorder import NodeRecorder, Sighting
+from dashboard.ingest.admission import refusal_of
+from dashboard.ingest.clocks import FUTURE_TOLERANCE_MS, clock_offset_ms, has_credible_time
+from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link, Timed
 from dashboard.live.news import News
 from dashboard.usage.samples import minute_of, store_minute, uncommitted_usage
 
 logger = logging.getLogger(__name__)
 
-CLOSE_FAILED = 1011
-_CLOSE_CLOCK = 4408
 _NODES_PER_SWEEP = 200  # Keeps the transaction short when a whole fleet falls silent.
 _FLUSH_SPREAD_SECONDS = 10
-
-Timed = wire.Numbered | wire.Unchanged
-
-
-@dataclass(frozen=True)
-class Close:
-    code: int
-    reason: str
-
-
-@dataclass(eq=False)
-class Link:
-    """One agent's connection. `reply` is called only after what it reports has been committed."""
-
-    name: str
-    reply: Callable[[wire.FromDashboard | Close], None]
-    clock_offset_ms: int = 0
-    asked_for_due: int | None = None
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """A message, or `None` for the end of the connection."""
-
-    link: Link
-    message: wire.Hello | Timed | None
-    received_at: int
 
 
 @dataclass
@@ -68,8 +42,9 @@ class Intake:
 
     def __init__(self, listening_since: int) -> None:
         uncommitted_usage.clear()
-        self._listening_since = listening_since
+        self.listening_since = listening_since
         self._links: dict[str, Link] = {}
+        self._logged_refusals: dict[str, set[Close]] = {}
         self._recorders: dict[str, NodeRecorder] = {}
         self._minutes: dict[tuple[str, int], list[tuple[Link, wire.Usage | wire.Counters]]] = defaultdict(list)
 
@@ -91,8 +66,8 @@ class Intake:
         """Commit the minutes that are over, ask for a fresh look where a finding is due, and note silent nodes."""
         ripe = [key for key in self._minutes if flush_all or now >= _flush_time(*key)]
         absent: list[str] = []
-        if now > self._listening_since + GAP_MS:
-            quiet = reporting_nodes().filter(is_silent=False, heard_at__lt=now - GAP_MS)
+        if now > self.listening_since + GAP_MS:
+            quiet = reporting_nodes().filter(is_silent=False).exclude(heard_at__range=(now - GAP_MS, now + GAP_MS))
             absent = list(quiet.values_list("name", flat=True)[:_NODES_PER_SWEEP])
         self._ask_for_due_findings(now)
         if not (ripe or absent):
@@ -103,7 +78,7 @@ class Intake:
                     self._commit_minute(name, start, outcome)
             for name in absent:
                 with self._for_node(name, outcome):
-                    if self._recorder(name).note_absence(now, self._listening_since):
+                    if self._recorder(name).note_absence(now, self.listening_since):
                         outcome.news.summaries[name] = bytes(summary_json(self._recorder(name).node))
                     if name not in self._links:
                         del self._recorders[name]
@@ -120,8 +95,10 @@ class Intake:
                 self._links.pop(link.name, None)
             elif not isinstance(arrival.message, wire.Hello):
                 at = arrival.message.at + link.clock_offset_ms
-                if not 0 <= at <= arrival.received_at + 2 * TOLERANCE_MS:
-                    self._close(link, Close(_CLOSE_CLOCK, "a message's time disagrees with the hello"), outcome)
+                is_credible = has_credible_time(link, at, arrival.received_at)
+                link.received_at = arrival.received_at
+                if not is_credible:
+                    self._close(link, Close(CLOSE_CLOCK, "a clock has jumped since the hello"), outcome)
                     break
                 messages.append(replace(arrival.message, at=at))
         if messages:
@@ -129,13 +106,21 @@ class Intake:
 
     def _greet(self, link: Link, hello: wire.Hello, received_at: int, outcome: _Outcome) -> None:
         node = Node.objects.get_or_create(name=link.name, defaults={"simulated": hello.simulated})[0]
-        if node.simulated != hello.simulated:
-            kind = "simulated" if node.simulated else "real"
-            outcome.replies.append((link, Close(wire.CLOSE_REPLACED, f"this name belongs to a {kind} node")))
+        previous = self._links.get(link.name)
+        if refusal := refusal_of(hello, received_at, node, previous):
+            if refusal not in self._logged_refusals.setdefault(link.name, set()):
+                self._logged_refusals[link.name].add(refusal)
+                logger.warning("refusing an agent for %s: %s", link.name, refusal.reason)
+            outcome.replies.append((link, refusal))
             return
-        if previous := self._links.get(link.name):
-            self._close(previous, Close(wire.CLOSE_REPLACED, "another agent connected with this node's name"), outcome)
+        if previous:
+            self._close(previous, Close(wire.CLOSE_REPLACED, "another connection took over this node"), outcome)
+        if (node.heard_at or 0) > received_at + FUTURE_TOLERANCE_MS:
+            logger.warning("this machine's clock went back; dropping the history of %s that lies ahead", link.name)
+            self._recorders.pop(link.name, None)
+            forget_after(node, received_at - FUTURE_TOLERANCE_MS)
         self._links[link.name] = link
+        link.stream, link.greeted_at, link.received_at = hello.stream, received_at, received_at
         recorder = self._recorder(link.name)
         node = recorder.node
         node.clock_offset_ms = link.clock_offset_ms = clock_offset_ms(node, hello, received_at)
@@ -154,7 +139,9 @@ class Intake:
         if contradictions:
             outcome.replies.append((link, wire.Rescan(send_state=True)))
         sightings = [
-            (m.at, m.report if isinstance(m, wire.State) else None) for m in messages if m not in contradictions
+            Sighting(m.at, m.report, m.digest) if isinstance(m, wire.State) else Sighting(m.at)
+            for m in messages
+            if m not in contradictions
         ]
         if recorder.record(sightings, now):
             outcome.news.summaries[node.name] = bytes(summary_json(node))

@@ -10,13 +10,15 @@ from collections.abc import Callable
 from django.db import connection
 
 from dashboard import clock, telemetry
-from dashboard.ingest.intake import CLOSE_FAILED, Arrival, Close, Intake
+from dashboard.ingest.intake import Intake
+from dashboard.ingest.links import CLOSE_FAILED, Arrival, Close
 from dashboard.live.news import News
 
 logger = logging.getLogger(__name__)
 
 _BATCH = 200
 _TICK_SECONDS = 0.5
+_ABSENCE_MS = 10_000
 _BUSY_BACKLOG = 20_000
 
 
@@ -46,11 +48,14 @@ class Writer:
         self._queue.put((arrival, on_taken))
 
     def _run(self) -> None:
-        intake, next_tick = Intake(clock.now()), 0.0
+        intake, next_tick, awake_at = Intake(clock.now()), 0.0, clock.now()
         while not self._is_stopping:
             batch = self._next_batch()
             arrivals = [arrival for arrival, _ in batch]
             news = News()
+            if abs(clock.now() - awake_at) > _ABSENCE_MS:  # Suspended, or the clock was stepped: no node is to blame.
+                intake.listening_since = clock.now()
+            awake_at = clock.now()
             try:
                 if arrivals:
                     news.merge(intake.take(arrivals, clock.now()))

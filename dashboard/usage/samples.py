@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Iterable
 
+from django.db import transaction
+
 from cpumodel import wire
 from cpumodel.report import ContainerCounters
 from dashboard.history.models import Chunk, Node
@@ -46,6 +48,7 @@ class UncommittedUsage:
 uncommitted_usage = UncommittedUsage()
 
 
+@transaction.atomic(savepoint=False)
 def store_minute(node: Node, start: int, messages: Iterable[wire.Usage | wire.Counters]) -> None:
     chunk = Chunk.objects.select_for_update().filter(node=node, step_seconds=RAW.step_seconds, start=start).first()
     usage = dict(unpack(chunk.usage, RawUsage)) if chunk else {}

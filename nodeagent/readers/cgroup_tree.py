@@ -44,6 +44,11 @@ class CgroupTree:
     folders: list[str] = field(default_factory=list)
 
     @property
+    def has_pod_root(self) -> bool:
+        """A kubelet makes it before any pod. Without it, this is not the tree that the kubelet sees."""
+        return bool(self.pods) or any("kubepods" in folder for folder in self.folders)
+
+    @property
     def containers(self) -> list[FoundContainer]:
         return [container for pod in self.pods.values() for container in pod.containers.values()]
 

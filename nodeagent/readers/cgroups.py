@@ -1,7 +1,7 @@
 """What a container's cgroups enforce, and which processes they hold."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.text import excerpt
@@ -25,7 +25,20 @@ class CgroupReading:
     has_own_cpuset: bool
 
 
-def read_container(source: SourceReader, tree: CgroupTree, container: FoundContainer) -> CgroupReading | None:
+def read_containers(source: SourceReader, tree: CgroupTree) -> dict[str, CgroupReading]:
+    readings = {found.id: reading for found in tree.containers if (reading := _read_container(source, tree, found))}
+    # From a PID namespace of its own, the agent sees every v1 cgroup but its own as empty, even the root with its
+    # kernel threads. That a cgroup exists is then the only sign that its container runs.
+    if (
+        tree.is_v1
+        and sum(reading.populated for reading in readings.values()) <= 1
+        and not source.parsed(f"{tree.top}/cgroup.procs", parse_pids, _PROCESS_LIST_BYTES)
+    ):
+        return {container: replace(reading, populated=True) for container, reading in readings.items()}
+    return readings
+
+
+def _read_container(source: SourceReader, tree: CgroupTree, container: FoundContainer) -> CgroupReading | None:
     """`None` when the cgroup vanished in mid-read."""
     failures = source.failures
     pids = {

@@ -23,6 +23,8 @@ def parse_checkpoint(text: str) -> Checkpoint:
     # Go matches keys whatever their case.
     fields = {key.lower(): value for key, value in _object(parse_json(text), "it").items()}
     policy = fields.get("policyname")
+    if policy is None:
+        raise ValueError("it has no policyName")
     if policy not in ("none", "static"):
         raise ValueError(f"its policyName is {excerpt(str(policy))}, not none or static")
     pods = {uid: _object(grants, "each entry") for uid, grants in _object(fields.get("entries"), "entries").items()}
@@ -33,8 +35,17 @@ def parse_checkpoint(text: str) -> Checkpoint:
         for uid, grants in pods.items()
     }
     return Checkpoint(
-        policy, _cpus(fields.get("defaultcpuset", "" if policy == "none" else None), "defaultCpuSet"), entries
+        policy,
+        _cpus(fields.get("defaultcpuset", "" if policy == "none" else None), "defaultCpuSet"),
+        entries,
+        _pod_level_uids(fields),
     )
+
+
+def _pod_level_uids(fields: dict[str, Any]) -> list[str]:
+    """Later formats keep the keys of v2, and add pods that were granted one set for all their containers."""
+    inner = _object(parse_json(fields["data"]), "data") if isinstance(fields.get("data"), str) else {}
+    return sorted(map(clean, _object(inner.get("podEntries") or fields.get("podentries"), "podEntries")))
 
 
 def _object(value: object, what: str) -> dict[str, Any]:

@@ -80,6 +80,8 @@ def test_a_checkpoint_of_the_wrong_shape(host, fields, cause):
         ("kubeReserved: {cpu: lots}", "lots"),
         ("a: 1\n b: 2", "line 2"),
         ("kind: Config", "KubeletConfiguration"),
+        ('a: "\\U99999999"', "config.yaml"),
+        ("a: " + "[" * 90 + "]" * 90, "deep"),
     ],
 )
 def test_a_configuration_of_the_wrong_shape(host, text, cause):

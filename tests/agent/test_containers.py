@@ -8,7 +8,7 @@ import pytest
 from nodeagent.readers.processes import read_affinity
 from nodeagent.readers.source import SourceReader
 from nodeagent.roots.folder import FolderRoot
-from tests.support.hosts import Host, by_subject, codes, container_id, document_of
+from tests.support.hosts import Host, by_subject, codes, container_id, document_of, source
 
 UPF = "telco/upf/app"
 KIND_NODE = "a" * 64
@@ -130,6 +130,7 @@ def test_without_the_hosts_pids_only_affinity_is_unknown(tmp_path, version):
     host.remove("proc")
     for folder in host.cgroups.values():
         host.write(f"{folder}/cgroup.procs", "" if version == "v1" else "0\n")
+    host.write(f"{host.cgroups['shop/web/app']}/cgroup.procs", "1\n")  # The agent always sees itself.
 
     document = host.document()
 
@@ -167,6 +168,48 @@ def test_a_log_name_that_the_kubelet_cut_short(host):
     host.write(f"var/log/containers/{f'{pod}_telco_app-{container_id(UPF)}'[:251]}.log", "")
 
     assert by_subject(host.document())[UPF]["id"] == container_id(UPF)
+
+
+def test_a_container_without_a_log_is_not_taken_for_the_sandbox_that_crio_dropped(tmp_path):
+    host = Host(tmp_path, runtime="crio")
+    for name in ("app", "sidecar"):
+        host.start(f"shop/web/{name}", sandbox=False)
+    host.remove(f"var/log/containers/web_shop_sidecar-{container_id('shop/web/sidecar')}.log")
+
+    assert sorted(c["name"] or "" for c in host.document()["containers"]) == ["", "app"]
+
+
+def test_a_sandbox_with_a_program_of_its_own_is_still_no_container(host):
+    host.write(f"proc/{host.pids['shop/web/']}/comm", "sleeper\n")
+
+    assert sorted(by_subject(host.document())) == ["shop/web/app", UPF]
+
+
+def test_an_unnamed_container_on_another_pods_grant_is_an_overlap(host):
+    host.start("db/pg/app", "2,10")
+    host.set_cpuset("db/pg/app", "1-2,10")
+    host.remove("var/log")
+
+    assert [(f["code"], f["cpus"]) for f in host.document()["findings"]] == [("exclusive-overlap", "1")]
+
+
+def test_the_pods_of_another_kubelet_on_the_host_are_not_judged(host):
+    host.start("other/pod/app")
+    host.set_cpuset("other/pod/app", "0-15")
+    host.remove(f"var/log/containers/pod_other_app-{container_id('other/pod/app')}.log")
+    host.remove(f"var/log/pods/other_pod_{host.uid('other/pod')}")
+
+    assert host.document()["findings"] == []
+
+
+def test_a_cgroup_tree_without_the_kubelets_root_is_not_a_clean_node(host):
+    host.remove("sys/fs/cgroup/kubepods.slice")
+
+    document = host.document()
+
+    assert "mounted" in source(document, "cgroups")["detail"]
+    assert by_subject(document)[UPF]["running"] is None
+    assert "cpuset-drift" in [entry["code"] for entry in document["unchecked"]]
 
 
 class Vanishing(FolderRoot):

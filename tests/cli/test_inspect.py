@@ -57,6 +57,7 @@ def test_an_empty_folder_is_a_node_of_which_nothing_is_known(cli, tmp_path):
     assert (document["topology"], document["findings"]) == (None, [])
     assert {source["status"] for source in document["sources"]} == {"absent"}
     assert [cli("inspect", "--root", tmp_path, *flags).status for flags in ([], ["--svg"])] == [0, 0]
+    assert cli("inspect", "--root", tmp_path, "--fail-on", "info").is_refusal("nothing to check")
 
 
 def test_a_node_at_the_limits(cli, tmp_path):

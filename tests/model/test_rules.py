@@ -1,5 +1,7 @@
 """Each rule fires on its fault, and stays quiet on each look-alike."""
 
+import json
+
 import pytest
 
 from cpumodel.assemble import build_document
@@ -87,6 +89,21 @@ def test_a_finished_init_container_is_no_overlap_and_its_cpus_are_not_free(host)
     assert document["findings"] == []
     assert by_subject(document)["db/pg/setup"]["running"] is False
     assert document["capacity"]["free_cpus"] == "2-4,6-7,10-12,14-15"
+
+
+@pytest.mark.parametrize("is_v4", [False, True])
+def test_containers_that_share_a_pod_level_set_are_unchecked(host, is_v4):
+    host.start("db/pg/proxy", "2,10")
+    host.start("db/pg/app", "2,10")
+    pod_level = {"podEntries": {host.uid("db/pg"): {"cpuSet": "2,10"}}}
+    checkpoint = json.loads((host.root / CHECKPOINT).read_text())
+    host.write(
+        CHECKPOINT, json.dumps(checkpoint | ({"data": json.dumps(checkpoint | pod_level)} if is_v4 else pod_level))
+    )
+
+    document = host.document()
+
+    assert (document["findings"], unchecked(document)) == ([], {"cpuset-drift", "exclusive-overlap"})
 
 
 def test_threads_that_pin_themselves_are_no_drift(host):

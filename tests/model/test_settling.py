@@ -1,3 +1,5 @@
+import pytest
+
 from cpumodel.document import Finding, Unchecked
 from cpumodel.moments import SECOND
 from cpumodel.report import KubeletConfig, NodeReport
@@ -83,6 +85,21 @@ def test_a_shared_pool_that_lags_without_pause_opens_nothing(host):
     episodes = timeline.take_entries().episodes
     assert {episode.finding.code for episode in episodes} == {"cpuset-drift", "exclusive-overlap"}
     assert {episode.state for episode in episodes} == {"pending", "resolved"}
+
+
+@pytest.mark.parametrize("lost", ["var/log", "var/log/containers", "proc", "sys/fs/cgroup", "sys/devices", "var/lib"])
+def test_losing_any_source_resolves_nothing(host, lost):
+    host.start("db/pg/app", "2,10")
+    host.set_cpuset("db/pg/app", "1-2,10")
+    host.set_cpuset("shop/web/app", "0,8")
+    timeline = Timeline("node", 0)
+    timeline.heard(0, host.report())
+    assert [episode.state for episode in timeline.take_entries().episodes].count("open") == 3
+
+    host.remove(lost)
+    timeline.heard(1, host.report())
+
+    assert "resolved" not in [episode.state for episode in timeline.take_entries().episodes]
 
 
 def test_a_node_is_silent_after_30_s_in_which_the_dashboard_listened():

@@ -37,7 +37,7 @@ class AssignmentList(ListView):
 
     def pinned_times(self, filters: dict[str, Any], now: int) -> dict[str, int]:
         # A container that changes gets a new interval, which the later pages of the current ones would miss.
-        return super().pinned_times(filters, now) or {"at": now - 1}
+        return super().pinned_times(filters, now) or {"at": now}
 
 
 def _period(filters: dict[str, Any]) -> Period | None:

@@ -1,0 +1,22 @@
+"""After the dashboard's clock goes back, what it recorded ahead of the new time would hide all that comes next."""
+
+from cpumodel.rules import node_silent
+from dashboard.history.entries import undo_from, unresolved
+from dashboard.history.models import Chunk, Event, FindingVersion, Node, Presence, Report
+
+
+def forget_after(node: Node, at: int) -> None:
+    undo_from(node, at + 1)
+    silences = FindingVersion.objects.filter(node=node, code=node_silent.CODE)
+    silences.filter(start__gt=at).delete()
+    silences.filter(end__gt=at).update(end=None)
+    Event.objects.filter(node=node, at__gt=at).delete()
+    Report.objects.filter(node=node, at__gt=at).delete()
+    Chunk.objects.filter(node=node, start__gt=at).delete()
+    runs = Presence.objects.filter(node=node)
+    runs.filter(first__gt=at).delete()
+    runs.filter(last__gt=at).update(last=at)
+    node.heard_at = runs.order_by("first").values_list("last", flat=True).last()
+    node.is_silent = unresolved().filter(node=node, code=node_silent.CODE).exists()
+    node.summary = None  # The next message writes it again.
+    node.save()

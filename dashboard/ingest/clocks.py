@@ -1,0 +1,27 @@
+"""How far an agent's clock is from the dashboard's, and whether that still holds."""
+
+from cpumodel.moments import SECOND
+from cpumodel.wire import Hello
+from dashboard.history.models import Node
+from dashboard.ingest.links import Link
+
+_TOLERANCE_MS = 2 * SECOND  # Less than this cannot be told from the network's delay.
+FUTURE_TOLERANCE_MS = 2 * _TOLERANCE_MS
+_LONGEST_DELAY_MS = 10 * SECOND
+_IDLE_MS = SECOND
+
+
+def clock_offset_ms(node: Node, hello: Hello, received_at: int) -> int:
+    """What to add to the stream's times. A stream keeps its offset, so that a message sent again lands where it did."""
+    measured = received_at - hello.sent_at
+    if hello.stream == node.stream and -_TOLERANCE_MS <= measured - node.clock_offset_ms <= _LONGEST_DELAY_MS:
+        return node.clock_offset_ms
+    return measured if abs(measured) > _TOLERANCE_MS else 0
+
+
+def has_credible_time(link: Link, at: int, received_at: int) -> bool:
+    """False when one of the two clocks has jumped, so that the offset must be measured again."""
+    # A message may be old because it is backlog, or because it queued behind others; one that is neither may not.
+    should_be_fresh = at > link.greeted_at + _TOLERANCE_MS and received_at - link.received_at > _IDLE_MS
+    earliest = received_at - _LONGEST_DELAY_MS if should_be_fresh else 0
+    return earliest <= at <= received_at + FUTURE_TOLERANCE_MS
