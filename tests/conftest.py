@@ -1,8 +1,12 @@
+from typing import NamedTuple
+
 import hypothesis
 import pytest
 
+from coreatlas.cli import main
 from tests.support.hosts import Host
 from tests.support.servers import Server
+from tests.support.services import running_postgresql
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -15,6 +19,12 @@ def host(tmp_path):
     host.start("telco/upf/app", "1,9")
     host.start("shop/web/app")
     return host
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with running_postgresql() as server:
+        yield server
 
 
 @pytest.fixture
@@ -32,3 +42,18 @@ def serve(tmp_path):
     for server in servers:
         server.close()
         assert not [process.output for process in server.processes if "Traceback" in process.output]
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    def is_refusal(self, cause):
+        return self.status == 2 and self.out == "" and len(self.err.splitlines()) == 1 and cause in self.err
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command that needs no store, in this process."""
+    return lambda *arguments: Result(main([str(argument) for argument in arguments]), *capsys.readouterr())

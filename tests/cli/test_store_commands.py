@@ -40,13 +40,21 @@ def test_a_link_uses_the_public_address(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("variable", "value"), [("COREATLAS_SETTLE_SECONDS", "soon"), ("COREATLAS_PUBLIC_URL", "atlas.example.org")]
+    ("variable", "value"),
+    [
+        ("COREATLAS_SETTLE_SECONDS", "soon"),
+        ("COREATLAS_USAGE_RAW_HOURS", "0"),
+        ("COREATLAS_DATABASE_URL", "mysql://user:hunter2@host/name"),
+        ("COREATLAS_REDIS_URL", "amqp://host"),
+        ("COREATLAS_PUBLIC_URL", "atlas.example.org"),
+    ],
 )
 def test_a_bad_setting_is_named(tmp_path, variable, value):
     result = run_command("login-link", "--data-dir", tmp_path, **{variable: value})
 
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
     assert variable in result.stderr
+    assert "hunter2" not in result.stderr
 
 
 def test_a_store_that_is_no_database_is_named_and_left_alone(tmp_path):

@@ -16,8 +16,7 @@ from cpumodel import wire
 from cpumodel.cpuset import CpuSet
 from dashboard import clock
 from tests.support.hosts import CHECKPOINT, by_subject
-from tests.support.needs import REPOSITORY
-from tests.support.servers import Server, clean_environment, run_command, wait_for
+from tests.support.servers import Server, run_command, wait_for
 
 
 @pytest.fixture(scope="module")
@@ -201,13 +200,7 @@ def test_an_agent_fills_a_dashboard_that_lost_its_store(serve, host):
     wait_for(lambda: server.node("steady"))
     server.stop()
 
-    script = "from dashboard.history.models import Node; Node.objects.all().delete()"
-    subprocess.run(
-        [sys.executable, "manage.py", "shell", "-c", script],
-        env=clean_environment(**server.variables),
-        cwd=REPOSITORY,
-        check=True,
-    )
+    server.shell("Node.objects.all().delete()")
     server.start()
 
     assert list(by_subject(wait_for(lambda: server.node("steady")))) == ["shop/web/app", "telco/upf/app"]

@@ -10,6 +10,8 @@ from itertools import count
 
 import httpx
 
+from tests.support.needs import REPOSITORY
+
 _NUMBERS = count()
 
 
@@ -28,7 +30,8 @@ def clean_environment(**variables):
 
 
 def command(*arguments):
-    return [sys.executable, "-m", "coreatlas", *map(str, arguments)]
+    """`celery` is a module of its own; everything else is a subcommand."""
+    return [sys.executable, "-m", *["coreatlas"] * (arguments[0] != "celery"), *map(str, arguments)]
 
 
 def run_command(*arguments, stdin="", **variables):
@@ -123,6 +126,15 @@ class Server:
 
     def start_simulator(self, nodes):
         return self._spawn("simulate", "--server", self.url, "--nodes", nodes, COREATLAS_TOKEN=self.token("agent"))
+
+    def start_celery(self, *arguments):
+        return self._spawn("celery", "-A", "dashboard", *arguments, C_FORCE_ROOT="1")
+
+    def shell(self, script):
+        """Run Python on this server's store, through `manage.py`, and return what it printed."""
+        arguments = [sys.executable, REPOSITORY / "manage.py", "shell", "--verbosity=0", "-c", script]
+        environment = clean_environment(**self.variables)
+        return subprocess.run(arguments, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
     def _spawn(self, *arguments, **variables):
         self.processes.append(Process(self.folder, arguments, {**self.variables, **variables}))
