@@ -1,20 +1,40 @@
 const CSRF_COOKIE = "coreatlas_csrftoken";
 const TIMEOUT_MS = 15_000;
 
+/** An answer that is not a success. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    readonly body: object,
+  ) {
+    super(describeRefusal(body) || `The dashboard answered with HTTP ${status}.`);
+  }
+}
+
+export async function get<T>(path: string, signal: AbortSignal): Promise<T> {
+  return (await (await request("GET", path, undefined, signal)).json()) as T;
+}
+
 /** Sends a request to the API, or throws an error whose message is fit to show. */
-export async function request(method: "GET" | "POST" | "DELETE", path: string, body?: object): Promise<Response> {
+export async function request(
+  method: "GET" | "POST" | "DELETE",
+  path: string,
+  body?: object,
+  signal?: AbortSignal,
+): Promise<Response> {
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(new URL(`api/v1/${path}`, document.baseURI), {
     method,
     headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
     body: body && JSON.stringify(body),
     cache: "no-store",
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
   }).catch(() => {
     throw new Error("The dashboard does not answer.");
   });
   if (response.ok) return response;
   const refusal: unknown = await response.json().catch(() => null);
-  throw new Error(describeRefusal(refusal) || `The dashboard answered with HTTP ${response.status}.`);
+  throw new Refusal(response.status, typeof refusal === "object" && refusal !== null ? refusal : {});
 }
 
 /** Reads `{"detail": message}` and `{field: [messages]}`. */

@@ -7,17 +7,19 @@ import { fleetUrl } from "../routing/routes";
 import { Logo } from "./Logo";
 import { SearchBox } from "./SearchBox";
 
-const CONNECTION_LABELS = { connecting: "Connecting", live: "Live", lost: "Reconnecting" };
+const CONNECTION_LABELS = { connecting: "Connecting", live: "Live", lost: "Reconnecting", past: "Not live" };
 
 interface Props {
   session: Session;
   connection: Connection;
   onFleet: boolean;
+  inPast: boolean;
   signOut: () => Promise<void>;
 }
 
-export function Header({ session, connection, onFleet, signOut }: Props) {
+export function Header({ session, connection, onFleet, inPast, signOut }: Props) {
   const [signOutFailed, setSignOutFailed] = useState(false);
+  const state = inPast ? "past" : connection.state;
   return (
     <header class="header">
       <Link href={fleetUrl()} title={`CoreAtlas ${session.version}`}>
@@ -27,10 +29,11 @@ export function Header({ session, connection, onFleet, signOut }: Props) {
         <Link href={fleetUrl()} aria-current={onFleet ? "page" : undefined}>
           Fleet
         </Link>
+        <a href="api/v1/docs/">API</a>
       </nav>
       <SearchBox onFleet={onFleet} />
-      <span class="connection" role="status" data-state={connection.state}>
-        {CONNECTION_LABELS[connection.state]}
+      <span class="connection" role="status" data-state={state}>
+        {CONNECTION_LABELS[state]}
       </span>
       <span class="muted" title={session.user?.role}>
         {session.user?.name}

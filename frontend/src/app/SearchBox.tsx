@@ -1,12 +1,13 @@
 import { useEffect, useRef } from "preact/hooks";
 
 import { navigate, setParams, useLocation } from "../routing/location";
-import { fleetUrl } from "../routing/routes";
+import { fleetUrl, keepingTime } from "../routing/routes";
 
 /** Searches the fleet. Typing on another page goes there. */
 export function SearchBox({ onFleet }: { onFleet: boolean }) {
   const input = useRef<HTMLInputElement>(null);
-  const query = useLocation().searchParams.get("q") ?? "";
+  const url = useLocation();
+  const query = url.searchParams.get("q") ?? "";
 
   useEffect(() => {
     function focusOnSlash(event: KeyboardEvent) {
@@ -29,7 +30,9 @@ export function SearchBox({ onFleet }: { onFleet: boolean }) {
         placeholder="Find a node, namespace, pod or finding"
         spellcheck={false}
         value={query}
-        onInput={({ currentTarget: { value: q } }) => (onFleet ? setParams({ q }) : navigate(fleetUrl({ q })))}
+        onInput={({ currentTarget: { value: q } }) =>
+          onFleet ? setParams({ q }) : navigate(keepingTime(fleetUrl({ q }), url))
+        }
       />
       {!query && <kbd aria-hidden="true">/</kbd>}
     </div>

@@ -10,15 +10,23 @@ export interface Load {
   /** The sum over the CPUs whose load is known, and their number. */
   sum: number;
   known: number;
+  /** For a load from history, the time over which it is the mean. */
+  stepSeconds?: number;
 }
 
 export function decodeLoad(sample: UsageSample): Load {
   const bytes = atob(sample.percent);
-  const load = { observedAt: sample.observed_at, percent: new Uint8Array(bytes.length), sum: 0, known: 0 };
-  for (let cpu = 0; cpu < bytes.length; cpu++) {
-    const percent = (load.percent[cpu] = bytes.charCodeAt(cpu));
-    if (percent > 100) continue;
-    load.sum += percent;
+  const percent = new Uint8Array(bytes.length);
+  for (let cpu = 0; cpu < bytes.length; cpu++) percent[cpu] = bytes.charCodeAt(cpu);
+  return loadFrom(sample.observed_at, percent);
+}
+
+/** `percent` is indexed by CPU; anything over 100 is unknown. */
+export function loadFrom(observedAt: Timestamp, percent: Uint8Array): Load {
+  const load = { observedAt, percent, sum: 0, known: 0 };
+  for (const value of percent) {
+    if (value > 100) continue;
+    load.sum += value;
     load.known++;
   }
   return load;

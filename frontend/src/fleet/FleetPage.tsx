@@ -1,10 +1,12 @@
 import "./fleet.css";
 
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 
 import type { NodeSummary } from "../api/types";
 import type { Load } from "../cpus/load";
 import { setParams, useLocation } from "../routing/location";
+import { Moment } from "../time/Moment";
+import { ShownMoment } from "../time/shown";
 import { ColourSwitch } from "../ui/ColourSwitch";
 import { formatNumber, plural } from "../ui/format";
 import { FleetLegend } from "./FleetLegend";
@@ -21,6 +23,7 @@ interface Props {
 
 export function FleetPage({ nodes: byName, loads }: Props) {
   const params = useLocation().searchParams;
+  const at = useContext(ShownMoment);
   const query = params.get("q")?.trim() ?? "";
   const nodes = useMemo(() => orderNodes(byName.values()), [byName]);
   const matches = useMemo(() => searchNodes(nodes, query), [nodes, query]);
@@ -41,6 +44,12 @@ export function FleetPage({ nodes: byName, loads }: Props) {
             <h1>
               {query && `${formatNumber(matches.length)} of `}
               {plural(nodes.length, "node")} <span class="muted">· worst first</span>
+              {at !== null && (
+                <span class="as-of">
+                  {" "}
+                  · at <Moment at={at} />
+                </span>
+              )}
             </h1>
             {simulated > 0 && (
               <span class="badge simulated" title="Nodes tagged “sim” are not real machines.">
@@ -50,6 +59,9 @@ export function FleetPage({ nodes: byName, loads }: Props) {
           </div>
           <FleetLegend nodes={nodes} mode={mode} />
         </div>
+        {at !== null && mode === "load" && (
+          <p class="notice">The fleet’s maps have no past load. Open a node to see its load at this moment.</p>
+        )}
         {matches.length > 0 ? (
           <NodeGrid query={query} matches={matches} loads={loads} mode={mode} />
         ) : (

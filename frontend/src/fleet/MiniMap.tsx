@@ -4,7 +4,7 @@ import type { NodeMap, TrackedFinding } from "../api/types";
 import type { Load } from "../cpus/load";
 import { layOutMap } from "./mapLayout";
 import { faultyCpus, type FleetMode, mapTones } from "./mapTones";
-import type { Palette } from "./palette";
+import type { Palette } from "../ui/palette";
 
 export const MAP_HEIGHT = 56;
 

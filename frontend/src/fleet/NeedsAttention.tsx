@@ -13,10 +13,14 @@ const NODES_LISTED = 6;
 
 export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: NodeSummary[] }) {
   const concerns = groupByCode(nodes);
+  const inGap = nodes.filter((node) => node.in_gap).length;
   return (
     <section class="card" aria-label="Needs attention">
       <h2>Needs attention</h2>
-      {concerns.length === 0 && <p class="all-clear">No open findings.</p>}
+      {concerns.length + inGap === 0 && <p class="all-clear">No open findings.</p>}
+      {inGap > 0 && (
+        <p class="notice">{plural(inGap, "node")} sent no data at this moment, so this list may lack findings.</p>
+      )}
       <ul class="findings">
         {concerns.map((concern) => (
           <ConcernItem key={concern.code} {...concern} />

@@ -6,7 +6,7 @@ import { useNearScreen } from "../ui/useNearScreen";
 import { useWidth } from "../ui/useWidth";
 import type { FleetMode } from "./mapTones";
 import { NodeTile } from "./NodeTile";
-import { usePalette } from "./palette";
+import { usePalette } from "../ui/palette";
 import type { Match } from "./search";
 
 // Tiles are added as the user scrolls, so that thousands of nodes cost no more to open than hundreds.

@@ -12,7 +12,7 @@ import { plural } from "../ui/format";
 import { useNearScreen } from "../ui/useNearScreen";
 import type { FleetMode } from "./mapTones";
 import { MAP_HEIGHT, MiniMap } from "./MiniMap";
-import type { Palette } from "./palette";
+import type { Palette } from "../ui/palette";
 import type { Match } from "./search";
 import { SimulatedTag } from "./SimulatedTag";
 
@@ -26,7 +26,7 @@ interface Props extends Match {
 export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette, mapWidth }: Props) {
   // Only tiles near the screen hold a canvas, which bounds both memory and drawing.
   const [item, near] = useNearScreen<HTMLLIElement>();
-  const silent = isSilent(node);
+  const silent = node.in_gap || isSilent(node);
   const shownLoad = mode === "load" && !silent ? load : undefined;
   return (
     <li ref={item}>
@@ -37,14 +37,15 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
         data-node={node.name}
         data-mark={node.severity}
         data-silent={silent || undefined}
+        data-gap={node.in_gap || undefined}
       >
         <span class="tile-head">
           <span class="tile-name">{node.name}</span>
           {node.severity && <MarkIcon mark={node.severity} />}
           {node.simulated && <SimulatedTag />}
         </span>
-        <span class="tile-map" style={{ height: MAP_HEIGHT }}>
-          {!node.map && <span class="unknown">topology unknown</span>}
+        <span class={node.in_gap ? "tile-map hatched" : "tile-map"} style={{ height: MAP_HEIGHT }}>
+          {!node.map && !node.in_gap && <span class="unknown">topology unknown</span>}
           {node.map && near && (
             <MiniMap
               map={node.map}
@@ -59,7 +60,7 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
         <span class="tile-foot">
           {silent ? (
             <>
-              silent for <Age since={lastHeard(node, load)} />
+              {node.in_gap ? "no data" : "silent"} for <Age since={lastHeard(node, load)} />
             </>
           ) : (
             (pod ?? caption(node, mode, load))

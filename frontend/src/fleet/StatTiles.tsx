@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 
 import type { NodeSummary } from "../api/types";
 import { type Load, meanLoad } from "../cpus/load";
 import { MarkIcon } from "../findings/MarkIcon";
+import { ShownMoment } from "../time/shown";
 import { formatNumber, plural } from "../ui/format";
 import { Unknown } from "../ui/Unknown";
 import { sumFleet } from "./totals";
@@ -11,6 +12,7 @@ import { sumFleet } from "./totals";
 export function StatTiles({ nodes, loads }: { nodes: NodeSummary[]; loads: ReadonlyMap<string, Load> }) {
   const { reporting, cpus, exclusive, findings } = useMemo(() => sumFleet(nodes), [nodes]);
   const load = meanLoad(reporting.map((node) => loads.get(node.name)));
+  const inPast = useContext(ShownMoment) !== null;
   const severities = (["critical", "warning", "info"] as const).filter((severity) => findings[severity]);
 
   return (
@@ -28,7 +30,9 @@ export function StatTiles({ nodes, loads }: { nodes: NodeSummary[]; loads: Reado
         {exclusive.known + exclusive.unknown === 0 && "No exclusive pool"}
       </Stat>
       <Stat label="Mean load">
-        {load === null ? (
+        {inPast ? (
+          <span class="unknown">Past load is on each node’s page</span>
+        ) : load === null ? (
           <Unknown />
         ) : (
           <>

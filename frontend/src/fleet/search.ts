@@ -8,9 +8,14 @@ export interface Match {
   pod: string | null;
 }
 
-/** Worst first, then by name, so that healthy nodes keep their places. */
+/** Worst first, then those without data, then by name, so that healthy nodes keep their places. */
 export function orderNodes(nodes: Iterable<NodeSummary>): NodeSummary[] {
-  return [...nodes].sort((a, b) => severityRank(b.severity) - severityRank(a.severity) || compareNames(a.name, b.name));
+  return [...nodes].sort(
+    (a, b) =>
+      severityRank(b.severity) - severityRank(a.severity) ||
+      Number(b.in_gap) - Number(a.in_gap) ||
+      compareNames(a.name, b.name),
+  );
 }
 
 /** Every word must be found in the node's name, in a finding's code or in a "namespace/pod". */

@@ -18,7 +18,7 @@ export function sumFleet(nodes: NodeSummary[]): Totals {
     findings: { critical: 0, warning: 0, info: 0 },
   };
   for (const node of nodes) {
-    const silent = isSilent(node);
+    const silent = node.in_gap || isSilent(node);
     if (!silent) {
       totals.reporting.push(node);
       totals.cpus += countCpus(node.online ?? "");
@@ -29,7 +29,7 @@ export function sumFleet(nodes: NodeSummary[]): Totals {
       totals.exclusive.held += capacity.held;
       totals.exclusive.total += capacity.total;
       totals.exclusive.known++;
-    } else if (capacity || node.map?.exclusive === null) {
+    } else if (capacity || node.in_gap || node.map?.exclusive === null) {
       totals.exclusive.unknown++;
     }
   }

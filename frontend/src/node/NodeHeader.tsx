@@ -1,35 +1,55 @@
+import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
+
 import type { TrackedNode } from "../api/types";
-import { isSilent } from "../findings/findings";
+import { isOpen, isSilent, markFor } from "../findings/findings";
+import { MarkIcon } from "../findings/MarkIcon";
 import { Age } from "../live/Age";
-import { formatDuration } from "../ui/format";
+import { Moment } from "../time/Moment";
+import { ShownMoment } from "../time/shown";
+import { formatDuration, plural } from "../ui/format";
 import { describeCapacity, describeHardware, describeManager } from "./describe";
 
 export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: number }) {
   const offset = node.clock_offset_seconds;
+  const at = useContext(ShownMoment);
+  const open = node.findings.filter(isOpen);
+  const mark = markFor(open);
   return (
     <div class="wide stack">
       <div class="node-head">
-        <div class="node-name">
-          <h1>{node.name}</h1>
-          {node.simulated && (
-            <span class="badge simulated" title="This is not a real machine.">
-              Simulated
+        <Name node={node}>
+          {mark && (
+            <span class="badge verdict" data-mark={mark}>
+              <MarkIcon mark={mark} /> {plural(open.length, "open finding")}
             </span>
           )}
-        </div>
-        <p class="node-age">
-          Seen <Age since={heardAt} /> ago
-        </p>
+        </Name>
+        {at === null ? (
+          <p class="node-age">
+            Seen <Age since={heardAt} /> ago
+          </p>
+        ) : (
+          <p class="node-age past">
+            As it was at <Moment at={at} />
+          </p>
+        )}
         <p class="muted">{[...describeHardware(node.topology), ...node.managers.map(describeManager)].join(" · ")}</p>
         {node.capacity && <p class="muted">{describeCapacity(node.capacity)}</p>}
       </div>
-      {isSilent(node) && (
+      {isSilent(node) && at !== null && (
+        <p class="notice">
+          The dashboard was not hearing from this node at that moment. What is shown arrived later, or is the last state
+          before the silence.
+        </p>
+      )}
+      {isSilent(node) && at === null && (
         <p class="notice warning">
           <strong role="alert">This node is silent.</strong> Below is how it was <Age since={heardAt} /> ago. Check that
           the node is up and that its agent runs and can reach the dashboard.
         </p>
       )}
-      {offset !== 0 && (
+      {offset !== 0 && at === null && (
         <p class="notice">
           <strong>
             This node’s clock is {formatDuration(Math.abs(offset))} {offset > 0 ? "behind" : "ahead of"} the
@@ -38,6 +58,31 @@ export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: numb
           Times here are corrected, but the node’s own logs will not match them. Check its time synchronisation.
         </p>
       )}
+    </div>
+  );
+}
+
+/** The header for a moment of which nothing is known. */
+export function NodeTitle({ node }: { node: TrackedNode }) {
+  return (
+    <div class="wide node-head">
+      <Name node={node} />
+      <p class="node-age past">No data</p>
+      <p class="unknown">State unknown at this moment</p>
+    </div>
+  );
+}
+
+function Name({ node, children }: { node: TrackedNode; children?: ComponentChildren }) {
+  return (
+    <div class="node-name">
+      <h1>{node.name}</h1>
+      {node.simulated && (
+        <span class="badge simulated" title="This is not a real machine.">
+          Simulated
+        </span>
+      )}
+      {children}
     </div>
   );
 }

@@ -5,11 +5,13 @@ import type { FindingState, TrackedNode } from "../api/types";
 import { decodeLoad } from "../cpus/load";
 import { finding, nodeDocument, pinned, sample, shared, SILENCE, UPF, WEB } from "../testing/builders";
 import { NodePage } from "./NodePage";
+import { assignOwners, holdersOf } from "./owners";
 
 const ALARMS = "[data-mark=critical], [data-mark=warning]";
 
 function show(changes: Partial<TrackedNode> = {}) {
-  render(<NodePage node={nodeDocument(changes)} load={decodeLoad(sample(3, 100, 255))} />);
+  const node = nodeDocument(changes);
+  render(<NodePage node={node} owners={assignOwners(holdersOf(node))} load={decodeLoad(sample(3, 100, 255))} />);
 }
 
 function find(selector: string): HTMLElement {

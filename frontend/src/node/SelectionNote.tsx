@@ -16,7 +16,7 @@ export function SelectionNote({ selected, found }: { selected: Focus; found: boo
   const name = { cpu: `CPU ${selected.id}`, container: selected.id, finding: "finding" }[selected.kind];
   return (
     <p class="selection">
-      <span>{found ? `Selected: ${name}` : `Not on this node now: ${name}`}</span>
+      <span>{found ? `Selected: ${name}` : `Not on this node at this moment: ${name}`}</span>
       <button type="button" class="text-button" aria-keyshortcuts="Escape" onClick={() => select(null)}>
         Clear
       </button>

@@ -1,10 +1,10 @@
 import { useMemo, useRef } from "preact/hooks";
 
-import type { Container } from "../api/types";
+import type { TrackedNode } from "../api/types";
 
 /** The number of `owner-N` tones. */
 const COLOURS = 8;
-/** The first tones are given out first, because the later ones are nearer to the colours of a warning. */
+/** The first tones are given out first, because they are the easiest to tell apart. */
 const CALM_COLOURS = 4;
 
 /** Each holder's slot, by subject. A slot gives a colour and a letter; colours repeat on a busy node, letters do not. */
@@ -26,12 +26,19 @@ export function assignOwners(subjects: string[], before: Owners = new Map()): Ow
   return owners;
 }
 
-export function useOwners(containers: Container[]): Owners {
-  const last = useRef<Owners>();
+/** One set of slots for the maps and the timeline. The earlier groups of subjects get the first colours. */
+export function useOwners(groups: string[][]): Owners {
+  const last = useRef<Owners>(new Map());
   return useMemo(() => {
-    const subjects = containers.filter((container) => container.exclusive).map((container) => container.subject);
-    return (last.current = assignOwners(subjects, last.current));
-  }, [containers]);
+    const wanted = new Set(groups.flat());
+    let owners: Owners = new Map([...last.current].filter(([subject]) => wanted.has(subject)));
+    for (const group of groups) owners = assignOwners([...owners.keys(), ...group], owners);
+    return (last.current = owners);
+  }, [groups]);
+}
+
+export function holdersOf(node: TrackedNode | undefined): string[] {
+  return node?.containers.filter((container) => container.exclusive).map((container) => container.subject) ?? [];
 }
 
 export function ownerTone(slot: number): string {

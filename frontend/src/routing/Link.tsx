@@ -1,13 +1,20 @@
 import type { AnchorHTMLAttributes } from "preact";
 
-import { navigate } from "./location";
+import { navigate, useLocation } from "./location";
+import { keepingTime } from "./routes";
 
-/** A real link that changes page without a reload, unless the click asks for a new tab or window. */
+/** A real link that changes page without a reload, and stays at the chosen moment. */
 export function Link(props: AnchorHTMLAttributes & { href: string }) {
+  const href = keepingTime(props.href, useLocation());
   function follow(event: MouseEvent) {
-    if (event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    if (!isPlainClick(event)) return;
     event.preventDefault();
-    navigate(props.href);
+    navigate(href);
   }
-  return <a {...props} onClick={follow} />;
+  return <a {...props} href={href} onClick={follow} />;
+}
+
+/** Any other click asks for a new tab or window. */
+export function isPlainClick(event: MouseEvent): boolean {
+  return event.button === 0 && !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
 }

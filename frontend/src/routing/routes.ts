@@ -29,6 +29,11 @@ export function withParams(address: string, params: Params): string {
     if (value) url.searchParams.set(name, value);
     else url.searchParams.delete(name);
   }
-  // Slashes are legal in a query, and a pasted link reads better with them.
-  return url.pathname + url.search.replaceAll("%2F", "/");
+  // Slashes and colons are legal in a query, and a pasted link reads better with them.
+  return url.pathname + url.search.replaceAll("%2F", "/").replaceAll("%3A", ":");
+}
+
+/** Another page's address, at the moment and range of the current one. */
+export function keepingTime(address: string, { searchParams }: URL): string {
+  return withParams(address, { at: searchParams.get("at"), range: searchParams.get("range") });
 }

@@ -12,7 +12,8 @@ export function formatDuration(seconds: number): string {
   const whole = Math.max(0, Math.floor(seconds));
   if (whole < 120) return `${whole} s`;
   if (whole < 2 * 3600) return `${Math.floor(whole / 60)} min`;
-  if (whole < 2 * 86400) return `${Math.floor(whole / 3600)} h`;
+  const minutes = Math.floor(whole / 60) % 60;
+  if (whole < 2 * 86400) return `${Math.floor(whole / 3600)} h${minutes ? ` ${minutes} min` : ""}`;
   return `${Math.floor(whole / 86400)} days`;
 }
 

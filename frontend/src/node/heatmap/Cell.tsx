@@ -13,21 +13,24 @@ interface Props {
   slot: number | undefined;
   lit: boolean;
   selected: boolean;
+  changed: boolean;
   tabStop: boolean;
   point: Point;
 }
 
-export const Cell = memo(function Cell({ facts, mode, percent, slot, lit, selected, tabStop, point }: Props) {
+export const Cell = memo(function Cell(props: Props) {
+  const { facts, mode, percent, slot, lit, selected, changed, tabStop, point } = props;
   return (
     <button
       type="button"
       class="cell"
       tabIndex={tabStop ? 0 : -1}
-      aria-label={cpuLabel(facts, percent)}
+      aria-label={cpuLabel(facts, percent) + (changed ? ", changed hands" : "")}
       aria-pressed={selected}
       data-cpu={facts.cpu}
       data-tone={cellTone(facts, mode, percent, slot)}
       data-mark={facts.mark}
+      data-changed={changed || undefined}
       data-lit={lit || undefined}
       data-stopped={(mode !== "load" && facts.holders[0]?.running === false) || undefined}
       {...focusHandlers({ kind: "cpu", id: String(facts.cpu) }, selected, point)}
@@ -47,6 +50,7 @@ export const Cell = memo(function Cell({ facts, mode, percent, slot, lit, select
           {facts.tickless && <i class="tickless" />}
         </span>
       )}
+      {changed && <i class="changed" />}
       {facts.mark && <MarkIcon mark={facts.mark} />}
     </button>
   );

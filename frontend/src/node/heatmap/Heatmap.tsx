@@ -28,9 +28,11 @@ interface Props {
   /** The CPU on which the keyboard enters the map; the first by default. */
   current: number | undefined;
   point: Point;
+  /** In a comparison, the CPUs that changed hands. */
+  changed?: ReadonlySet<number>;
 }
 
-export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current, point }: Props) {
+export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current, point, changed }: Props) {
   const [element, width] = useWidth<HTMLDivElement>();
   const rows = useMemo(() => planMap(node.layout, width, cellSize(cpus.size)), [node.layout, width, cpus.size]);
   const cellWidth = Math.min(...rows.map(({ plan }) => plan.cellWidth));
@@ -53,6 +55,7 @@ export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current
             slot={holder && owners.get(holder.subject)}
             lit={lit?.cpus.has(cpu) ?? false}
             selected={isSame(selected, "cpu", String(cpu))}
+            changed={changed?.has(cpu) ?? false}
             tabStop={cpu === tabStop}
             point={point}
           />

@@ -1,6 +1,8 @@
 import type { Pool } from "../../api/types";
 import { Legend, LoadKey, Swatch, ToneKey } from "../../cpus/Legend";
+import type { Load } from "../../cpus/load";
 import { MarkIcon } from "../../findings/MarkIcon";
+import { formatDuration } from "../../ui/format";
 import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
 import type { NodeMode } from "./tones";
 
@@ -11,11 +13,12 @@ interface Props {
   cpus: CpuFacts[];
   pools: Pool[];
   mode: NodeMode;
-  hasLoad: boolean;
+  load: Load | undefined;
 }
 
 /** Explains only what is on this map. */
-export function HeatmapLegend({ cpus, pools, mode, hasLoad }: Props) {
+export function HeatmapLegend({ cpus, pools, mode, load }: Props) {
+  const hasLoad = Boolean(load?.known);
   const roles = new Set(cpus.map((facts) => facts.role));
   const marks = new Set(cpus.map((facts) => facts.mark));
   return (
@@ -64,6 +67,7 @@ export function HeatmapLegend({ cpus, pools, mode, hasLoad }: Props) {
           {hasLoad && <span style={{ width: "60%" }} />}
         </span>
         {hasLoad ? "load" : "load unknown"}
+        {load?.stepSeconds && `, mean of ${formatDuration(load.stepSeconds)}`}
       </li>
     </Legend>
   );

@@ -1,0 +1,82 @@
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+
+import { Failure } from "../api/Failure";
+import type { Feed } from "../live/Feed";
+import { type NodeState, reduceNode } from "../live/reducers";
+import { WhatChanged } from "../node/changes/WhatChanged";
+import { Compare } from "../node/compare/Compare";
+import { NodeTitle } from "../node/NodeHeader";
+import { NodePage } from "../node/NodePage";
+import { holdersOf, useOwners } from "../node/owners";
+import { Timeline } from "../node/timeline/Timeline";
+import { revisionOf, useHistory } from "../node/timeline/useHistory";
+import { UnknownNode } from "../node/UnknownNode";
+import { NoData } from "../past/NoData";
+import { type Picture, useNodeAt } from "../past/nodeAt";
+import { ShownMoment } from "../time/shown";
+import type { Time } from "../time/useTime";
+import { Loading } from "../ui/Message";
+import { useTitle } from "../ui/useTitle";
+
+interface Props {
+  feed: Feed;
+  name: string;
+  time: Time;
+  connected: boolean;
+}
+
+/** Gives the node page the feed's data, or history's. Its key is the name, so that no node shows another's data. */
+export function NodeScreen({ feed, name, time, connected }: Props) {
+  const [live, setLive] = useState<NodeState>();
+  useEffect(
+    () => feed.follow({ subscribe: "node", name }, (frame) => setLive((old) => reduceNode(name, old, frame))),
+    [feed, name],
+  );
+  useTitle(name);
+  const past = useNodeAt(name, time.at);
+  const other = useNodeAt(name, time.compare);
+
+  const present: Picture | undefined = live?.node ? { at: null, node: live.node, load: live.load } : undefined;
+  const last = useRef<typeof past.value>();
+  const shown = (last.current = time.at === null ? present : past.error ? undefined : (past.value ?? last.current));
+  const picture = shown && "node" in shown ? shown : undefined;
+  const [liveNode, shownNode] = [present?.node, picture?.node];
+  const otherNode = other.value && "node" in other.value ? other.value.node : undefined;
+  // In a gap the timeline still needs the hardware's rows.
+  const node = shownNode ?? liveNode;
+
+  const revision = useMemo(() => `${String(connected)} ${revisionOf(liveNode)}`, [connected, liveNode]);
+  const history = useHistory(node, time.span, revision, live, connected);
+  const grants = history.value?.grants;
+  const owners = useOwners(
+    useMemo(
+      () => [...[shownNode, liveNode, otherNode].map(holdersOf), grants?.map(({ subject }) => subject) ?? []],
+      [shownNode, liveNode, otherNode, grants],
+    ),
+  );
+
+  const failure = past.error && <Failure what="that moment" error={past.error} retry={past.retry} />;
+  const absence = shown && "reason" in shown ? shown : undefined;
+  if (live?.node === null || absence?.reason === "unknown-node") return <UnknownNode name={name} />;
+  const noData = absence && <NoData absence={absence} of="this node" />;
+  if (!node || (!shown && !failure)) return failure ?? noData ?? <Loading what={name} />;
+
+  const comparison = time.compare !== null && shown && (
+    <Compare name={name} chosen={shown} other={other} otherAt={time.compare} owners={owners} revision={revision} />
+  );
+  return (
+    <ShownMoment.Provider value={shown?.at ?? null}>
+      <NodePage
+        node={node}
+        load={picture?.load}
+        owners={owners}
+        loading={past.loading}
+        header={picture ? undefined : <NodeTitle node={node} />}
+        instead={failure ?? (comparison || noData)}
+      >
+        <Timeline node={node} time={time} history={history} owners={owners} />
+        <WhatChanged name={name} at={time.at} revision={revision} />
+      </NodePage>
+    </ShownMoment.Provider>
+  );
+}

@@ -1,0 +1,97 @@
+import { useContext, useMemo } from "preact/hooks";
+
+import { pictureUrl } from "../api/history";
+import type { TrackedNode } from "../api/types";
+import { type Load, loadOf } from "../cpus/load";
+import { setParams } from "../routing/location";
+import { rfc3339 } from "../time/moments";
+import { ShownMoment } from "../time/shown";
+import { ColourSwitch } from "../ui/ColourSwitch";
+import { ContainerTable } from "./containers/ContainerTable";
+import { NoContainers } from "./containers/NoContainers";
+import { describeCpus } from "./cpuFacts";
+import { light } from "./focus";
+import { Heatmap } from "./heatmap/Heatmap";
+import { HeatmapLegend } from "./heatmap/HeatmapLegend";
+import { NODE_MODES } from "./heatmap/tones";
+import { useMode } from "./heatmap/useMode";
+import type { Owners } from "./owners";
+import { CpuDetail } from "./panels/CpuDetail";
+import { Findings } from "./panels/Findings";
+import { NotChecked } from "./panels/NotChecked";
+import { Sources } from "./panels/Sources";
+import { SelectionNote } from "./SelectionNote";
+import { useFocus } from "./useFocus";
+
+interface Props {
+  node: TrackedNode;
+  load: Load | undefined;
+  owners: Owners;
+  loading: boolean | undefined;
+}
+
+/** The node at one moment: its map, its containers and the panels beside them. */
+export function NodeState({ node, load, owners, loading }: Props) {
+  const cpus = useMemo(() => describeCpus(node), [node]);
+  const mode = useMode(node);
+  const at = useContext(ShownMoment);
+
+  const { selected, pointed, point } = useFocus();
+  const selectedLit = useMemo(() => light(node, selected), [node, selected]);
+  const pointedLit = useMemo(() => light(node, pointed), [node, pointed]);
+  const lit = pointedLit ?? selectedLit;
+  // A single CPU is outlined, not set apart: dimming for it would make the map flicker under a moving pointer.
+  const mapLit = (pointed?.kind !== "cpu" ? pointedLit : null) ?? (selected?.kind !== "cpu" ? selectedLit : null);
+  const cpuFocus = [pointed, selected].find((focus) => focus?.kind === "cpu");
+  const detailed = cpuFocus ? cpus.get(Number(cpuFocus.id)) : undefined;
+
+  return (
+    <>
+      <div class="stack" aria-busy={loading}>
+        {node.topology ? (
+          <section class="card" aria-label="CPU map">
+            <div class="toolbar">
+              <ColourSwitch modes={NODE_MODES} value={mode} onChange={(chosen) => setParams({ colour: chosen })} />
+              {selected && <SelectionNote selected={selected} found={selectedLit !== null} />}
+              <HeatmapLegend cpus={[...cpus.values()]} pools={node.pools} mode={mode} load={load} />
+              <a
+                class="picture-link"
+                href={pictureUrl(node.name, at === null ? null : rfc3339(at))}
+                title="This map as a picture"
+              >
+                SVG
+              </a>
+            </div>
+            <Heatmap
+              node={node}
+              cpus={cpus}
+              load={load}
+              mode={mode}
+              owners={owners}
+              lit={mapLit}
+              selected={selected}
+              current={detailed?.cpu}
+              point={point}
+            />
+          </section>
+        ) : (
+          <p class="notice">The agent could not read this node’s topology, so there is no map. Sources says why.</p>
+        )}
+        {node.containers.length > 0 ? (
+          <ContainerTable node={node} owners={owners} lit={lit} selected={selected} point={point} />
+        ) : (
+          <NoContainers node={node} />
+        )}
+      </div>
+      <aside class="stack" aria-busy={loading}>
+        <Findings findings={node.findings} incomplete={node.unchecked.length > 0} selected={selected} point={point} />
+
+        {node.topology && detailed && (
+          <CpuDetail node={node} topology={node.topology} facts={detailed} percent={loadOf(load, detailed.cpu)} />
+        )}
+        <NotChecked unchecked={node.unchecked} />
+        <Sources sources={node.sources} agentVersion={node.agent_version} />
+      </aside>
+    </>
+  );
+}

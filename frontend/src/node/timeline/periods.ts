@@ -1,0 +1,53 @@
+import type { Assignment, CpuSet, NodeFinding } from "../../api/types";
+import type { Period } from "../../time/span";
+
+/** An unbroken time for which a container held some CPUs. `to` is infinite while it lasts. */
+export interface Grant extends Period {
+  subject: string;
+  cpus: CpuSet;
+  running: boolean;
+}
+
+/** The time for which a finding was open. */
+export interface Alarm extends Period {
+  finding: NodeFinding;
+}
+
+/** Joins the intervals of each grant. Those that run come last, to be drawn over a finished init container's. */
+export function joinGrants(assignments: Assignment[]): Grant[] {
+  const grants: Grant[] = [];
+  const latest = new Map<string, Grant>();
+  for (const each of assignments.toSorted((a, b) => Date.parse(a.start) - Date.parse(b.start))) {
+    if (!each.declared) continue;
+    const key = `${each.pod_uid} ${each.subject}`;
+    const from = Date.parse(each.start);
+    const to = each.end === null ? Infinity : Date.parse(each.end);
+    const running = each.running !== false;
+    const before = latest.get(key);
+    if (before?.to === from && before.cpus === each.declared && before.running === running) {
+      before.to = to;
+    } else {
+      const grant = { subject: each.subject, cpus: each.declared, from, to, running };
+      grants.push(grant);
+      latest.set(key, grant);
+    }
+  }
+  return grants.sort((a, b) => Number(a.running) - Number(b.running));
+}
+
+/** A finding that never outlasted settling raised no alarm, and raises none in hindsight. */
+export function alarmsOf(findings: NodeFinding[]): Alarm[] {
+  return findings.flatMap((finding) => {
+    if (finding.opened_at === null) return [];
+    const to = finding.resolved_at === null ? Infinity : Date.parse(finding.resolved_at);
+    return { finding, from: Date.parse(finding.opened_at), to };
+  });
+}
+
+export function covers({ from, to }: Period, moment: number): boolean {
+  return from <= moment && moment < to;
+}
+
+export function overlaps(a: Period, b: Period): boolean {
+  return a.from < b.to && b.from < a.to;
+}

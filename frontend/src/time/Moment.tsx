@@ -1,0 +1,30 @@
+import type { ComponentChildren } from "preact";
+
+import { isPlainClick } from "../routing/Link";
+import { useLocation } from "../routing/location";
+import { withParams } from "../routing/routes";
+import { formatMoment, rfc3339 } from "./moments";
+import { travel } from "./travel";
+
+export function Moment({ at }: { at: number }) {
+  return (
+    <time class="unbroken" dateTime={rfc3339(at)} title={rfc3339(at)}>
+      {formatMoment(at)}
+    </time>
+  );
+}
+
+/** A link to this page at another moment, or live with null. */
+export function MomentLink({ at, children }: { at: number | null; children: ComponentChildren }) {
+  const href = withParams(useLocation().href, { at: at === null ? null : rfc3339(at) });
+  function follow(event: MouseEvent) {
+    if (!isPlainClick(event)) return;
+    event.preventDefault();
+    travel(at);
+  }
+  return (
+    <a href={href} onClick={follow}>
+      {children}
+    </a>
+  );
+}
