@@ -18,6 +18,8 @@ _COMMANDS = {
     "inspect": "show one node, once, with no server",
     "capture": "save what inspect reads, for a bug report",
     "get": "ask a dashboard about nodes, assignments, findings and more",
+    "check": "validate an OpenShift PerformanceProfile",
+    "watch-cluster": "follow the Kubernetes API, as a process of its own",
     "simulate": "stream a simulated fleet to a dashboard",
     "token": "create, list and revoke tokens",
     "user": "manage the people who sign in with a password",

@@ -1,16 +1,19 @@
 """From a node's report to its document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
+from cpumodel.codec import to_json
 from cpumodel.containers import running_containers, usage_of
+from cpumodel.containers_from_pods import containers_in, with_names, with_requests
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Capacity, Finding, NodeDocument, Pool, Unchecked, severity_rank
 from cpumodel.layout import lay_out
 from cpumodel.managers import MANAGERS
-from cpumodel.report import ContainerCounters, NodeReport, short_id
+from cpumodel.objects import NO_OBJECTS, ClusterObjects
+from cpumodel.report import ContainerCounters, NodeReport, Source, short_id
 from cpumodel.rules import STATE_RULES
 from cpumodel.state import NodeState
 
@@ -21,18 +24,22 @@ def build_document(
     report: NodeReport,
     counters: Sequence[ContainerCounters] = (),
     simulated: bool = False,
+    objects: ClusterObjects = NO_OBJECTS,
+    is_single_moment: bool = False,
 ) -> NodeDocument:
-    """The findings are those of this one moment, before any settling."""
-    state = NodeState(report, list(running_containers(report)))
-    for explain in MANAGERS:
-        state = explain(state)
-    results = [result for rule in STATE_RULES for result in rule(state)]
+    """The findings are before any settling. A single moment cannot show those that need a duration."""
+    state = explain_node(name, report, objects)
+    results = [result for rule in (*STATE_RULES, *(manager.faults for manager in MANAGERS)) for result in rule(state)]
+    if is_single_moment:
+        results = [_without_duration(result) for result in results]
     usage = {reading.short_id: usage_of(reading) for reading in counters}
     containers = [replace(c, usage=usage.get(short_id(c.id))) if c.id else c for c in state.containers]
+    containers = [with_requests(container, state.pods.get(container.pod_uid)) for container in containers]
     return NodeDocument(
         name=name,
         observed_at=observed_at,
         simulated=simulated,
+        labels=objects.node.labels if objects.node else None,
         topology=report.topology,
         layout=lay_out(report.topology) if report.topology else [],
         managers=state.managers,
@@ -40,9 +47,35 @@ def build_document(
         capacity=_total_capacity(state.pools),
         containers=sorted(containers, key=lambda container: container.subject),
         findings=sorted((result for result in results if isinstance(result, Finding)), key=worst_first),
-        unchecked=[result for result in results if isinstance(result, Unchecked)],
-        sources=report.sources,
+        unchecked=list({to_json(r): r for r in results if isinstance(r, Unchecked)}.values()),
+        sources=state.report.sources,
     )
+
+
+def explain_node(name: str, report: NodeReport, objects: ClusterObjects) -> NodeState:
+    pods = {pod.uid: pod for pod in objects.pods or ()}
+    report = replace(with_names(report, pods), sources=[*report.sources, *_object_sources(objects)])
+    containers = containers_in(pods) if report.pods is None else running_containers(report)
+    state = NodeState(name, report, objects, list(containers), pods=pods)
+    for manager in MANAGERS:
+        state = manager.explain(state)
+    return state
+
+
+def _object_sources(objects: ClusterObjects) -> Iterator[Source]:
+    if objects.unavailable:
+        yield Source("cluster", "error", "; ".join(dict.fromkeys(objects.unavailable.values())))
+    elif objects.skipped:
+        more = f" (and {len(objects.skipped) - 1} more)" if len(objects.skipped) > 1 else ""
+        yield Source("cluster", "error", f"skipped {objects.skipped[0]}{more}")
+    elif objects != NO_OBJECTS:
+        yield Source("cluster", "ok")
+
+
+def _without_duration(result: Finding | Unchecked) -> Finding | Unchecked:
+    if isinstance(result, Finding) and result.settle_seconds and result.severity != "info":
+        return Unchecked(result.code, f"it needs {result.settle_seconds} s of history", result.subjects)
+    return result
 
 
 def worst_first(finding: Finding) -> tuple[int, str, list[str]]:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from cpumodel.cpuset import CpuSet
+from cpumodel.kinds.pods import ContainerKind
 from cpumodel.layout import Box
 from cpumodel.report import Qos, Source
 from cpumodel.topology import Topology
@@ -54,7 +55,10 @@ class ContainerUsage(Struct, frozen=True):
 
 
 class Container(Struct, frozen=True, kw_only=True):
-    """A container, or a grant whose container is not running."""
+    """A container, or a grant whose container is not running.
+
+    `asked` and `admitted` are numbers of CPUs, and differ during a resize. `baseline` is the first grant.
+    """
 
     namespace: str | None
     pod: str | None
@@ -64,13 +68,18 @@ class Container(Struct, frozen=True, kw_only=True):
     id: str | None
     running: bool | None
     qos: Qos | None
+    kind: ContainerKind | None = None
+    workload: str | None = None
     manager: str | None = None
     pool: str | None = None
     exclusive: bool | None = None
     asked: float | None = None
+    admitted: float | None = None
+    baseline: CpuSet | None = None
     declared: CpuSet | None = None
     enforced: CpuSet | None = None
     affinity: CpuSet | None = None
+    memory_nodes: list[int] | None = None
     cgroup: str | None = None
     usage: ContainerUsage | None = None
 
@@ -87,6 +96,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     message: str
     remedy: str
     confirm: str | None = None
+    # For a fault that is normal for a while: how long it must last before it opens, if that is longer than usual.
+    settle_seconds: int | None = None
 
 
 class TrackedFinding(Finding, frozen=True, kw_only=True):
@@ -109,6 +120,7 @@ class NodeDocument(Struct, frozen=True, kw_only=True):
     name: str
     observed_at: datetime
     simulated: bool = False
+    labels: dict[str, str] | None = None
     topology: Topology | None
     layout: list[Box]
     managers: list[Manager]

@@ -5,13 +5,15 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from cpumodel.cpuset import CpuSet
-from cpumodel.limits import MAX_CONTAINERS, MAX_TEXT
+from cpumodel.facts.cmk import CmkFacts
+from cpumodel.facts.dra import DraFacts
+from cpumodel.facts.nri import NriFacts
+from cpumodel.facts.openshift import OpenShiftFacts
+from cpumodel.facts.types import Count, Text
+from cpumodel.limits import MAX_CONTAINERS
 from cpumodel.topology import Topology
 
 Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
-# PostgreSQL cannot store a NUL, and no real name has a control character.
-Text = Annotated[str, Meta(max_length=MAX_TEXT, pattern=r"\A[^\x00-\x1f]*\Z")]
-Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
 
 class Source(Struct, frozen=True):
@@ -72,6 +74,10 @@ class NodeReport(Struct, frozen=True, kw_only=True):
     pod_names: dict[Text, PodName] = {}
     checkpoint: Checkpoint | None = None
     kubelet_config: KubeletConfig | None = None
+    dra: DraFacts | None = None
+    openshift: OpenShiftFacts | None = None
+    cmk: CmkFacts | None = None
+    nri: NriFacts | None = None
     sources: Annotated[list[Source], Meta(max_length=100)] = []
 
 

@@ -59,7 +59,7 @@ class Settling:
 
     def confirm(self, at: int, settle_ms: int) -> list[Episode]:
         """The last observed state lasted until `at`, which opens what has settled by then."""
-        lasted = [episode for episode in self._pending() if episode.since + settle_ms <= at]
+        lasted = [episode for episode in self._pending() if _due(episode, settle_ms) <= at]
         return self._apply([replace(episode, state="open", changed_at=at, opened_at=at) for episode in lasted])
 
     def interrupt(self, at: int) -> list[Episode]:
@@ -67,7 +67,7 @@ class Settling:
         return self._apply([replace(episode, state="resolved", changed_at=at) for episode in self._pending()])
 
     def next_due(self, settle_ms: int) -> int | None:
-        return min((episode.since + settle_ms for episode in self._pending()), default=None)
+        return min((_due(episode, settle_ms) for episode in self._pending()), default=None)
 
     def _pending(self) -> Iterator[Episode]:
         return (episode for episode in self._episodes.values() if episode.state == "pending")
@@ -80,6 +80,11 @@ class Settling:
             else:
                 self._episodes[key] = episode
         return changes
+
+
+def _due(episode: Episode, settle_ms: int) -> int:
+    # A later version may ask for less time than has already passed.
+    return max(episode.changed_at, episode.since + max(settle_ms, (episode.finding.settle_seconds or 0) * SECOND))
 
 
 def _is_unchecked(finding: Finding, unchecked: Sequence[Unchecked]) -> bool:

@@ -30,14 +30,14 @@ def parse_json(text: str) -> Any:
         raise ValueError(_TOO_DEEP) from error
 
 
-def parse_documents(text: str) -> list[Any]:
+def parse_documents(text: str, max_values: int | None = None) -> list[Any]:
     """The non-empty documents of a JSON or YAML text. YAML scalars stay strings, so `010` or `1-3` keep their form."""
     try:
         return [parse_json(text)]
     except ValueError:
         pass
     try:
-        _check_depth(text)
+        _check_shape(text, max_values)
         return [document for document in yaml.load_all(text, _LOADER) if document]
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
@@ -46,10 +46,22 @@ def parse_documents(text: str) -> list[Any]:
         raise ValueError("it is not text") from error
 
 
-def _check_depth(text: str) -> None:
-    """Parsing is flat but loading recurses, in C, where too deep a document would crash the process."""
-    depth = 0
+def _check_shape(text: str, max_values: int | None) -> None:
+    """Parsing is flat but loading recurses, in C, where too deep a document would crash the process.
+
+    Aliases cost nothing to load, but whoever walks the result meets each copy.
+    """
+    open_collections: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
+    values = 0
     for event in yaml.parse(text, _LOADER):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > _MAX_DEPTH:
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, values))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, values_before = open_collections.pop()
+            sizes[anchor] = values - values_before
+        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(open_collections) > _MAX_DEPTH:
             raise ValueError(_TOO_DEEP)
+        if max_values and values > max_values:
+            raise ValueError(f"with its aliases it has more than the limit of {max_values} values")

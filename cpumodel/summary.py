@@ -31,6 +31,7 @@ class NodeSummary(Struct, frozen=True, kw_only=True):
     simulated: bool
     in_gap: bool = False
     severity: Severity | None
+    labels: dict[str, str] | None = None
     online: CpuSet | None
     managers: list[Manager]
     capacity: Capacity | None
@@ -46,6 +47,7 @@ def summarise(document: NodeDocument, findings: Sequence[TrackedFinding]) -> Nod
         observed_at=document.observed_at,
         simulated=document.simulated,
         severity=max((finding.severity for finding in opened), key=severity_rank, default=None),
+        labels=document.labels,
         online=document.topology.online if document.topology else None,
         managers=document.managers,
         capacity=document.capacity,

@@ -12,9 +12,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cpumodel.codec import msgpack_decoder, to_msgpack
+from cpumodel.facts.types import Count, Text
 from cpumodel.limits import MAX_CONTAINERS, MAX_CPUS
 from cpumodel.moments import LAST_MOMENT
-from cpumodel.report import ContainerCounters, Count, NodeReport, Text
+from cpumodel.report import ContainerCounters, NodeReport
 
 PROTOCOL_VERSION = 1
 AGENT_PATH = "ws/v1/agent/"

@@ -1,12 +1,15 @@
 """Reads every source of a node into one report."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.report import ContainerCgroup, CpuCounters, NodeReport, PodCgroup, PodName, Source, short_id
 from cpumodel.topology import Topology
+from nodeagent.readers import cmk, dra, nri, openshift
 from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, read_cgroup_tree
 from nodeagent.readers.cgroups import CgroupReading, read_containers
+from nodeagent.readers.context import ScanContext
 from nodeagent.readers.counters import read_counters
 from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
 from nodeagent.readers.kubelet_checkpoint import KUBELET_FOLDER, read_checkpoint
@@ -17,6 +20,8 @@ from nodeagent.readers.source import SourceReader, clean
 from nodeagent.readers.sysfs import CPU_FOLDER
 from nodeagent.readers.topology import read_topology
 from nodeagent.roots.base import HostRoot
+
+_MANAGER_READERS = {"dra": dra, "openshift": openshift, "cmk": cmk, "nri": nri}  # By their field in a report.
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,9 @@ class Scanner:
             why_no_pods = f"no /{CGROUP_FOLDER}"
         counters = _read_all_counters(counters_source, tree, readings) if tree else {}
         cpu_times = read_cpu_times(usage)
+        facts, manager_sources = self._read_managers(ScanContext(tree, readings))
         report = NodeReport(
+            **facts,
             topology=topology,
             pods=pods,
             pod_names=_pod_names(names, pods or [], set(checkpoint.entries if checkpoint else ())) if names else {},
@@ -82,13 +89,25 @@ class Scanner:
                 usage.status(cpu_times is not None, "no /proc/stat"),
                 checkpoint_source.status(checkpoint is not None, f"no /{KUBELET_FOLDER}/cpu_manager_state"),
                 config_source.status(config is not None, f"no /{KUBELET_FOLDER}/config.yaml"),
+                *manager_sources,
             ],
         )
         folders = [CPU_FOLDER, CGROUP_FOLDER, KUBELET_FOLDER, POD_LOGS, CONTAINER_LOGS, *(tree.folders if tree else ())]
+        folders += [folder for reader in _MANAGER_READERS.values() for folder in reader.FOLDERS]
         return Scan(report, counters, cpu_times, folders)
 
     def cpu_times(self) -> CpuTimes | None:
         return read_cpu_times(SourceReader(self._root, "cpu-usage"))
+
+    def _read_managers(self, context: ScanContext) -> tuple[dict[str, Any], list[Source]]:
+        """A manager that is not on the node is not listed among its sources."""
+        facts, sources = {}, []
+        for name, reader in _MANAGER_READERS.items():
+            source = SourceReader(self._root, reader.SOURCE)
+            facts[name] = reader.read(source, context)
+            if facts[name] is not None or source.failures:
+                sources.append(source.status(found=True))
+        return facts, sources
 
     def _read_topology(self) -> tuple[Topology | None, Source]:
         """Hardware changes only by hot-plug, so it is read again only when the list of online CPUs differs."""

@@ -1,6 +1,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
+from coreatlas.object_files import add_objects, read_objects
 from coreatlas.options import CommandError, add_node_name
 from coreatlas.output import print_node
 from coreatlas.roots import add_root, open_root
@@ -14,6 +15,7 @@ from nodeagent.scanner import Scanner
 def add_arguments(parser: ArgumentParser) -> None:
     add_root(parser)
     add_node_name(parser)
+    add_objects(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", dest="form", action="store_const", const="json", help="print the node document")
     form.add_argument("--svg", dest="form", action="store_const", const="svg", help="print a picture")
@@ -22,12 +24,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     root, observed_at = open_root(options.root)
+    objects = read_objects(options.objects)
     scan = Scanner(root).scan()
-    if options.fail_on and all(source.status == "absent" for source in scan.report.sources):
+    if options.fail_on and not options.objects and all(source.status == "absent" for source in scan.report.sources):
         raise CommandError(f"{options.root} holds none of a node's files, so --fail-on has nothing to check")
+    only_node = objects.node_names[0] if len(objects.node_names) == 1 else None
     file_name = os.path.basename(os.path.abspath(options.root)).partition(".tar")[0]
-    name = options.node or read_node_name(root) or as_node_name(file_name) or "node"
-    document = build_document(name, observed_at, scan.report, CounterSampler().sample(scan.counters, 0))
+    name = options.node or only_node or read_node_name(root) or as_node_name(file_name) or "node"
+    counters = CounterSampler().sample(scan.counters, 0)
+    document = build_document(
+        name, observed_at, scan.report, counters, objects=objects.of_node(name), is_single_moment=True
+    )
     print_node(document, options.form)
     worst = max((severity_rank(finding.severity) for finding in document.findings), default=0)
     return int(options.fail_on is not None and worst >= severity_rank(options.fail_on))

@@ -1,5 +1,6 @@
-"""One module per CPU manager. Each takes the node's state and adds what its manager declares."""
+"""One module per CPU manager: `explain` adds what it declares to a node's state, and `faults` are its own findings."""
 
-from cpumodel.managers import kubelet
+from cpumodel.managers import cmk, dra, koordinator, kubelet, nri, openshift
 
-MANAGERS = (kubelet.explain,)
+# The others build on the kubelet's account, and overrule it for the containers that they place.
+MANAGERS = (kubelet, openshift, dra, nri, koordinator, cmk)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from cpumodel.containers import describe, pods_of_certain_containers
 from cpumodel.cpuset import CpuSet
-from cpumodel.document import Capacity, Container, Manager, Pool
+from cpumodel.document import Capacity, Container, Finding, Manager, Pool, Unchecked
 from cpumodel.report import Checkpoint, KubeletConfig, NodeReport
-from cpumodel.state import NodeState
+from cpumodel.state import NodeState, Terms, key_of
 from cpumodel.topology import Topology
 
 NAME = "kubelet"
@@ -30,16 +30,24 @@ def explain(state: NodeState) -> NodeState:
     policy = checkpoint.policy if checkpoint else "static" if config and config.policy == "static" else None
     manager = Manager(NAME, policy, config.options if config else {}, config.topology_policy if config else None)
     state = replace(state, managers=[*state.managers, manager])
+    if checkpoint is None:
+        state = replace(state, blockers=[*state.blockers, "the kubelet's grants are unknown"])
     if policy == "none":
         return replace(state, containers=[replace(c, manager=NAME, exclusive=False) for c in state.containers])
     if policy != "static":
         return state
     containers = list(_declared(report, checkpoint, state.containers)) if checkpoint else state.containers
-    return replace(state, pools=[*state.pools, *_pools(report)], containers=containers)
+    terms = {key_of(c): Terms(match="ignored") for c in containers if not c.exclusive and _is_ephemeral(state, c)}
+    return replace(state, pools=[*state.pools, *_pools(report)], containers=containers, terms=terms)
 
 
-def is_ephemeral(container: Container) -> bool:
-    return not container.exclusive and bool(_EPHEMERAL_NAME.fullmatch(container.name or ""))
+def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
+    yield from ()
+
+
+def _is_ephemeral(state: NodeState, container: Container) -> bool:
+    spec = state.spec_of(container)
+    return spec.kind == "ephemeral" if spec else bool(_EPHEMERAL_NAME.fullmatch(container.name or ""))
 
 
 def _declared(report: NodeReport, checkpoint: Checkpoint, running: list[Container]) -> Iterator[Container]:

@@ -1,7 +1,27 @@
-"""One module per finding. A rule yields findings and says what it could not check; silence is a pass."""
+"""The rules for every CPU manager. A rule yields findings and what it could not check; silence is a pass."""
 
-from cpumodel.rules import cpuset_drift, exclusive_overlap, node_silent, pool_exhausted, source_unreadable
+from cpumodel.rules import (
+    cpuset_drift,
+    exclusive_overlap,
+    granted_cpu_offline,
+    manager_conflict,
+    node_silent,
+    pool_exhausted,
+    source_unreadable,
+)
 
-_STATE_MODULES = (exclusive_overlap, cpuset_drift, pool_exhausted, source_unreadable)
+_STATE_MODULES = (
+    exclusive_overlap,
+    cpuset_drift,
+    granted_cpu_offline,
+    manager_conflict,
+    pool_exhausted,
+    source_unreadable,
+)
 STATE_RULES = tuple(module.check for module in _STATE_MODULES)
-CODES = tuple(module.CODE for module in (*_STATE_MODULES, node_silent))
+# The managers' own `faults` give the rest.
+CODES = (
+    *(module.CODE for module in (*_STATE_MODULES, node_silent)),
+    *("affinity-drift", "pin-missing", "resize-stuck", "baseline-lost", "profile-invalid", "profile-drift"),
+    *("claim-invalid", "cmk-lock-stuck", "manager-misconfigured", "stale-assignment"),
+)

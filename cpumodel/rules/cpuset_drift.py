@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, Finding, Unchecked
-from cpumodel.managers.kubelet import is_ephemeral
 from cpumodel.rules.common import grant_key, show_cpuset, unknown_containers
-from cpumodel.state import NodeState
+from cpumodel.state import NodeState, Terms
 from cpumodel.text import cpus_phrase, listed
 
 CODE = "cpuset-drift"
@@ -22,24 +23,32 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     maybe_offline: list[str] = []
     for container in state.running:
         declared, enforced = container.declared, container.enforced
-        if declared is None or enforced is None or declared == enforced or is_ephemeral(container):
+        terms = state.terms_of(container)
+        if declared is None or enforced is None or terms.match == "ignored":
             continue
-        wrong = (declared ^ enforced) & topology.online if topology else enforced - declared
+        wrong = enforced - declared if terms.match == "subset" else declared ^ enforced
+        if not wrong:
+            continue
+        wrong = wrong & topology.online if topology else enforced - declared
         if wrong and container.exclusive:
-            yield _exclusive_drift(container, declared, enforced, wrong)
+            yield _with_remedy(_exclusive_drift(container, declared, enforced, wrong), terms)
         elif wrong:
             shared.setdefault((declared, enforced, wrong), []).append(container)
         elif topology is None:
             maybe_offline.append(container.subject)
     for sets, containers in shared.items():
-        yield _shared_drift(containers, *sets)
+        yield _with_remedy(_shared_drift(containers, *sets), state.terms_of(containers[0]))
     if maybe_offline:
         yield Unchecked(CODE, "without the topology, a missing CPU may just be offline", maybe_offline)
 
 
-def shared_key(enforced: CpuSet) -> str:
+def _with_remedy(finding: Finding, terms: Terms) -> Finding:
+    return replace(finding, remedy=terms.remedy) if terms.remedy else finding
+
+
+def _shared_key(container: Container, enforced: CpuSet) -> str:
     """Lagging containers get another cpuset at each reconcile pass, so under this key lag never outlasts settling."""
-    return f"shared:{enforced}"
+    return f"{container.manager}/{container.pool}:{enforced}"
 
 
 def _exclusive_drift(container: Container, declared: CpuSet, enforced: CpuSet, wrong: CpuSet) -> Finding:
@@ -62,7 +71,7 @@ def _shared_drift(containers: list[Container], declared: CpuSet, enforced: CpuSe
     their_cgroups_allow = "its cgroup allows" if len(subjects) == 1 else "their cgroups allow"
     return Finding(
         code=CODE,
-        key=shared_key(enforced),
+        key=_shared_key(containers[0], enforced),
         severity="warning",
         title="A cpuset differs from the shared pool",
         cpus=wrong,

@@ -21,23 +21,27 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     running = sorted(
         (c for c in state.running if c.name or c.declared or c.pod_uid in certain), key=lambda c: c.subject
     )
-    reaches = [(container, _grant(container) | _allowed(container)) for container in running]
+    reaches = [(container, _reach(state, container)) for container in running]
     contested = _reached_twice([reach for _, reach in reaches])
     if state.report.topology:
         contested &= state.report.topology.online
     for owner in running:
-        cpus = _grant(owner) & contested
-        if cpus:
+        if not (owned := state.owned_by(owner) & contested):
+            continue
+        group = state.terms_of(owner).group
+        intruders = [
+            (other, reach & owned)
+            for other, reach in reaches
+            if other is not owner and reach & owned and not (group and state.terms_of(other).group == group)
+        ]
+        if intruders:
+            cpus = CpuSet.union(cpus for _, cpus in intruders)
             contested -= cpus  # CPUs granted twice are one fault, not one for each owner.
-            yield _overlap(owner, [other for other, reach in reaches if other is not owner and reach & cpus], cpus)
+            yield _overlap(state, owner, [other for other, _ in intruders], cpus)
 
 
-def _grant(container: Container) -> CpuSet:
-    return container.declared if container.exclusive and container.declared else NO_CPUS
-
-
-def _allowed(container: Container) -> CpuSet:
-    return container.enforced or NO_CPUS
+def _reach(state: NodeState, container: Container) -> CpuSet:
+    return state.owned_by(container) | ((container.enforced or NO_CPUS) - state.terms_of(container).may_share)
 
 
 def _reached_twice(reaches: list[CpuSet]) -> CpuSet:
@@ -48,16 +52,16 @@ def _reached_twice(reaches: list[CpuSet]) -> CpuSet:
     return twice
 
 
-def _overlap(owner: Container, others: list[Container], cpus: CpuSet) -> Finding:
+def _overlap(state: NodeState, owner: Container, others: list[Container], cpus: CpuSet) -> Finding:
     names = listed([other.subject for other in others])
     them = "it" if len(cpus) == 1 else "them"
-    if all(_grant(other) & cpus for other in others):
+    if all(state.owned_by(other) & cpus for other in others):
         intrusion = f"{names} {'was' if len(others) == 1 else 'were'} granted {them} too"
         remedy = "The CPU manager's own records overlap. Recreate one of the pods, so that it is granted other CPUs."
-        confirm: str | None = "cat /var/lib/kubelet/cpu_manager_state"
+        confirm = "cat /var/lib/kubelet/cpu_manager_state" if owner.manager == "kubelet" else None
     else:
         intrusion = f"{names} may also run on {them}"
-        remedy = (
+        remedy = state.terms_of(others[0]).remedy or (
             f"Restart {names}, or the kubelet, which then sets every cpuset again. "
             "Just after a grant, shared containers leave by themselves within one reconcile period."
         )

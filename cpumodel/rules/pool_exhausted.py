@@ -17,11 +17,11 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     for pool in pools:
         capacity = pool.capacity
         if capacity is None or capacity.total is None or capacity.free is None:
-            unknown = "the reserved CPUs are unknown" if state.report.topology else "the topology is unknown"
+            unknown = "the pool's free CPUs are unknown" if state.report.topology else "the topology is unknown"
             yield Unchecked(CODE, state.why_unjudged or unknown)
         elif capacity.free or not capacity.total:
             continue
-        elif state.report.pods is None:
+        elif state.report.pods is None and pool.manager == "kubelet":
             yield Unchecked(CODE, "without the cgroups, the grants may be stale")
         elif not _has_stale_grant(state, pool):
             yield Finding(
@@ -31,14 +31,16 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
                 title="The exclusive pool is exhausted",
                 cpus=pool.cpus or NO_CPUS,
                 subjects=[f"{pool.manager}/{pool.name}"],
-                message=f"The {pool.manager}'s exclusive pool of {counted(capacity.total, 'CPU')} has none free, "
-                "so this node cannot pin another container.",
+                message=f"The exclusive pool {pool.manager}/{pool.name} of {counted(capacity.total, 'CPU')} "
+                "has none free, so it cannot pin another container.",
                 remedy="Running pods are not affected. Add a node, or move or shrink a pinned pod.",
-                confirm="cat /var/lib/kubelet/cpu_manager_state",
+                confirm="cat /var/lib/kubelet/cpu_manager_state" if pool.manager == "kubelet" else None,
             )
 
 
 def _has_stale_grant(state: NodeState, pool: Pool) -> bool:
-    """The next admission frees the CPUs of a pod that is gone, which shows in the pod having no cgroup."""
+    """The kubelet's next admission frees the CPUs of a pod that is gone, which shows in its having no cgroup."""
+    if pool.manager != "kubelet":
+        return False
     present = {pod.uid for pod in state.report.pods or ()}
     return any(c.pool == pool.name and c.manager == pool.manager and c.pod_uid not in present for c in state.containers)

@@ -35,6 +35,8 @@ def check(state: NodeState) -> Iterator[Finding]:
 
 
 def _remedy(source: Source) -> str:
+    if source.name == "cluster":
+        return "Check the watcher's log and rights, or the files given as objects. What depends on them is unchecked."
     mount = _MOUNTS.get(source.name, "the source")
     if "permission denied" in source.detail.lower():
         return f"Run the agent as uid 0, with {mount} mounted read-only from the host."

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.objects import ClusterObjects
 from cpumodel.report import (
     Checkpoint,
     ContainerCgroup,
@@ -20,6 +21,7 @@ from cpumodel.report import (
     short_id,
 )
 from cpumodel.simulation.profiles import SHARED_WORKLOADS, Profile, Shape, Workload, build_topology
+from cpumodel.simulation.scene import Scene, kubelet_scene, objects_of
 
 Fault = Literal["drift", "exhausted", "unreadable", "silent"]
 
@@ -55,7 +57,7 @@ class SimulatedNode:
         )
         self._pods: list[_Pod] = []
         self._age_seconds = self._counted_seconds = 0.0
-        self._report: NodeReport | None = None
+        self._scene: Scene | None = None
         while self._held_share() < profile.fill and self._start_pinned():
             pass
         if fault == "exhausted":
@@ -78,11 +80,20 @@ class SimulatedNode:
             if self.fault == "drift" and not self.is_drift_held_back and pod is self._pods[1]:
                 wanted |= next(core.cpus for core in self._topology.cores if core.cpus <= self._pods[0].grant)
             if pod.enforced != wanted:
-                pod.enforced, self._report = wanted, None
+                pod.enforced, self._scene = wanted, None
 
     def report(self) -> NodeReport:
-        self._report = self._report or self._build_report()
-        return self._report
+        return self.scene().report
+
+    def scene(self) -> Scene:
+        """The same object for as long as nothing changes."""
+        if self._scene is None:
+            plain = kubelet_scene(self.name, self._profile.name, self._build_report())
+            self._scene = self._profile.dress(plain) if self._profile.dress else plain
+        return self._scene
+
+    def objects(self) -> ClusterObjects:
+        return objects_of(self.scene())
 
     def usage(self) -> bytes:
         swell = 1 + 0.25 * math.sin(self._age_seconds / 86400 * math.tau + len(self._pods))
@@ -120,7 +131,7 @@ class SimulatedNode:
             movable = [pod for pod in self._pods[2 if self.fault == "drift" else 0 :] if pod.grant]
             if movable:
                 self._pods.remove(self._rng.choice(movable))
-                self._report = None
+                self._scene = None
 
     def _start_pinned(self) -> bool:
         """Whole cores, from one NUMA node where they fit. One core always stays free."""
@@ -138,7 +149,7 @@ class SimulatedNode:
         name = f"{workload.name}-{''.join(self._rng.choices(_NAME_LETTERS, k=5))}"
         uid = str(uuid.UUID(int=self._rng.getrandbits(128), version=4))
         self._pods.append(_Pod(workload, name, uid, self._rng.randbytes(32).hex(), grant, grant or self._shared_pool()))
-        self._report = None
+        self._scene = None
 
     def _build_report(self) -> NodeReport:
         sources = {name: Source(name, "ok") for name in _SOURCES}

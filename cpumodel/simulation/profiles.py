@@ -1,9 +1,12 @@
 """The kinds of node in the simulated fleet: their hardware and what runs on them."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.simulation import cmk, dra, koordinator, nri, openshift
+from cpumodel.simulation.scene import Scene
 from cpumodel.topology import Group, Topology
 
 
@@ -31,6 +34,7 @@ class Profile(NamedTuple):
     shapes: tuple[Shape, ...]
     fill: float
     pinned: tuple[Workload, ...]
+    dress: Callable[[Scene], Scene] | None = None  # For a manager other than the kubelet.
 
 
 _RADIO = (Workload("ran", "du-l1", 6, 100), Workload("core5g", "upf", 4, 100), Workload("ran", "cu-up", 2, 70))
@@ -44,7 +48,15 @@ _DB = Profile("db", (Shape(2, 1, 4, 32), Shape(2, 1, 1, 24)), 0.6, _DATA)
 _EDGE = Profile("edge", (Shape(1, 1, 1, 4), Shape(1, 1, 1, 8), Shape(1, 1, 1, 16, threads=1)), 0.4, _SMALL)
 _GENERAL = Profile("gen", (Shape(1, 1, 1, 16), Shape(1, 1, 1, 8)), 0.0, ())
 _ML = Profile("ml", (Shape(2, 4, 12, 96), Shape(2, 1, 8, 64)), 0.5, _MODELS)
-PROFILES = (_EDGE, _ML, _RAN, _DB, _GENERAL, _RAN, _DB, _RAN, _EDGE, _GENERAL)
+_OPENSHIFT = Profile("ocp", (Shape(2, 1, 1, 24),), 0.6, _RADIO, openshift.dress)
+_DRA = Profile("dra", (Shape(2, 1, 2, 16),), 0.5, _DATA[::2], dra.dress)
+_CMK = Profile("cmk", (Shape(2, 1, 1, 8),), 0.4, _SMALL, cmk.dress)
+_NRI = Profile("nri", (Shape(2, 1, 1, 16),), 0.5, _DATA[::2], nri.dress)
+_KOORDINATOR = Profile("koord", (Shape(1, 2, 2, 32),), 0.5, _DATA, koordinator.dress)
+PROFILES = (
+    *(_EDGE, _ML, _RAN, _DB, _GENERAL, _OPENSHIFT, _DB, _DRA, _EDGE, _CMK),
+    *(_NRI, _KOORDINATOR, _RAN, _DB, _GENERAL, _RAN, _OPENSHIFT, _RAN, _EDGE, _DRA),
+)
 
 SHARED_WORKLOADS = (
     Workload("kube-system", "kube-proxy", 0, 2),

@@ -1,4 +1,4 @@
-"""The store. Reports, presence and chunks are what agents sent; the other tables are derived from them.
+"""The store. Reports, objects, presence and chunks are what was received; the other tables are derived from them.
 
 Times are milliseconds since 1970. An interval includes its start but not its end, and has no end while it lasts.
 """
@@ -17,6 +17,10 @@ class Node(models.Model):
     clock_offset_ms = models.BigIntegerField(default=0)
     heard_at = models.BigIntegerField(null=True)
     is_silent = models.BooleanField(default=False)
+    # When the watcher last stored the node's objects, and up to when they are joined with its reports.
+    objects_at = models.BigIntegerField(default=0)
+    joined_at = models.BigIntegerField(default=0)
+    is_deleted = models.BooleanField(default=False)
     # The newest summary and counters, ready to serve. A node has no summary until its first report.
     summary = models.BinaryField(null=True)
     counters = models.BinaryField(null=True)
@@ -46,6 +50,27 @@ class Report(OfNode):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["node", "at"], name="one_report_per_moment")]
         indexes = [models.Index(fields=["at"])]
+
+
+class ObjectsVersion(OfNode):
+    """A node's cluster objects from `at` until their next version."""
+
+    at = models.BigIntegerField()
+    digest = models.BinaryField()
+    body = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["node", "at"], name="one_objects_version_per_moment")]
+        indexes = [models.Index(fields=["at"])]
+
+
+class WatchStatus(models.Model):
+    """One row: when a watcher last knew its nodes and pods to be current."""
+
+    current_at = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"current at {self.current_at}"
 
 
 class Presence(OfNode):
@@ -93,6 +118,7 @@ class Assignment(Interval):
     container = models.BinaryField()
     namespace = models.TextField(null=True)
     pod = models.TextField(null=True)
+    workload = models.TextField(null=True)
     manager = models.TextField(null=True)
     pool = models.TextField(null=True)
     exclusive = models.BooleanField(null=True)
@@ -118,6 +144,7 @@ class ProfileVersion(Interval):
 
     managers = models.TextField()
     free = models.IntegerField(null=True)
+    labels = models.JSONField(null=True)
 
 
 class FindingVersion(OfNode):

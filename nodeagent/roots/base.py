@@ -48,6 +48,9 @@ class HostRoot(ABC):
         """Whether a thread id read here may be given to a system call."""
         return False
 
+    def redact(self, path: str, harmless: bytes | None) -> None:  # noqa: B027  Only a recording keeps anything.
+        """A file that was read may hold secrets: a capture is to hold this instead, or nothing for `None`."""
+
     def forget(self) -> None:
         """Start a new reading: links may have changed since the last one."""
         self._resolved = {"": ""}

@@ -45,6 +45,10 @@ class RecordingRoot(HostRoot):
             self.files.setdefault(f"{path}/{name}", b"")
         return names
 
+    def redact(self, path: str, harmless: bytes | None) -> None:
+        if self.files.pop(path, None) is not None and harmless is not None:
+            self.files[path] = harmless
+
     def save(self, file: IO[bytes], time_seconds: int) -> None:
         with tarfile.open(fileobj=file, mode="w:gz", format=tarfile.PAX_FORMAT) as archive:
             for path in sorted(self._folders | self.files.keys() | self.unreadable.keys()):

@@ -13,6 +13,7 @@ from itertools import count
 from cpumodel.assemble import build_document
 from cpumodel.codec import to_builtins
 from cpumodel.cpuset import CpuSet
+from cpumodel.object_files import ObjectSet
 from nodeagent.roots.folder import FolderRoot
 from nodeagent.sampling import CounterSampler
 from nodeagent.scanner import Scanner
@@ -24,10 +25,22 @@ CONFIG = "var/lib/kubelet/config.yaml"
 _PREFIXES = {"containerd": ("cri-containerd-", ""), "crio": ("crio-", "crio-"), "docker": ("docker-", "")}
 
 
-def document_of(root):
+def document_of(root, *raw_objects, is_single_moment=False):
+    """The document of a node called `node`, joined with objects as the API serves them."""
+    given = ObjectSet()
+    given.add(raw_objects)
     scan = Scanner(root).scan()
     counters = CounterSampler().sample(scan.counters, 0)
-    return to_builtins(build_document("node", datetime.now(UTC), scan.report, counters))
+    return to_builtins(
+        build_document(
+            "node",
+            datetime.now(UTC),
+            scan.report,
+            counters,
+            objects=given.of_node("node"),
+            is_single_moment=is_single_moment,
+        )
+    )
 
 
 def by_subject(document):
@@ -64,8 +77,41 @@ class Host:
         self.write(CONFIG, 'kind: KubeletConfiguration\ncpuManagerPolicy: static\nreservedSystemCPUs: "0,8"\n')
         self.write_checkpoint()
 
-    def document(self):
-        return document_of(FolderRoot(str(self.root)))
+    def document(self, *raw_objects, **options):
+        return document_of(FolderRoot(str(self.root)), *raw_objects, **options)
+
+    def pod_object(self, pod, **cpus_by_container):
+        """The Pod `namespace/name` as the API would serve it. It is Guaranteed if `cpus_by_container` is given."""
+        namespace, name = pod.split("/")
+        names = [s.split("/")[2] for s in dict.fromkeys((*self.grants, *self.cgroups)) if s.startswith(f"{pod}/")]
+        names = list(filter(None, dict.fromkeys([*names, *cpus_by_container])))
+        sizes = {c: {"cpu": str(cpus), "memory": "64Mi"} for c, cpus in cpus_by_container.items()}
+        containers = [
+            {"name": c, "resources": {"requests": dict(sizes[c]), "limits": dict(sizes[c])} if c in sizes else {}}
+            for c in names
+        ]
+        statuses = [
+            {"name": c, "containerID": f"containerd://{container_id(f'{pod}/{c}')}", "state": {"running": {}}}
+            if f"{pod}/{c}" in self.cgroups
+            else {"name": c, "state": {"waiting": {}}}
+            for c in names
+        ]
+        return {
+            "apiVersion": "v1",
+            "kind": "Pod",
+            "metadata": {"namespace": namespace, "name": name, "uid": self.uid(pod), "labels": {}, "annotations": {}},
+            "spec": {"nodeName": "node", "containers": containers},
+            "status": {
+                "phase": "Running",
+                "qosClass": "Guaranteed" if sizes else "Burstable",
+                "containerStatuses": statuses,
+            },
+        }
+
+    def set_policy_none(self):
+        """Call it after starting containers, which writes a static checkpoint."""
+        self.write(CONFIG, "kind: KubeletConfiguration\ncpuManagerPolicy: none\n")
+        self.write(CHECKPOINT, '{"policyName":"none","defaultCpuSet":"","checksum":1353318690}')
 
     def report(self):
         return Scanner(FolderRoot(str(self.root))).scan().report

@@ -1,0 +1,44 @@
+"""Reads the files of `--objects`, and others that hold Kubernetes objects."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from typing import Any
+
+from coreatlas.options import CommandError
+from cpumodel.object_files import ObjectSet
+from cpumodel.structured import decode_text, parse_documents
+
+MAX_FILE_BYTES = 256 * 2**20
+_MAX_EXPANDED_VALUES = 20_000_000
+
+
+def add_objects(parser: ArgumentParser) -> None:
+    help_text = "what `kubectl get -o json` or `-o yaml` prints, or - for standard input; repeatable"
+    parser.add_argument("--objects", action="append", default=[], metavar="FILE", help=help_text)
+
+
+def read_documents(file: str) -> list[Any]:
+    try:
+        with open(sys.stdin.fileno() if file == "-" else file, "rb", closefd=file != "-") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise ValueError(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+        documents = parse_documents(decode_text(data), _MAX_EXPANDED_VALUES)
+    except OSError as error:
+        raise CommandError(f"cannot read {file}: {error.strerror}") from error
+    except ValueError as error:
+        raise CommandError(f"cannot read {file}: {error}") from error
+    if not any(isinstance(document, dict | list) for document in documents):
+        raise CommandError(f"cannot read {file}: it holds no Kubernetes object")
+    return documents
+
+
+def read_objects(files: Sequence[str]) -> ObjectSet:
+    """A malformed object is named on standard error, and skipped."""
+    objects = ObjectSet()
+    for file in files:
+        objects.add(read_documents(file), origin=file)
+    for problem in objects.skipped:
+        print(f"coreatlas: skipped {problem}", file=sys.stderr)
+    return objects

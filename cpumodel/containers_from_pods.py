@@ -1,0 +1,59 @@
+"""What the pod objects add to the containers that the node found."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from cpumodel.document import Container
+from cpumodel.kinds.pods import PodContainer, PodObject
+from cpumodel.report import NodeReport, PodName
+
+
+def with_names(report: NodeReport, pods: dict[str, PodObject]) -> NodeReport:
+    """Name what has no log yet, or at all."""
+    if not pods:
+        return report
+    names = {container.id: container.name for pod in pods.values() for container in pod.containers if container.id}
+    cgroups = report.pods and [
+        replace(pod, containers=[replace(c, name=c.name or names.get(c.id)) for c in pod.containers])
+        for pod in report.pods
+    ]
+    pod_names = {uid: PodName(pod.namespace, pod.name) for uid, pod in pods.items()}
+    return replace(report, pods=cgroups, pod_names=pod_names | report.pod_names)
+
+
+def containers_in(pods: dict[str, PodObject]) -> Iterator[Container]:
+    """The running containers by the API's account, for a node whose cgroups are out of sight."""
+    for pod in pods.values():
+        for spec in pod.containers:
+            if spec.state == "running" and not pod.is_finished:
+                yield container_of(pod, spec, running=True)
+
+
+def container_of(pod: PodObject, spec: PodContainer, running: bool | None) -> Container:
+    return Container(
+        namespace=pod.namespace,
+        pod=pod.name,
+        pod_uid=pod.uid,
+        name=spec.name,
+        subject=f"{pod.namespace}/{pod.name}/{spec.name}",
+        id=spec.id if running else None,
+        running=running,
+        qos=pod.qos,
+    )
+
+
+def with_requests(container: Container, pod: PodObject | None) -> Container:
+    if pod is None:
+        return container
+    container = replace(container, workload=pod.workload, qos=pod.qos or container.qos)
+    spec = pod.container(container.name)
+    if spec is None:
+        return container
+    admitted = spec.admitted_millicores
+    return replace(
+        container,
+        kind=spec.kind,
+        asked=(spec.asked_millicores or 0) / 1000,
+        admitted=None if admitted is None else admitted / 1000,
+    )

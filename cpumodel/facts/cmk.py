@@ -1,0 +1,5 @@
+from msgspec import Struct
+
+
+class CmkFacts(Struct, frozen=True):
+    pass

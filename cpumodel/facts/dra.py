@@ -1,0 +1,5 @@
+from msgspec import Struct
+
+
+class DraFacts(Struct, frozen=True):
+    pass

@@ -1,0 +1,5 @@
+from msgspec import Struct
+
+
+class OpenShiftFacts(Struct, frozen=True):
+    pass

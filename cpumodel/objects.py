@@ -1,0 +1,59 @@
+"""What the Kubernetes API says about one node."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from cpumodel.codec import to_msgpack
+from cpumodel.kinds import claims, cmk_configs, nodes, pods, profiles, rejections, slices, topologies
+from cpumodel.kinds.base import EVERY_NODE
+from cpumodel.kinds.claims import Claim
+from cpumodel.kinds.cmk_configs import CmkConfig
+from cpumodel.kinds.nodes import NodeObject
+from cpumodel.kinds.pods import PodObject
+from cpumodel.kinds.profiles import Profile
+from cpumodel.kinds.rejections import Rejection
+from cpumodel.kinds.slices import Slice
+from cpumodel.kinds.topologies import ResourceTopology
+
+KINDS = tuple(module.KIND for module in (nodes, pods, rejections, claims, slices, profiles, cmk_configs, topologies))
+
+
+class ClusterObjects(Struct, frozen=True, kw_only=True):
+    """A list is `None` when its kind is unknown, and empty when there are none, or the cluster has no such kind.
+
+    `unavailable` says why a kind that should be known is not, by its field: it is forbidden, or the API is down.
+    `skipped` names the objects that were malformed. `is_deleted` is for a node whose Node object has gone.
+    """
+
+    nodes: list[NodeObject] | None = None
+    pods: list[PodObject] | None = None
+    rejections: list[Rejection] | None = None
+    claims: list[Claim] | None = None
+    slices: list[Slice] | None = None
+    profiles: list[Profile] | None = None
+    cmk_configs: list[CmkConfig] | None = None
+    topologies: list[ResourceTopology] | None = None
+    unavailable: dict[str, str] = {}
+    skipped: list[str] = []
+    is_deleted: bool = False
+
+    @property
+    def node(self) -> NodeObject | None:
+        return self.nodes[0] if self.nodes else None
+
+
+NO_OBJECTS = ClusterObjects()
+
+
+def objects_for(node: str, trimmed: Mapping[str, Iterable[Any]], **notes: Any) -> ClusterObjects:
+    """Pick one node's from trimmed objects by field. Their order does not depend on the order given."""
+    lists: dict[str, Any] = {
+        kind.field: sorted(
+            (o for o in trimmed[kind.field] if {node, EVERY_NODE} & set(kind.nodes_of(o))), key=to_msgpack
+        )
+        for kind in KINDS
+        if kind.field in trimmed
+    }
+    return ClusterObjects(**lists, **notes)

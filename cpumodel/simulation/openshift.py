@@ -1,0 +1,5 @@
+from cpumodel.simulation.scene import Scene
+
+
+def dress(scene: Scene) -> Scene:
+    return scene

@@ -1,0 +1,33 @@
+"""Stores what the Kubernetes API says about each node. The writer that holds the node joins it with its reports."""
+
+import hashlib
+
+from django.db import transaction
+
+from cpumodel.codec import to_msgpack
+from cpumodel.objects import NO_OBJECTS, ClusterObjects
+from dashboard.history.models import Node, ObjectsVersion
+from dashboard.history.packing import pack, unpack
+
+_SIMULATED_LABEL = "coreatlas.io/simulated"
+
+
+@transaction.atomic
+def store_objects(name: str, objects: ClusterObjects, now: int) -> bool:
+    """Returns whether they differ from the last ones. A node that is new to the store is created."""
+    is_simulated = bool(objects.node and objects.node.labels.get(_SIMULATED_LABEL) == "true")
+    node = Node.objects.only("objects_at").get_or_create(name=name, defaults={"simulated": is_simulated})[0]
+    digest = hashlib.blake2b(to_msgpack(objects), digest_size=16).digest()
+    if ObjectsVersion.objects.filter(node=node, at=node.objects_at, digest=digest).exists():
+        return False
+    at = max(now, node.objects_at + 1)
+    ObjectsVersion.objects.create(node=node, at=at, digest=digest, body=pack(objects))
+    Node.objects.filter(pk=node.pk).update(objects_at=at)
+    return True
+
+
+def objects_at(node: Node, at: int | None = None) -> ClusterObjects:
+    """Those of a moment, or the newest."""
+    versions = ObjectsVersion.objects.filter(node=node).order_by("at")
+    version = (versions if at is None else versions.filter(at__lte=at)).last() if node.objects_at else None
+    return unpack(version.body, ClusterObjects) if version else NO_OBJECTS
