@@ -11,10 +11,19 @@ function show(nodes: NodeSummary[]) {
 }
 
 test("silent and simulated nodes say so", () => {
-  const [silent, simulated] = show([summary("a", { simulated: true }), summary("b", { findings: [SILENCE] })]);
+  const [silent, simulated] = show([
+    summary("a", { simulated: true }),
+    summary("b", { findings: [SILENCE], in_gap: true }),
+  ]);
   expect(silent?.textContent).toContain("silent for");
   expect(simulated?.querySelector("[aria-label=simulated]")).not.toBeNull();
   expect(screen.getByText("1 simulated")).toBeTruthy();
+});
+
+test("a node in a past gap is not passed off as healthy", () => {
+  const [first] = show([summary("a"), summary("b", { in_gap: true, map: null, capacity: null, online: null })]);
+  expect(first?.textContent).toContain("no data for");
+  expect(screen.queryByText("No open findings.")).toBeNull();
 });
 
 test("a node found by a pod links to that pod", () => {

@@ -6,14 +6,14 @@ import { Prose } from "../findings/Prose";
 import { Link } from "../routing/Link";
 import { fleetUrl, nodeUrl } from "../routing/routes";
 import { formatNumber, plural } from "../ui/format";
-import { type Concern, groupByCode } from "./attention";
+import { type Concern, groupByCode, isBlank } from "./attention";
 import { SimulatedTag } from "./SimulatedTag";
 
 const NODES_LISTED = 6;
 
 export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: NodeSummary[] }) {
   const concerns = groupByCode(nodes);
-  const inGap = nodes.filter((node) => node.in_gap).length;
+  const inGap = nodes.filter(isBlank).length;
   return (
     <section class="card" aria-label="Needs attention">
       <h2>Needs attention</h2>

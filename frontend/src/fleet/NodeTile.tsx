@@ -10,6 +10,7 @@ import { Link } from "../routing/Link";
 import { nodeUrl } from "../routing/routes";
 import { plural } from "../ui/format";
 import { useNearScreen } from "../ui/useNearScreen";
+import { isBlank } from "./attention";
 import type { FleetMode } from "./mapTones";
 import { MAP_HEIGHT, MiniMap } from "./MiniMap";
 import type { Palette } from "../ui/palette";
@@ -27,6 +28,7 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
   // Only tiles near the screen hold a canvas, which bounds both memory and drawing.
   const [item, near] = useNearScreen<HTMLLIElement>();
   const silent = node.in_gap || isSilent(node);
+  const blank = isBlank(node);
   const shownLoad = mode === "load" && !silent ? load : undefined;
   return (
     <li ref={item}>
@@ -37,15 +39,15 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
         data-node={node.name}
         data-mark={node.severity}
         data-silent={silent || undefined}
-        data-gap={node.in_gap || undefined}
+        data-gap={blank || undefined}
       >
         <span class="tile-head">
           <span class="tile-name">{node.name}</span>
           {node.severity && <MarkIcon mark={node.severity} />}
           {node.simulated && <SimulatedTag />}
         </span>
-        <span class={node.in_gap ? "tile-map hatched" : "tile-map"} style={{ height: MAP_HEIGHT }}>
-          {!node.map && !node.in_gap && <span class="unknown">topology unknown</span>}
+        <span class={blank ? "tile-map hatched" : "tile-map"} style={{ height: MAP_HEIGHT }}>
+          {!node.map && !blank && <span class="unknown">topology unknown</span>}
           {node.map && near && (
             <MiniMap
               map={node.map}
@@ -60,7 +62,7 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
         <span class="tile-foot">
           {silent ? (
             <>
-              {node.in_gap ? "no data" : "silent"} for <Age since={lastHeard(node, load)} />
+              {blank ? "no data" : "silent"} for <Age since={lastHeard(node, load)} />
             </>
           ) : (
             (pod ?? caption(node, mode, load))

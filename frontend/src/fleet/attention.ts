@@ -35,3 +35,8 @@ export function groupByCode(nodes: NodeSummary[]): Concern[] {
     }))
     .sort((a, b) => severityRank(b.severity) - severityRank(a.severity) || compareNames(a.code, b.code));
 }
+
+/** A gap in the past leaves nothing to show. Live, a node in a gap still has its last state. */
+export function isBlank(node: NodeSummary): boolean {
+  return node.in_gap && node.map === null;
+}

@@ -1,6 +1,7 @@
 import type { NodeSummary } from "../api/types";
 import { severityRank } from "../findings/findings";
 import { compareNames } from "../ui/format";
+import { isBlank } from "./attention";
 
 export interface Match {
   node: NodeSummary;
@@ -13,7 +14,7 @@ export function orderNodes(nodes: Iterable<NodeSummary>): NodeSummary[] {
   return [...nodes].sort(
     (a, b) =>
       severityRank(b.severity) - severityRank(a.severity) ||
-      Number(b.in_gap) - Number(a.in_gap) ||
+      Number(isBlank(b)) - Number(isBlank(a)) ||
       compareNames(a.name, b.name),
   );
 }

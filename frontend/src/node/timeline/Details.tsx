@@ -39,8 +39,9 @@ export function Details({ history, spot }: { history: History; spot: Spot }) {
       {inGap ? <p class="unknown">No data</p> : cpu !== null && <CpuThen history={history} cpu={cpu} at={at} />}
       {alarms.slice(0, MOST_LISTED).map(({ finding, from, to }) => (
         <p key={finding.id}>
-          <MarkIcon mark={finding.severity} /> {finding.title}{" "}
-          <span class="muted">{describePeriod(from, to, "still open")}</span>
+          <MarkIcon mark={finding.severity} /> {finding.title}
+          <br />
+          <span class="muted">{describeOpen(from, to)}</span>
         </p>
       ))}
       {events.slice(0, MOST_LISTED).map((event) => (
@@ -60,10 +61,12 @@ function CpuThen({ history, cpu, at }: { history: History; cpu: number; at: numb
   return (
     <>
       {grants.length === 0 && <p>No grant on record</p>}
-      {grants.toReversed().map(({ subject, running, to }) => (
+      {grants.toReversed().map(({ subject, running, to, endedByGap }) => (
         <p key={subject}>
           {subject} {!running && "(not running) "}
-          <span class="muted">{to === Infinity ? "still holds it" : `until ${formatMoment(to)}`}</span>
+          <span class="muted">
+            {to === Infinity ? "still holds it" : `${endedByGap ? "at least " : ""}until ${formatMoment(to)}`}
+          </span>
         </p>
       ))}
       <p class="muted">
@@ -73,6 +76,6 @@ function CpuThen({ history, cpu, at }: { history: History; cpu: number; at: numb
   );
 }
 
-function describePeriod(from: number, to: number, lasting: string): string {
-  return `from ${formatMoment(from)}, ${to === Infinity ? lasting : `for ${formatDuration((to - from) / 1000)}`}`;
+function describeOpen(from: number, to: number): string {
+  return `from ${formatMoment(from)}, ${to === Infinity ? "still open" : `for ${formatDuration((to - from) / 1000)}`}`;
 }

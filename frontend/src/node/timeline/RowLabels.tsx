@@ -5,9 +5,9 @@ import type { Row, Rows } from "./rows";
 
 const LINE_HEIGHT = 12;
 
-/** Each core's CPUs where there is room for all, and otherwise the frames of the heatmap. */
+/** Each core's CPUs, or the heatmap's frames where there are several and the cores do not all fit. */
 export const RowLabels = memo(function RowLabels({ rows, cpu }: { rows: Rows; cpu: number | null }) {
-  const roomy = rows.height / rows.rows.length >= LINE_HEIGHT;
+  const byFrame = rows.height / rows.rows.length < LINE_HEIGHT && rows.rows.filter(({ group }) => group).length > 1;
   const selected = rows.rows.find(({ cpus }) => cpu !== null && cpus.includes(cpu));
   const labels: { top: number; text: string; strong: boolean }[] = [];
   function place(top: number, text: string, strong = false) {
@@ -22,11 +22,9 @@ export const RowLabels = memo(function RowLabels({ rows, cpu }: { rows: Rows; cp
   }
   for (const row of rows.rows) {
     if (row === selected) continue;
-    if (roomy) place(middle(row), formatCpus(row.cpus));
+    if (!byFrame) place(middle(row), formatCpus(row.cpus));
     else if (row.group) place(row.top, row.group);
   }
-  if (!roomy)
-    for (const row of rows.rows) if (row !== selected && labels.length < 2) place(row.top, formatCpus(row.cpus));
 
   return (
     <div class="row-labels" aria-hidden="true">

@@ -6,6 +6,8 @@ export interface Grant extends Period {
   subject: string;
   cpus: CpuSet;
   running: boolean;
+  /** Whether it was only lost from sight at `to`. */
+  endedByGap: boolean;
 }
 
 /** The time for which a finding was open. */
@@ -26,8 +28,9 @@ export function joinGrants(assignments: Assignment[]): Grant[] {
     const before = latest.get(key);
     if (before?.to === from && before.cpus === each.declared && before.running === running) {
       before.to = to;
+      before.endedByGap = each.ended_by_gap;
     } else {
-      const grant = { subject: each.subject, cpus: each.declared, from, to, running };
+      const grant = { subject: each.subject, cpus: each.declared, from, to, running, endedByGap: each.ended_by_gap };
       grants.push(grant);
       latest.set(key, grant);
     }
