@@ -32,7 +32,7 @@ export const RowLabels = memo(function RowLabels({ rows, cpu }: { rows: Rows; cp
       <span style={{ top: -16 }}>events</span>
       {labels.map(({ top, text, strong }) => (
         <span key={top} style={{ top }} title={text} data-selected={strong || undefined}>
-          {text}
+          {text.split(" · ")[0]}
         </span>
       ))}
     </div>
