@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from types import TracebackType
 from typing import Any, Generic, Self, TypeVar
@@ -58,13 +59,18 @@ class Client:
 
     def __init__(self, url: str, token: str | None = None, *, timeout_seconds: float = 60) -> None:
         self._url = url.rstrip("/")
-        token = token or os.environ.get("COREATLAS_TOKEN", "").strip()
-        self._http = httpx.Client(
-            base_url=f"{self._url}/api/v1/",
-            headers={"Authorization": f"Bearer {token}"} if token else {},
-            timeout=timeout_seconds,
-            trust_env=urlsplit(url).hostname not in _LOOPBACK,  # No proxy can reach this machine's loopback.
-        )
+        token = (token or os.environ.get("COREATLAS_TOKEN", "")).strip()
+        if not (token.isascii() and token.isprintable()):
+            raise ApiError("the token holds characters that no token has")
+        try:
+            self._http = httpx.Client(
+                base_url=f"{self._url}/api/v1/",
+                headers={"Authorization": f"Bearer {token}"} if token else {},
+                timeout=timeout_seconds,
+                trust_env=urlsplit(url).hostname not in _LOOPBACK,  # No proxy can reach this machine's loopback.
+            )
+        except (httpx.InvalidURL, ValueError) as error:
+            raise ApiError(f"{url!r} is not an address: {error}") from error
 
     def __enter__(self) -> Self:
         return self
@@ -87,6 +93,8 @@ class Client:
         min_free: int | None = None,
         max_free: int | None = None,
         simulated: bool | None = None,
+        include_deleted: bool | None = None,
+        selector: str | None = None,
     ) -> Iterator[NodeSummary]:
         return self._list("nodes/", _Page[NodeSummary], locals())
 
@@ -123,12 +131,20 @@ class Client:
         cpu: int | None = None,
         namespace: str | None = None,
         pod: str | None = None,
+        workload: str | None = None,
         exclusive: bool | None = None,
+        selector: str | None = None,
     ) -> Iterator[Assignment]:
         return self._list("assignments/", _Page[Assignment], locals())
 
     def pools(
-        self, *, at: Time | None = None, node: str | None = None, manager: str | None = None, role: str | None = None
+        self,
+        *,
+        at: Time | None = None,
+        node: str | None = None,
+        manager: str | None = None,
+        role: str | None = None,
+        selector: str | None = None,
     ) -> Iterator[NodePool]:
         return self._list("pools/", _Page[NodePool], locals())
 
@@ -143,6 +159,7 @@ class Client:
         severity: _Several | None = None,
         state: _Several | None = None,
         include_brief: bool | None = None,
+        selector: str | None = None,
     ) -> Iterator[NodeFinding]:
         return self._list("findings/", _Page[NodeFinding], locals())
 
@@ -158,6 +175,7 @@ class Client:
         pod: str | None = None,
         kind: _Several | None = None,
         order: str | None = None,
+        selector: str | None = None,
     ) -> Iterator[Event]:
         return self._list("events/", _Page[Event], locals())
 
@@ -168,6 +186,8 @@ class Client:
         end: Time | None = None,
         node: str | None = None,
         namespace: str | None = None,
+        selector: str | None = None,
+        group_by: str | None = None,
     ) -> list[CpuHours]:
         return self._get("cpu-hours/", _Page[CpuHours], _query(locals())).results
 
@@ -209,7 +229,8 @@ def _query(arguments: dict[str, Any]) -> dict[str, Any]:
 
 def _parameter(value: object) -> object:
     if isinstance(value, datetime):
-        return value.astimezone().isoformat()  # Without a zone it is local time, as elsewhere in Python.
+        with suppress(ValueError, OverflowError):  # The API then says what is wrong with it.
+            value = value.astimezone()  # Without a zone it is local time, as elsewhere in Python.
     if isinstance(value, timedelta):
         return f"{value.total_seconds():.3f}s" if value else "now"
     return value.isoformat() if isinstance(value, date) else value

@@ -46,7 +46,7 @@ class NodeFinding(TrackedFinding, frozen=True, kw_only=True):
 
 
 class Event(Struct, frozen=True, kw_only=True):
-    """`code` is set for the events of a finding. Later releases may add kinds."""
+    """`code` is for a finding, `gained` and `lost` are for a resize. Later releases may add kinds."""
 
     id: str
     at: datetime
@@ -59,6 +59,8 @@ class Event(Struct, frozen=True, kw_only=True):
     pod: str | None
     cpus: CpuSet
     code: str | None
+    gained: CpuSet | None = None
+    lost: CpuSet | None = None
 
 
 class Gap(Struct, frozen=True):
@@ -108,5 +110,6 @@ class CpuHours(Struct, frozen=True, kw_only=True):
     """Exclusive CPUs times the hours for which they were granted. Simulated nodes are summed apart from real ones."""
 
     namespace: str | None
+    workload: str | None = None
     simulated: bool
     cpu_hours: float

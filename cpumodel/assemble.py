@@ -12,7 +12,7 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.document import Capacity, Finding, NodeDocument, Pool, Unchecked, severity_rank
 from cpumodel.layout import lay_out
 from cpumodel.managers import MANAGERS
-from cpumodel.objects import NO_OBJECTS, ClusterObjects
+from cpumodel.objects import NO_OBJECTS, UNWATCHED, ClusterObjects
 from cpumodel.report import ContainerCounters, NodeReport, Source, short_id
 from cpumodel.rules import STATE_RULES
 from cpumodel.state import NodeState
@@ -34,15 +34,18 @@ def build_document(
         results = [_without_duration(result) for result in results]
     usage = {reading.short_id: usage_of(reading) for reading in counters}
     containers = [replace(c, usage=usage.get(short_id(c.id))) if c.id else c for c in state.containers]
+    containers = [replace(c, owned=state.owned_by(c) or None) for c in containers]
     containers = [with_requests(container, state.pods.get(container.pod_uid)) for container in containers]
     return NodeDocument(
         name=name,
         observed_at=observed_at,
         simulated=simulated,
+        deleted=objects.is_deleted,
         labels=objects.node.labels if objects.node else None,
         topology=report.topology,
         layout=lay_out(report.topology) if report.topology else [],
         managers=state.managers,
+        grants_known=bool(state.managers) and not state.blockers,
         pools=state.pools,
         capacity=_total_capacity(state.pools),
         containers=sorted(containers, key=lambda container: container.subject),
@@ -63,7 +66,9 @@ def explain_node(name: str, report: NodeReport, objects: ClusterObjects) -> Node
 
 
 def _object_sources(objects: ClusterObjects) -> Iterator[Source]:
-    if objects.unavailable:
+    if objects == UNWATCHED:
+        yield Source("cluster", "absent", UNWATCHED.unavailable["pods"])
+    elif objects.unavailable:
         yield Source("cluster", "error", "; ".join(dict.fromkeys(objects.unavailable.values())))
     elif objects.skipped:
         more = f" (and {len(objects.skipped) - 1} more)" if len(objects.skipped) > 1 else ""

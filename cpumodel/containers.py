@@ -41,7 +41,8 @@ def pods_of_certain_containers(report: NodeReport) -> set[str]:
     Their pause process was seen. And with logs at hand, a pod that has none belongs to another kubelet, as in a
     kind cluster seen from its host.
     """
-    ours = (pod for pod in report.pods or () if pod.uid in report.pod_names or not report.pod_names)
+    has_logs = any(source.name == "container-names" and source.status == "ok" for source in report.sources)
+    ours = (pod for pod in report.pods or () if pod.uid in report.pod_names or not has_logs)
     return {pod.uid for pod in ours if _has_known_sandbox(pod)}
 
 

@@ -58,6 +58,7 @@ class Container(Struct, frozen=True, kw_only=True):
     """A container, or a grant whose container is not running.
 
     `asked` and `admitted` are numbers of CPUs, and differ during a resize. `baseline` is the first grant.
+    `owned` is the part of `declared` that no other pod may use.
     """
 
     namespace: str | None
@@ -77,6 +78,7 @@ class Container(Struct, frozen=True, kw_only=True):
     admitted: float | None = None
     baseline: CpuSet | None = None
     declared: CpuSet | None = None
+    owned: CpuSet | None = None
     enforced: CpuSet | None = None
     affinity: CpuSet | None = None
     memory_nodes: list[int] | None = None
@@ -120,10 +122,12 @@ class NodeDocument(Struct, frozen=True, kw_only=True):
     name: str
     observed_at: datetime
     simulated: bool = False
+    deleted: bool = False
     labels: dict[str, str] | None = None
     topology: Topology | None
     layout: list[Box]
     managers: list[Manager]
+    grants_known: bool
     pools: list[Pool]
     capacity: Capacity | None
     containers: list[Container]

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, NodeDocument
+from cpumodel.objects import ClusterObjects
 from cpumodel.settling import Episode
 from cpumodel.text import cpus_phrase
 
@@ -20,11 +22,15 @@ EventKind = Literal[
     "cpus-released",
     "cpus-granted",
     "container-started",
+    "resized",
     "cpuset-changed",
+    "pod-rejected",
+    "node-deleted",
     "finding-opened",
     "finding-resolved",
 ]
 EVENT_KINDS: tuple[EventKind, ...] = get_args(EventKind)
+_Grants = dict[tuple[str, str | None], Container]
 
 
 class Change(Struct, frozen=True):
@@ -35,6 +41,8 @@ class Change(Struct, frozen=True):
     pod: str | None = None
     cpus: CpuSet = NO_CPUS
     code: str | None = None
+    gained: CpuSet | None = None
+    lost: CpuSet | None = None
 
 
 def changes_between(before: NodeDocument, after: NodeDocument) -> Iterator[Change]:
@@ -47,10 +55,22 @@ def changes_between(before: NodeDocument, after: NodeDocument) -> Iterator[Chang
         if manager.policy and policies.get(manager.name) not in (None, manager.policy):
             message = f"The {manager.name}'s policy changed from {policies[manager.name]} to {manager.policy}."
             yield Change("manager-changed", message, manager.name)
-    if _has_source(before, "kubelet-checkpoint") and _has_source(after, "kubelet-checkpoint"):
-        yield from _grant_changes(_grants(before), _grants(after))
+    if before.grants_known and after.grants_known:
+        yield from _grant_changes(
+            _grants(before), _grants(after), waits_for_names=_has_source(after, "container-names")
+        )
     if _has_source(before, "cgroups") and _has_source(after, "cgroups"):
         yield from _container_changes(_running(before), _running(after))
+
+
+def changes_in_cluster(name: str, before: ClusterObjects, after: ClusterObjects) -> Iterator[Change]:
+    if after.is_deleted and not before.is_deleted:
+        yield Change("node-deleted", f"{name} was removed from the cluster.")
+    if before.rejections is not None:
+        for new in set(after.rejections or ()) - set(before.rejections):
+            subject = f"{new.namespace}/{new.pod}"
+            message = f"{subject} was rejected with {new.reason}: {new.message}"
+            yield Change("pod-rejected", message, subject, new.namespace, new.pod)
 
 
 def change_of(episode: Episode, was_open: bool) -> Change | None:
@@ -70,8 +90,8 @@ def _has_source(document: NodeDocument, name: str) -> bool:
     return any(source.name == name and source.status == "ok" for source in document.sources)
 
 
-def _grants(document: NodeDocument) -> dict[tuple[str, str | None], Container]:
-    return {(c.pod_uid, c.name): c for c in document.containers if c.exclusive}
+def _grants(document: NodeDocument) -> _Grants:
+    return {(c.pod_uid, c.name): c for c in document.containers if c.exclusive and c.owned}
 
 
 def _running(document: NodeDocument) -> dict[str | None, Container]:
@@ -83,16 +103,28 @@ def _about(container: Container, kind: EventKind, predicate: str, cpus: CpuSet |
     return Change(kind, message, container.subject, container.namespace, container.pod, cpus or NO_CPUS)
 
 
-def _grant_changes(
-    before: dict[tuple[str, str | None], Container], after: dict[tuple[str, str | None], Container]
-) -> Iterator[Change]:
+def _grant_changes(before: _Grants, after: _Grants, waits_for_names: bool) -> Iterator[Change]:
+    """A grant comes a moment before its pod's name, and is told once it has one."""
     for key in {**before, **after}:
-        had, has = ((grants[key].declared if key in grants else None) or NO_CPUS for grants in (before, after))
-        container = after.get(key) or before[key]
-        if lost := had - has:
-            yield _about(container, "cpus-released", f"released {cpus_phrase(lost)}", lost)
-        if gained := has - had:
-            yield _about(container, "cpus-granted", f"was granted {cpus_phrase(gained)}", gained)
+        old, new = before.get(key), after.get(key)
+        if old and waits_for_names and not old.pod:
+            old = None
+        had, has = ((grant.owned if grant else None) or NO_CPUS for grant in (old, new))
+        if old and new:
+            is_readmitted = None not in (old.admitted, new.admitted) and old.admitted != new.admitted
+            if had and has and (had != has or is_readmitted):
+                yield _resize(new, had, has)
+        elif old:
+            yield _about(old, "cpus-released", f"released {cpus_phrase(had)}", had)
+        elif new and (new.pod or not waits_for_names):
+            yield _about(new, "cpus-granted", f"was granted {cpus_phrase(has)}", has)
+
+
+def _resize(container: Container, had: CpuSet, has: CpuSet) -> Change:
+    moves = [f"{verb} {cpus_phrase(cpus)}" for verb, cpus in (("gained", has - had), ("lost", had - has)) if cpus]
+    size = f"{len(has) if moves else container.admitted:g}"
+    predicate = f"was resized to {size} CPUs and {' and '.join(moves) or f'kept {cpus_phrase(has)}'}"
+    return replace(_about(container, "resized", predicate, (had ^ has) or has), gained=has - had, lost=had - has)
 
 
 def _container_changes(before: dict[str | None, Container], after: dict[str | None, Container]) -> Iterator[Change]:

@@ -45,6 +45,7 @@ class ClusterObjects(Struct, frozen=True, kw_only=True):
 
 
 NO_OBJECTS = ClusterObjects()
+UNWATCHED = ClusterObjects(unavailable={kind.field: "no cluster watcher is running" for kind in KINDS})
 
 
 def objects_for(node: str, trimmed: Mapping[str, Iterable[Any]], **notes: Any) -> ClusterObjects:

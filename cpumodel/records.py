@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cpumodel.codec import to_msgpack
+from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, NodeDocument, Pool
 from cpumodel.rules import cpuset_drift
 from cpumodel.settling import Episode
@@ -24,6 +25,7 @@ class ProfileRecord(Struct, frozen=True, tag=True):
 
     managers: list[str]
     free: int | None
+    labels: dict[str, str] | None
 
 
 Record = AssignmentRecord | Pool | ProfileRecord
@@ -36,15 +38,19 @@ def records_of(document: NodeDocument, episodes: Sequence[Episode]) -> Iterator[
         if episode.state == "open" and episode.finding.code == cpuset_drift.CODE
         for subject in episode.finding.subjects
     }
+    pools: dict[tuple[str | None, str | None], CpuSet | None] = {(p.manager, p.name): p.cpus for p in document.pools}
     for container in document.containers:
-        is_member = container.exclusive is False and container.pool is not None and container.enforced is not None
+        pool = pools.get((container.manager, container.pool))
+        is_member = (
+            container.exclusive is False and None not in (pool, container.enforced) and container.declared == pool
+        )
         if is_member and container.subject not in drifting:
             yield AssignmentRecord(replace(container, declared=None, enforced=None, affinity=None), follows_pool=True)
         else:
             yield AssignmentRecord(container, follows_pool=False)
     yield from document.pools
     free = document.capacity.free if document.capacity else None
-    yield ProfileRecord([manager.name for manager in document.managers], free)
+    yield ProfileRecord([manager.name for manager in document.managers], free, document.labels)
 
 
 def fingerprint(node: str, value: object) -> str:

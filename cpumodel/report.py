@@ -9,6 +9,7 @@ from cpumodel.facts.cmk import CmkFacts
 from cpumodel.facts.dra import DraFacts
 from cpumodel.facts.nri import NriFacts
 from cpumodel.facts.openshift import OpenShiftFacts
+from cpumodel.facts.pod_resources import PodResources
 from cpumodel.facts.types import Count, Text
 from cpumodel.limits import MAX_CONTAINERS
 from cpumodel.topology import Topology
@@ -52,7 +53,10 @@ class Checkpoint(Struct, frozen=True):
     policy: Text
     default_cpus: CpuSet
     entries: dict[Text, dict[Text, CpuSet]] = {}
-    pod_level_uids: list[Text] = []
+    baselines: dict[Text, dict[Text, CpuSet]] = {}
+    pod_sets: dict[Text, CpuSet] = {}  # Pods that were granted one set, which their entries divide.
+    entries_by_id: dict[Text, CpuSet] = {}  # Format v1 knows containers by their ids.
+    is_checksum_right: bool | None = None
 
 
 class KubeletConfig(Struct, frozen=True):
@@ -64,6 +68,8 @@ class KubeletConfig(Struct, frozen=True):
     reconcile_seconds: Annotated[float, Meta(ge=0, le=86400)] = 10.0
     reserved_cpus: CpuSet | None = None
     reserved_millicores: Count = 0
+    topology_scope: Text = "container"
+    memory_policy: Text = "None"
 
 
 class NodeReport(Struct, frozen=True, kw_only=True):
@@ -74,6 +80,8 @@ class NodeReport(Struct, frozen=True, kw_only=True):
     pod_names: dict[Text, PodName] = {}
     checkpoint: Checkpoint | None = None
     kubelet_config: KubeletConfig | None = None
+    memory_nodes: dict[Text, dict[Text, list[Count]]] | None = None  # The memory manager's, keyed like grants.
+    pod_resources: PodResources | None = None
     dra: DraFacts | None = None
     openshift: OpenShiftFacts | None = None
     cmk: CmkFacts | None = None

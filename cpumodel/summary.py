@@ -31,6 +31,8 @@ class NodeSummary(Struct, frozen=True, kw_only=True):
     simulated: bool
     in_gap: bool = False
     severity: Severity | None
+    has_agent: bool = True
+    deleted: bool = False
     labels: dict[str, str] | None = None
     online: CpuSet | None
     managers: list[Manager]
@@ -47,6 +49,8 @@ def summarise(document: NodeDocument, findings: Sequence[TrackedFinding]) -> Nod
         observed_at=document.observed_at,
         simulated=document.simulated,
         severity=max((finding.severity for finding in opened), key=severity_rank, default=None),
+        has_agent=all(source.name != "agent" for source in document.sources),
+        deleted=document.deleted,
         labels=document.labels,
         online=document.topology.online if document.topology else None,
         managers=document.managers,
@@ -64,10 +68,10 @@ def node_map(document: NodeDocument) -> NodeMap | None:
     while len(frames) == 1 and frames[0].boxes:
         frames = frames[0].boxes
     unknown = {pool.role for pool in document.pools if pool.cpus is None}
-    if any(manager.policy is None for manager in document.managers):
-        unknown |= {"reserved", "shared"}
+    if document.managers and not document.grants_known:
+        unknown |= {"shared"} if document.pools else {"reserved", "shared"}
     reserved = CpuSet.union(pool.cpus for pool in document.pools if pool.role == "reserved" and pool.cpus)
-    granted = CpuSet.union(c.declared for c in document.containers if c.exclusive and c.declared)
+    granted = CpuSet.union(c.owned for c in document.containers if c.owned)
     return NodeMap(
         groups=[list(_cores(frame)) for frame in frames],
         reserved=None if "reserved" in unknown else reserved,

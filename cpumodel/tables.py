@@ -19,14 +19,29 @@ CSV_COLUMNS: dict[str, Sequence[str]] = {
     "assignments": (
         *("node", "simulated", "start", "end", "ended_by_gap", "namespace", "pod", "name", "pod_uid", "id", "running"),
         *("qos", "manager", "pool", "exclusive", "follows_pool", "asked", "declared", "enforced", "affinity"),
+        *("workload", "admitted", "baseline"),
     ),
     "pools": ("node", "simulated", "manager", "name", "role", "cpus", "since", *_CAPACITY),
     "findings": (
         *("id", "node", "simulated", "code", "severity", "state", "since", "opened_at", "resolved_at"),
         *("cpus", "subjects", "message", "remedy"),
     ),
-    "events": ("id", "at", "node", "simulated", "kind", "subject", "namespace", "pod", "cpus", "code", "message"),
-    "cpu-hours": ("namespace", "simulated", "cpu_hours"),
+    "events": (
+        "id",
+        "at",
+        "node",
+        "simulated",
+        "kind",
+        "subject",
+        "namespace",
+        "pod",
+        "cpus",
+        "code",
+        "message",
+        "gained",
+        "lost",
+    ),
+    "cpu-hours": ("namespace", "simulated", "cpu_hours", "workload"),
 }
 # A spreadsheet runs a cell that starts with one of these, also in their full-width forms.
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")

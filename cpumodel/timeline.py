@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from cpumodel.assemble import build_document
 from cpumodel.document import NodeDocument
-from cpumodel.events import EVENT_KINDS, Change, change_of, changes_between
+from cpumodel.events import EVENT_KINDS, Change, change_of, changes_between, changes_in_cluster
 from cpumodel.moments import SECOND, to_datetime
+from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.records import Record, finding_id, fingerprint, fingerprint_in, history_id, records_of
 from cpumodel.report import NodeReport
 from cpumodel.settling import Episode, Settling, settle_time_ms
@@ -32,13 +33,14 @@ class Entries:
 
 
 class Timeline:
-    """It can start from any moment, given the report, the open intervals and the unresolved episodes of that moment."""
+    """It can start from any moment, given that moment's report, objects, open intervals and unresolved episodes."""
 
     def __init__(
         self,
         name: str,
         settle_seconds: float | None,
         report: NodeReport | None = None,
+        objects: ClusterObjects = NO_OBJECTS,
         open_ids: Iterable[str] = (),
         episodes: Iterable[Episode] = (),
     ) -> None:
@@ -50,8 +52,8 @@ class Timeline:
         self._entries = Entries()
         self._settle_ms = 0
         self.document: NodeDocument | None = None
-        if report:
-            self._take(report)
+        self._report, self.objects = report, objects
+        self._rebuild()
 
     @property
     def is_interrupted(self) -> bool:
@@ -70,11 +72,43 @@ class Timeline:
             if report is None:
                 return
         if report:
-            self._take(report)
+            self._report = report
+            self._rebuild()
+        self._step(at, before)
+
+    def objects_changed(self, at: int, objects: ClusterObjects) -> None:
+        """In a gap they are only noted, since nothing is known to join them with."""
+        before = self.document
+        if not self.is_interrupted:
+            self._confirm(at)
+        for change in changes_in_cluster(self._name, self.objects, objects):
+            self._tell(at, change)
+        self.objects = objects
+        self._rebuild()
+        if self.is_interrupted:
+            self._end_findings_if_deleted(at)
+        else:
+            self._step(at, before)
+
+    def interrupt(self, at: int) -> None:
+        """A gap begins."""
+        if self.is_interrupted:
+            return
+        self._tell(at, Change("data-stopped", f"{self._name} has sent nothing for {GAP_MS // SECOND} s."))
+        self._note(self._settling.interrupt(at))
+        self._end_findings_if_deleted(at)
+        self._entries.ended.update(dict.fromkeys(self._open.values(), (at, True)))
+        self._open = {}
+
+    def take_entries(self) -> Entries:
+        entries, self._entries = self._entries, Entries()
+        return entries
+
+    def _step(self, at: int, before: NodeDocument | None) -> None:
         if self.document is None:
             return
         if before is None:
-            self._tell(at, Change("node-joined", f"{self._name} sent its first report."))
+            self._tell(at, Change("node-joined", f"{self._name} was seen for the first time."))
         else:
             if self.is_interrupted:
                 self._tell(at, Change("data-resumed", f"{self._name} reports again."))
@@ -84,22 +118,14 @@ class Timeline:
         self._note(self._settling.confirm(at, self._settle_ms))
         self._sync_intervals(at)
 
-    def interrupt(self, at: int) -> None:
-        """A gap begins."""
-        if self.is_interrupted:
-            return
-        self._tell(at, Change("data-stopped", f"{self._name} has sent nothing for {GAP_MS // SECOND} s."))
-        self._note(self._settling.interrupt(at))
-        self._entries.ended.update(dict.fromkeys(self._open.values(), (at, True)))
-        self._open = {}
+    def _rebuild(self) -> None:
+        if self._report:
+            self.document = build_document(self._name, to_datetime(0), self._report, objects=self.objects)
+            self._settle_ms = settle_time_ms(self._report, self._settle_seconds)
 
-    def take_entries(self) -> Entries:
-        entries, self._entries = self._entries, Entries()
-        return entries
-
-    def _take(self, report: NodeReport) -> None:
-        self.document = build_document(self._name, to_datetime(0), report)
-        self._settle_ms = settle_time_ms(report, self._settle_seconds)
+    def _end_findings_if_deleted(self, at: int) -> None:
+        if self.objects.is_deleted:
+            self._note(self._settling.observe(at, [], []))
 
     def _confirm(self, at: int) -> None:
         # One by one, because a shared container gets its own interval at the moment its drift opens.

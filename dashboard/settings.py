@@ -3,6 +3,8 @@
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.core.exceptions import ImproperlyConfigured
+
 from dashboard import environment
 
 DATA_DIR = environment.data_dir()
@@ -15,6 +17,10 @@ HISTORY_DAYS = environment.number("HISTORY_DAYS", 0.01, 36500) or 400
 USAGE_RAW_HOURS = environment.number("USAGE_RAW_HOURS", 1, 876000) or 48
 USAGE_5M_DAYS = environment.number("USAGE_5M_DAYS", 1, 36500) or 30
 USAGE_HOURLY_DAYS = environment.number("USAGE_HOURLY_DAYS", 1, 36500) or 400
+if not USAGE_RAW_HOURS / 24 <= USAGE_5M_DAYS <= USAGE_HOURLY_DAYS:
+    raise ImproperlyConfigured(
+        "COREATLAS_USAGE_RAW_HOURS, COREATLAS_USAGE_5M_DAYS and COREATLAS_USAGE_HOURLY_DAYS must not get shorter"
+    )
 
 SECRET_KEY = environment.secret("SECRET_KEY") or environment.generated_key(DATA_DIR)
 # Nothing is open without credentials and no secret link is built from the Host header, so any name may be used.

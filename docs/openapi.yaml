@@ -9,7 +9,7 @@ paths:
   /api/v1/assignments/:
     get:
       operationId: listAssignments
-      summary: Who held what, newest first; without a time, the current ones
+      summary: 'Who held what: in a period, newest first; at a moment or now, by node'
       parameters:
       - in: query
         name: at
@@ -32,7 +32,7 @@ paths:
         name: cursor
         schema:
           type: string
-          maxLength: 2000
+          maxLength: 10000
           minLength: 1
         description: From a `next` or `previous` link.
       - in: query
@@ -89,6 +89,14 @@ paths:
           minLength: 1
         description: The pod's name.
       - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      - in: query
         name: to
         schema:
           type: string
@@ -97,6 +105,13 @@ paths:
           - '2026-01-05T03:14:00Z'
         description: The period's end. RFC 3339, Unix seconds, a date, or relative
           such as `-1h`.
+      - in: query
+        name: workload
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's top controller, such as `Deployment/web`.
       tags:
       - assignments
       security:
@@ -149,13 +164,19 @@ paths:
                       id: 87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
                       running: true
                       qos: Guaranteed
+                      kind: null
+                      workload: null
                       manager: kubelet
                       pool: allocatable
                       exclusive: true
                       asked: null
+                      admitted: null
+                      baseline: null
                       declared: 1,3
+                      owned: 1,3
                       enforced: 1-3
                       affinity: 1-3
+                      memory_nodes: null
                       cgroup: /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
                       usage: null
                       node: edge-07
@@ -174,7 +195,7 @@ paths:
       operationId: listCpuHours
       description: For showback. The period is all of history by default, and the
         list is always one page.
-      summary: Exclusive CPU-hours by namespace
+      summary: Exclusive CPU-hours by namespace or workload
       parameters:
       - in: query
         name: format
@@ -196,6 +217,17 @@ paths:
         description: The period's start. RFC 3339, Unix seconds, a date, or relative
           such as `-1h`.
       - in: query
+        name: group_by
+        schema:
+          enum:
+          - namespace
+          - workload
+          type: string
+          x-spec-enum-id: eb10e1350b8accc0
+          default: namespace
+          minLength: 1
+        description: Workloads need the API.
+      - in: query
         name: namespace
         schema:
           type: string
@@ -209,6 +241,14 @@ paths:
           maxLength: 253
           minLength: 1
         description: The node's name.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
       - in: query
         name: to
         schema:
@@ -263,6 +303,7 @@ paths:
                     previous: null
                     results:
                     - namespace: core5g
+                      workload: null
                       simulated: false
                       cpu_hours: 48.0
             text/csv:
@@ -294,7 +335,7 @@ paths:
         name: cursor
         schema:
           type: string
-          maxLength: 2000
+          maxLength: 10000
           minLength: 1
         description: From a `next` or `previous` link.
       - in: query
@@ -331,11 +372,14 @@ paths:
             - cpus-released
             - cpus-granted
             - container-started
+            - resized
             - cpuset-changed
+            - pod-rejected
+            - node-deleted
             - finding-opened
             - finding-resolved
             type: string
-            x-spec-enum-id: dad5c547651d4035
+            x-spec-enum-id: 4bb711faf0d99eb1
         description: The kind of event. One or more.
       - in: query
         name: limit
@@ -377,6 +421,14 @@ paths:
           maxLength: 253
           minLength: 1
         description: The pod's name.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
       - in: query
         name: to
         schema:
@@ -441,6 +493,8 @@ paths:
                       pod: upf-0
                       cpus: 1,3
                       code: null
+                      gained: null
+                      lost: null
             text/csv:
               schema:
                 type: string
@@ -467,17 +521,29 @@ paths:
             enum:
             - exclusive-overlap
             - cpuset-drift
+            - granted-cpu-offline
+            - manager-conflict
             - pool-exhausted
             - source-unreadable
             - node-silent
+            - affinity-drift
+            - pin-missing
+            - resize-stuck
+            - baseline-lost
+            - profile-invalid
+            - profile-drift
+            - claim-invalid
+            - cmk-lock-stuck
+            - manager-misconfigured
+            - stale-assignment
             type: string
-            x-spec-enum-id: eb6fc582344cfacc
+            x-spec-enum-id: f1f2110e2e0391c0
         description: The kind of finding. One or more.
       - in: query
         name: cursor
         schema:
           type: string
-          maxLength: 2000
+          maxLength: 10000
           minLength: 1
         description: From a `next` or `previous` link.
       - in: query
@@ -519,6 +585,14 @@ paths:
           maxLength: 253
           minLength: 1
         description: The node's name.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
       - in: query
         name: severity
         schema:
@@ -609,6 +683,7 @@ paths:
                         a cgroup back. Restart the container or the kubelet, and find
                         what else writes this cpuset.
                       confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
+                      settle_seconds: null
                       id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                       since: '2026-01-05T02:12:00Z'
                       state: open
@@ -638,7 +713,7 @@ paths:
         name: cursor
         schema:
           type: string
-          maxLength: 2000
+          maxLength: 10000
           minLength: 1
         description: From a `next` or `previous` link.
       - in: query
@@ -652,6 +727,11 @@ paths:
           minLength: 1
         description: '`Accept: text/csv` works too.'
       - in: query
+        name: include_deleted
+        schema:
+          type: boolean
+        description: Also the nodes that were removed from the cluster.
+      - in: query
         name: limit
         schema:
           type: integer
@@ -662,10 +742,17 @@ paths:
       - in: query
         name: manager
         schema:
+          enum:
+          - kubelet
+          - openshift
+          - dra
+          - nri
+          - koordinator
+          - cmk
           type: string
-          maxLength: 253
+          x-spec-enum-id: c4768c0cec6019a3
           minLength: 1
-        description: A CPU manager that runs on the node, such as `kubelet`.
+        description: A CPU manager that runs on the node.
       - in: query
         name: max_free
         schema:
@@ -687,6 +774,14 @@ paths:
           maxLength: 253
           minLength: 1
         description: Part of the node's name.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
       - in: query
         name: severity
         schema:
@@ -754,6 +849,9 @@ paths:
                       simulated: false
                       in_gap: false
                       severity: critical
+                      has_agent: true
+                      deleted: false
+                      labels: null
                       online: 0-3
                       managers:
                       - name: kubelet
@@ -781,6 +879,7 @@ paths:
                           a cgroup back. Restart the container or the kubelet, and
                           find what else writes this cpuset.
                         confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
+                        settle_seconds: null
                         id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                         since: '2026-01-05T02:12:00Z'
                         state: open
@@ -860,6 +959,8 @@ paths:
                     name: edge-07
                     observed_at: '2026-01-05T03:12:00Z'
                     simulated: false
+                    deleted: false
+                    labels: null
                     topology:
                       online: 0-3
                       offline: ''
@@ -893,6 +994,7 @@ paths:
                       policy: static
                       options: {}
                       topology_policy: none
+                    grants_known: true
                     pools:
                     - manager: kubelet
                       name: reserved
@@ -931,13 +1033,19 @@ paths:
                       id: 87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
                       running: true
                       qos: Guaranteed
+                      kind: null
+                      workload: null
                       manager: kubelet
                       pool: allocatable
                       exclusive: true
                       asked: null
+                      admitted: null
+                      baseline: null
                       declared: 1,3
+                      owned: 1,3
                       enforced: 1-3
                       affinity: 1-3
+                      memory_nodes: null
                       cgroup: /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
                       usage: null
                     findings:
@@ -954,10 +1062,17 @@ paths:
                         a cgroup back. Restart the container or the kubelet, and find
                         what else writes this cpuset.
                       confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
+                      settle_seconds: null
                       id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                       since: '2026-01-05T02:12:00Z'
                       state: open
-                    unchecked: []
+                    unchecked:
+                    - code: pin-missing
+                      reason: it needs the pods from the API
+                      subjects: []
+                    - code: resize-stuck
+                      reason: it needs the pods from the API
+                      subjects: []
                     sources:
                     - name: kubelet-checkpoint
                       status: ok
@@ -1289,7 +1404,7 @@ paths:
         name: cursor
         schema:
           type: string
-          maxLength: 2000
+          maxLength: 10000
           minLength: 1
         description: From a `next` or `previous` link.
       - in: query
@@ -1313,10 +1428,17 @@ paths:
       - in: query
         name: manager
         schema:
+          enum:
+          - kubelet
+          - openshift
+          - dra
+          - nri
+          - koordinator
+          - cmk
           type: string
-          maxLength: 253
+          x-spec-enum-id: c4768c0cec6019a3
           minLength: 1
-        description: The CPU manager, such as `kubelet`.
+        description: The CPU manager.
       - in: query
         name: node
         schema:
@@ -1337,6 +1459,14 @@ paths:
           x-spec-enum-id: aad4ac1b7fa51dc5
           minLength: 1
         description: What the pool is for.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
       tags:
       - pools
       security:
@@ -1571,6 +1701,18 @@ components:
             - Burstable
             - Guaranteed
           - type: 'null'
+        kind:
+          anyOf:
+          - enum:
+            - app
+            - ephemeral
+            - init
+            - sidecar
+          - type: 'null'
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
         manager:
           anyOf:
           - type: string
@@ -1587,7 +1729,21 @@ components:
           anyOf:
           - type: number
           - type: 'null'
+        admitted:
+          anyOf:
+          - type: number
+          - type: 'null'
+        baseline:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
         declared:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        owned:
           anyOf:
           - type: string
             pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
@@ -1601,6 +1757,12 @@ components:
           anyOf:
           - type: string
             pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        memory_nodes:
+          anyOf:
+          - type: array
+            items:
+              type: integer
           - type: 'null'
         cgroup:
           anyOf:
@@ -1635,13 +1797,19 @@ components:
       - id
       - running
       - qos
+      - kind
+      - workload
       - manager
       - pool
       - exclusive
       - asked
+      - admitted
+      - baseline
       - declared
+      - owned
       - enforced
       - affinity
+      - memory_nodes
       - cgroup
       - usage
       - node
@@ -1737,7 +1905,11 @@ components:
       - largest_fit
     Container:
       title: Container
-      description: A container, or a grant whose container is not running.
+      description: |-
+        A container, or a grant whose container is not running.
+
+        `asked` and `admitted` are numbers of CPUs, and differ during a resize. `baseline` is the first grant.
+        `owned` is the part of `declared` that no other pod may use.
       type: object
       properties:
         namespace:
@@ -1771,6 +1943,18 @@ components:
             - Burstable
             - Guaranteed
           - type: 'null'
+        kind:
+          anyOf:
+          - enum:
+            - app
+            - ephemeral
+            - init
+            - sidecar
+          - type: 'null'
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
         manager:
           anyOf:
           - type: string
@@ -1787,7 +1971,21 @@ components:
           anyOf:
           - type: number
           - type: 'null'
+        admitted:
+          anyOf:
+          - type: number
+          - type: 'null'
+        baseline:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
         declared:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        owned:
           anyOf:
           - type: string
             pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
@@ -1801,6 +1999,12 @@ components:
           anyOf:
           - type: string
             pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        memory_nodes:
+          anyOf:
+          - type: array
+            items:
+              type: integer
           - type: 'null'
         cgroup:
           anyOf:
@@ -1819,13 +2023,19 @@ components:
       - id
       - running
       - qos
+      - kind
+      - workload
       - manager
       - pool
       - exclusive
       - asked
+      - admitted
+      - baseline
       - declared
+      - owned
       - enforced
       - affinity
+      - memory_nodes
       - cgroup
       - usage
     ContainerSeries:
@@ -1965,12 +2175,17 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
         simulated:
           type: boolean
         cpu_hours:
           type: number
       required:
       - namespace
+      - workload
       - simulated
       - cpu_hours
     CpuHoursPage:
@@ -1995,8 +2210,8 @@ components:
       - results
     Event:
       title: Event
-      description: '`code` is set for the events of a finding. Later releases may
-        add kinds.'
+      description: '`code` is for a finding, `gained` and `lost` are for a resize.
+        Later releases may add kinds.'
       type: object
       properties:
         id:
@@ -2030,6 +2245,16 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        gained:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        lost:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
       required:
       - id
       - at
@@ -2042,6 +2267,8 @@ components:
       - pod
       - cpus
       - code
+      - gained
+      - lost
     EventPage:
       title: EventPage
       type: object
@@ -2159,6 +2386,10 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        settle_seconds:
+          anyOf:
+          - type: integer
+          - type: 'null'
         id:
           type: string
         since:
@@ -2190,6 +2421,7 @@ components:
       - message
       - remedy
       - confirm
+      - settle_seconds
       - id
       - since
       - state
@@ -2332,6 +2564,16 @@ components:
             - info
             - warning
           - type: 'null'
+        has_agent:
+          type: boolean
+        deleted:
+          type: boolean
+        labels:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
         online:
           anyOf:
           - type: string
@@ -2363,6 +2605,9 @@ components:
       - simulated
       - in_gap
       - severity
+      - has_agent
+      - deleted
+      - labels
       - online
       - managers
       - capacity
@@ -2577,6 +2822,10 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        settle_seconds:
+          anyOf:
+          - type: integer
+          - type: 'null'
         id:
           type: string
         since:
@@ -2596,6 +2845,7 @@ components:
       - message
       - remedy
       - confirm
+      - settle_seconds
       - id
       - since
       - state
@@ -2611,6 +2861,14 @@ components:
           type: string
         simulated:
           type: boolean
+        deleted:
+          type: boolean
+        labels:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
         topology:
           anyOf:
           - $ref: '#/components/schemas/Topology'
@@ -2623,6 +2881,8 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Manager'
+        grants_known:
+          type: boolean
         pools:
           type: array
           items:
@@ -2655,9 +2915,12 @@ components:
       - name
       - observed_at
       - simulated
+      - deleted
+      - labels
       - topology
       - layout
       - managers
+      - grants_known
       - pools
       - capacity
       - containers

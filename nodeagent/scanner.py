@@ -12,9 +12,8 @@ from nodeagent.readers.cgroups import CgroupReading, read_containers
 from nodeagent.readers.context import ScanContext
 from nodeagent.readers.counters import read_counters
 from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
-from nodeagent.readers.kubelet_checkpoint import KUBELET_FOLDER, read_checkpoint
-from nodeagent.readers.kubelet_config import read_kubelet_config
-from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, Names, read_names
+from nodeagent.readers.kubelet import KubeletReader
+from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, Names, pod_names, read_names
 from nodeagent.readers.processes import read_affinity, read_command
 from nodeagent.readers.source import SourceReader, clean
 from nodeagent.readers.sysfs import CPU_FOLDER
@@ -38,48 +37,48 @@ class Scanner:
     def __init__(self, root: HostRoot) -> None:
         self._root = root
         self._topology: tuple[str, Topology] | None = None
+        self._kubelet = KubeletReader(root)
+        self._pod_names: dict[str, PodName] = {}
         self._affinities: dict[CgroupReading, CpuSet] = {}
 
     def scan(self) -> Scan:
         self._affinities = {}
-        return self.scan_changes()
+        return self._scan(is_full=True)
 
     def scan_changes(self) -> Scan:
         """Threads are the costly part, so only those of containers whose cgroup changed are read again."""
+        return self._scan(is_full=False)
+
+    def _scan(self, is_full: bool) -> Scan:
         self._root.forget()
         topology, topology_status = self._read_topology()
-        cgroups, names_source, processes, counters_source, usage, checkpoint_source, config_source = (
+        cgroups, names_source, processes, counters_source, usage = (
             SourceReader(self._root, name)
-            for name in (
-                "cgroups",
-                "container-names",
-                "processes",
-                "container-counters",
-                "cpu-usage",
-                "kubelet-checkpoint",
-                "kubelet-config",
-            )
+            for name in ("cgroups", "container-names", "processes", "container-counters", "cpu-usage")
         )
         tree = read_cgroup_tree(cgroups)
         readings = read_containers(cgroups, tree) if tree else {}
         # After the cgroups: a container is granted its CPUs before it starts, so none is seen without its grant.
-        checkpoint, config = read_checkpoint(checkpoint_source), read_kubelet_config(config_source)
+        kubelet = self._kubelet.read(is_full, frozenset(readings))
         names = read_names(names_source)
-        if tree and (checkpoint or config) and not tree.has_pod_root:
+        if tree and (kubelet.checkpoint or kubelet.config) and not tree.has_pod_root:
             pods, why_no_pods = None, f"no kubepods cgroup: is the host's /{CGROUP_FOLDER} mounted?"
         else:
             pods = self._pods(tree, readings, names, processes, topology) if tree else None
             why_no_pods = f"no /{CGROUP_FOLDER}"
+        self._pod_names = pod_names(names, pods or [], kubelet.checkpoint, kubelet.pod_resources, self._pod_names)
         counters = _read_all_counters(counters_source, tree, readings) if tree else {}
         cpu_times = read_cpu_times(usage)
         facts, manager_sources = self._read_managers(ScanContext(tree, readings))
         report = NodeReport(
-            **facts,
             topology=topology,
             pods=pods,
-            pod_names=_pod_names(names, pods or [], set(checkpoint.entries if checkpoint else ())) if names else {},
-            checkpoint=checkpoint,
-            kubelet_config=config,
+            pod_names=self._pod_names,
+            checkpoint=kubelet.checkpoint,
+            kubelet_config=kubelet.config,
+            memory_nodes=kubelet.memory_nodes,
+            pod_resources=kubelet.pod_resources,
+            **facts,
             sources=[
                 topology_status,
                 cgroups.status(pods is not None, why_no_pods),
@@ -87,12 +86,11 @@ class Scanner:
                 processes.status(bool(self._affinities), "no container's processes are in sight"),
                 counters_source.status(bool(counters), "no container has CPU counters"),
                 usage.status(cpu_times is not None, "no /proc/stat"),
-                checkpoint_source.status(checkpoint is not None, f"no /{KUBELET_FOLDER}/cpu_manager_state"),
-                config_source.status(config is not None, f"no /{KUBELET_FOLDER}/config.yaml"),
+                *kubelet.sources,
                 *manager_sources,
             ],
         )
-        folders = [CPU_FOLDER, CGROUP_FOLDER, KUBELET_FOLDER, POD_LOGS, CONTAINER_LOGS, *(tree.folders if tree else ())]
+        folders = [CPU_FOLDER, CGROUP_FOLDER, kubelet.folder, POD_LOGS, CONTAINER_LOGS, *(tree.folders if tree else ())]
         folders += [folder for reader in _MANAGER_READERS.values() for folder in reader.FOLDERS]
         return Scan(report, counters, cpu_times, folders)
 
@@ -160,13 +158,3 @@ def _read_all_counters(
         for found in tree.containers
         if found.id in readings and (counters := read_counters(source, tree, found.folder, readings[found.id].folder))
     }
-
-
-def _pod_names(names: Names, pods: list[PodCgroup], granted: set[str]) -> dict[str, PodName]:
-    """Logs outlive their pods, so only the names of pods with a cgroup or a grant are reported."""
-    found = {uid: names.pods[uid] for uid in granted | {pod.uid for pod in pods} if uid in names.pods}
-    for pod in pods:
-        for container in pod.containers:
-            if pod.uid not in found and (named := names.of_container(container.id)):
-                found[pod.uid] = named[0]
-    return found

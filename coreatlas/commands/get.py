@@ -22,7 +22,7 @@ _TABLE_COLUMNS: dict[str, Sequence[str]] = {
     "events": ("at", "node", "kind", "message"),
     "usage": _USAGE,
     "container-usage": ("node", "time", "subject", *_RATES),
-    "cpu-hours": ("namespace", "cpu_hours"),
+    "cpu-hours": ("namespace", "workload", "cpu_hours"),
 }
 _FLAGS = {"start": "--from", "end": "--to"}
 _TIMES = ("at", "start", "end")
@@ -36,11 +36,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         for name in _filters(kind):
             if name == "name":
                 command.add_argument("name", metavar="NODE")
-            elif name == "include_brief":
-                command.add_argument("--include-brief", action="store_const", const=True)
-            else:
-                flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
-                command.add_argument(flag, dest=name, metavar="TIME" if name in _TIMES else None)
+                continue
+            flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+            if name.startswith("include_"):
+                command.add_argument(flag, action="store_const", const=True)
+            else:  # Repeats are passed on, so that the API can take them or refuse them.
+                command.add_argument(flag, dest=name, action="append", metavar="TIME" if name in _TIMES else None)
         form = command.add_mutually_exclusive_group()
         for flag in ("json", "svg" if kind == "node" else "csv"):
             form.add_argument(f"--{flag}", dest="form", action="store_const", const=flag)

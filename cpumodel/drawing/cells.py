@@ -25,7 +25,7 @@ class Cell(NamedTuple):
 
 
 def owners(document: NodeDocument) -> list[Container]:
-    return [container for container in document.containers if container.exclusive and container.declared]
+    return [container for container in document.containers if container.owned]
 
 
 def is_settled(finding: Finding) -> bool:
@@ -38,7 +38,7 @@ def cells(document: NodeDocument) -> dict[int, Cell]:
         return {}
     # A running container comes last, so that it covers the finished init container whose CPU it reused.
     holders = sorted(enumerate(owners(document)), key=lambda holder: bool(holder[1].running))
-    owner_of = {cpu: place for place, container in holders for cpu in container.declared or ()}
+    owner_of = {cpu: place for place, container in holders for cpu in container.owned or ()}
     faulty = CpuSet.union(f.cpus for f in document.findings if is_settled(f) and f.code not in _WHOLE_POOL_CODES)
 
     def role(cpu: int) -> CellRole:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.document import Finding, Pool, Unchecked
+from cpumodel.rules.common import stale_pods
 from cpumodel.state import NodeState
 from cpumodel.text import counted
 
@@ -39,8 +40,6 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
 
 
 def _has_stale_grant(state: NodeState, pool: Pool) -> bool:
-    """The kubelet's next admission frees the CPUs of a pod that is gone, which shows in its having no cgroup."""
-    if pool.manager != "kubelet":
-        return False
-    present = {pod.uid for pod in state.report.pods or ()}
-    return any(c.pool == pool.name and c.manager == pool.manager and c.pod_uid not in present for c in state.containers)
+    """The kubelet's next admission frees the CPUs of a pod that is gone."""
+    holders = (c.pod_uid for c in state.containers if c.pool == pool.name and c.manager == pool.manager)
+    return pool.manager == "kubelet" and bool(stale_pods(state, holders))

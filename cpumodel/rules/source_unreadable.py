@@ -16,6 +16,8 @@ _MOUNTS = {
     "cpu-usage": "/proc",
     "kubelet-checkpoint": "/var/lib/kubelet",
     "kubelet-config": "/var/lib/kubelet",
+    "kubelet-memory": "/var/lib/kubelet",
+    "pod-resources": "/var/lib/kubelet/pod-resources",
 }
 
 

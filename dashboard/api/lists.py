@@ -14,6 +14,7 @@ from dashboard import clock
 from dashboard.api.paging import DEFAULT_LIMIT, Pager
 from dashboard.api.parameters import ListQuery
 from dashboard.api.tables import MAX_CSV_ROWS, csv_response, wants_csv
+from dashboard.queries.labels import selected_nodes
 
 
 class ListView(APIView):
@@ -21,6 +22,7 @@ class ListView(APIView):
 
     query: ClassVar[type[ListQuery]]
     table_name: ClassVar[str]
+    node_field: ClassVar[str] = "node"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         """The rows, and the unique column that orders them."""
@@ -32,7 +34,11 @@ class ListView(APIView):
     def pinned_times(self, filters: dict[str, Any], now: int) -> dict[str, int]:
         """The times that later pages must share with this one; `-1h` would move between requests."""
         period = filters.get("period")
-        times = {"at": filters.get("at"), "from": period and period.start, "to": period and period.end}
+        times = {
+            "at": now if filters.get("at") is None else filters["at"],
+            "from": period and period.start,
+            "to": period and period.end,
+        }
         return {name: at for name, at in times.items() if at is not None and name in self.request.query_params}
 
     def get(self, request: Request) -> HttpResponseBase:
@@ -40,7 +46,10 @@ class ListView(APIView):
         filters = self.query.read(request, now)
         as_csv = wants_csv(request, filters.pop("format", None))
         limit, cursor = filters.pop("limit", None), filters.pop("cursor", None)
+        selector = filters.pop("selector", None)
         rows, ordering = self.find(filters, now)
+        if selector:
+            rows = rows.filter(**{f"{self.node_field}__in": selected_nodes(selector, filters.get("at"))})
         if as_csv and not (limit or cursor):
             if rows[MAX_CSV_ROWS : MAX_CSV_ROWS + 1].exists():
                 message = (

@@ -14,7 +14,7 @@ from rest_framework.utils.urls import replace_query_param
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
 _CURSOR = re.compile(rb"(?:[orp]=[^&=]+(?:&|$))*")
-_POSITION = re.compile(r"[ -~]{1,600}")
+_POSITION = re.compile(r"[^\x00-\x1f]+")
 
 
 class Pager(CursorPagination):

@@ -9,7 +9,9 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from cpumodel.limits import MAX_CPUS
+from cpumodel.managers import MANAGER_NAMES
 from cpumodel.moments import LAST_MOMENT
+from cpumodel.selector import Requirement, parse_selector
 from cpumodel.text import printable
 from cpumodel.times import parse_step_seconds, parse_time
 from dashboard.api.paging import DEFAULT_LIMIT, MAX_LIMIT
@@ -39,6 +41,15 @@ class Step(serializers.Field[int, str, str, Any]):
             raise ValidationError(str(error)) from error
 
 
+@extend_schema_field({"type": "string", "maxLength": 1000, "examples": ["pool=ran,zone in (a,b)"]})
+class Selector(serializers.Field[list[Requirement], str, str, Any]):
+    def to_internal_value(self, data: str) -> list[Requirement]:
+        try:
+            return parse_selector(data)
+        except ValueError as error:
+            raise ValidationError(str(error)) from error
+
+
 class AnyOf(serializers.ListField):
     """Several values, repeated or separated by commas."""
 
@@ -55,6 +66,10 @@ class AnyOf(serializers.ListField):
 
 def text(meaning: str) -> serializers.CharField:
     return serializers.CharField(required=False, max_length=253, help_text=meaning)
+
+
+def manager(meaning: str) -> serializers.ChoiceField:
+    return serializers.ChoiceField(MANAGER_NAMES, required=False, help_text=meaning)
 
 
 def switch(meaning: str) -> serializers.BooleanField:
@@ -114,6 +129,7 @@ class PeriodQuery(Query):
 
 
 class TableQuery(Query):
+    selector = Selector(required=False, help_text="Only the nodes whose labels match, as in `kubectl -l`.")
     format = serializers.ChoiceField(["json", "csv"], required=False, help_text="`Accept: text/csv` works too.")
 
 
@@ -124,4 +140,4 @@ class ListQuery(TableQuery):
         max_value=MAX_LIMIT,
         help_text=f"Results per page; {DEFAULT_LIMIT} by default. CSV without a limit is the whole list.",
     )
-    cursor = serializers.CharField(required=False, max_length=2000, help_text="From a `next` or `previous` link.")
+    cursor = serializers.CharField(required=False, max_length=10_000, help_text="From a `next` or `previous` link.")

@@ -19,4 +19,4 @@ def forget_after(node: Node, at: int) -> None:
     node.heard_at = runs.order_by("first").values_list("last", flat=True).last()
     node.is_silent = unresolved().filter(node=node, code=node_silent.CODE).exists()
     node.summary = None  # The next message writes it again.
-    node.save()
+    node.save(update_fields=["heard_at", "is_silent", "summary"])

@@ -2,12 +2,15 @@
 
 import numpy as np
 from django.db import transaction
+from msgspec.structs import astuple, replace
 
 from cpumodel.moments import DAY, HOUR, MINUTE, SECOND
-from cpumodel.report import ContainerCounters, NodeReport
+from cpumodel.objects import ClusterObjects
+from cpumodel.report import ContainerCounters, CpuCounters, NodeReport
 from cpumodel.simulation.node import SimulatedNode
 from cpumodel.timeline import GAP_MS
 from dashboard.history.models import Chunk, Node
+from dashboard.history.objects import store_objects
 from dashboard.history.packing import pack
 from dashboard.history.recorder import NodeRecorder, Sighting
 from dashboard.usage.slots import Slots
@@ -28,7 +31,11 @@ def seed_history(simulated: SimulatedNode, now: int) -> None:
     with transaction.atomic():
         node, is_new = Node.objects.get_or_create(name=simulated.name, defaults={"simulated": True})
         if is_new:
-            NodeRecorder(node).record(past.sightings, now)
+            for at, objects in past.objects.items():
+                store_objects(node.name, objects, at)
+            recorder = NodeRecorder(node)
+            recorder.record(past.sightings, now)
+            recorder.join_objects(now)
             Chunk.objects.bulk_create(past.chunks(node))
 
 
@@ -37,6 +44,7 @@ class _Past:
 
     def __init__(self, node: SimulatedNode, now: int) -> None:
         self.sightings: list[Sighting] = []
+        self.objects: dict[int, ClusterObjects] = {}
         self._loads: dict[int, bytes] = {}
         self._readings: dict[int, list[ContainerCounters]] = {}
         self._now = now
@@ -54,9 +62,11 @@ class _Past:
                 if node.report() is not last_report and changed_at + _LAG_MS < now:
                     last_report = node.report()
                     self.sightings.append(Sighting(at, last_report))
+                    self.objects[at] = node.objects()
                 node.reconcile()
             self._loads[slot] = node.usage()
             self._readings[slot] = node.counters()
+        self.sightings.append(Sighting(now))
         node.seconds_between_changes = usual_pace
 
     def chunks(self, node: Node) -> list[Chunk]:
@@ -84,8 +94,13 @@ class _Past:
             load == 100, 100, np.minimum(100, load * self._noise.uniform(0.8, 1.2, (len(offsets), len(load))))
         )
         usage = pack([(offset, row.tobytes()) for offset, row in zip(offsets, noisy.astype(np.uint8), strict=True)])
-        counters = self._counters(range(start, start + MINUTE))
+        counters = pack([(0, [_fifth_of(reading) for reading in self._readings[start - start % _SLOT_MS]])])
         return Chunk(node=node, step_seconds=RAW.step_seconds, start=start, usage=usage, counters=counters)
 
     def _counters(self, span: range) -> bytes:
         return pack([(slot - span.start, readings) for slot, readings in self._readings.items() if slot in span])
+
+
+def _fifth_of(reading: ContainerCounters) -> ContainerCounters:
+    recent = reading.recent and CpuCounters(*(count and count // 5 for count in astuple(reading.recent)))
+    return replace(reading, recent=recent, interval_ms=reading.interval_ms // 5)

@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from msgspec.structs import asdict
 
 from cpumodel.assemble import build_document, worst_first
 from cpumodel.codec import to_json
 from cpumodel.document import TrackedFinding, TrackedNode
 from cpumodel.moments import SECOND, to_datetime
+from cpumodel.objects import ClusterObjects
 from cpumodel.report import ContainerCounters, NodeReport
 from dashboard.history.entries import episode_of, unresolved
 from dashboard.history.models import FindingVersion, Node, Report
+from dashboard.history.objects import objects_at
 from dashboard.history.packing import unpack
 
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -23,26 +25,34 @@ def reporting_nodes() -> QuerySet[Node]:
     return Node.objects.exclude(summary=None)
 
 
+def present_nodes() -> QuerySet[Node]:
+    """Less those that were removed from the cluster and have no agent still reporting."""
+    return reporting_nodes().exclude(Q(is_silent=True) | Q(stream=""), is_deleted=True)
+
+
 def current_document(node: Node) -> TrackedNode:
     """The last known state, however long ago that was."""
     assert node.heard_at is not None
-    report = unpack(Report.objects.filter(node=node).latest("at").body, NodeReport)
+    report = Report.objects.filter(node=node).latest("at")
+    report.agent_version, report.clock_offset_ms = node.agent_version, node.clock_offset_ms
     counters = unpack(node.counters, list[ContainerCounters]) if node.counters else []
-    return tracked_node(node, node.heard_at, report, counters, unresolved().filter(node=node))
+    return tracked_node(node, node.heard_at, report, objects_at(node), counters, unresolved().filter(node=node))
 
 
 def tracked_node(
     node: Node,
     observed_at: int,
-    report: NodeReport,
+    report: Report,
+    objects: ClusterObjects,
     counters: list[ContainerCounters],
     findings: Iterable[FindingVersion],
 ) -> TrackedNode:
-    document = build_document(node.name, to_datetime(observed_at), report, counters, node.simulated)
+    facts = unpack(report.body, NodeReport)
+    document = build_document(node.name, to_datetime(observed_at), facts, counters, node.simulated, objects)
     return TrackedNode(
         **{**asdict(document), "findings": tracked_findings(findings)},
-        agent_version=node.agent_version,
-        clock_offset_seconds=node.clock_offset_ms / SECOND,
+        agent_version=report.agent_version,
+        clock_offset_seconds=report.clock_offset_ms / SECOND,
     )
 
 

@@ -1,6 +1,7 @@
 """Writes what a timeline derived, and takes it back when late data calls for another derivation."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 
@@ -17,6 +18,7 @@ from dashboard.history.packing import cpu_mask
 IntervalRow = Assignment | PoolVersion | ProfileVersion
 INTERVAL_TABLES: tuple[type[IntervalRow], ...] = (Assignment, PoolVersion, ProfileVersion)
 _IDS_PER_QUERY = 500
+_SORTED_LENGTH = 400  # The longest real subject. It goes into cursors.
 
 
 def write_entries(node: Node, entries: Entries) -> None:
@@ -35,6 +37,8 @@ def write_entries(node: Node, entries: Entries) -> None:
             pod=change.pod,
             code=change.code,
             cpus=str(change.cpus),
+            gained=None if change.gained is None else str(change.gained),
+            lost=None if change.lost is None else str(change.lost),
             cpu_mask=cpu_mask(change.cpus),
         )
         for identity, (at, change) in entries.events.items()
@@ -100,12 +104,16 @@ def _row(record: Record) -> IntervalRow:
         case AssignmentRecord(container=container):
             return Assignment(
                 container=to_json(container),
+                subject=container.subject[:_SORTED_LENGTH],
+                pod_uid=container.pod_uid,
+                workload=container.workload,
                 namespace=container.namespace,
                 pod=container.pod,
                 manager=container.manager,
                 pool=container.pool,
                 exclusive=container.exclusive,
                 follows_pool=record.follows_pool,
+                owned_mask=cpu_mask(container.owned or NO_CPUS),
                 cpu_mask=cpu_mask((container.declared or NO_CPUS) | (container.enforced or NO_CPUS)),
             )
         case Pool():
@@ -117,7 +125,12 @@ def _row(record: Record) -> IntervalRow:
                 cpu_mask=cpu_mask(record.cpus or NO_CPUS),
             )
         case ProfileRecord():
-            return ProfileVersion(managers=f",{','.join(record.managers)},", free=record.free)
+            labels = None if record.labels is None else _between_commas(map("=".join, record.labels.items()))
+            return ProfileVersion(managers=_between_commas(record.managers), free=record.free, labels=labels)
+
+
+def _between_commas(items: Iterable[str]) -> str:
+    return f",{','.join(items)},"
 
 
 def _write_episode(node: Node, episode: Episode) -> None:

@@ -41,8 +41,10 @@ class OfNode(models.Model):
 
 
 class Report(OfNode):
-    """A node's state from `at` until its next report."""
+    """A node's state from `at` until its next report, with what was known of its agent then."""
 
+    agent_version = models.TextField(default="")
+    clock_offset_ms = models.BigIntegerField(default=0)
     at = models.BigIntegerField()
     digest = models.BinaryField()
     body = models.BinaryField()
@@ -58,6 +60,7 @@ class ObjectsVersion(OfNode):
     at = models.BigIntegerField()
     digest = models.BinaryField()
     body = models.BinaryField()
+    is_deleted = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["node", "at"], name="one_objects_version_per_moment")]
@@ -116,6 +119,8 @@ class Assignment(Interval):
     """`container` is JSON; the columns beside it are for filters."""
 
     container = models.BinaryField()
+    subject = models.TextField()
+    pod_uid = models.TextField()
     namespace = models.TextField(null=True)
     pod = models.TextField(null=True)
     workload = models.TextField(null=True)
@@ -123,6 +128,7 @@ class Assignment(Interval):
     pool = models.TextField(null=True)
     exclusive = models.BooleanField(null=True)
     follows_pool = models.BooleanField()
+    owned_mask = models.TextField()
     cpu_mask = models.TextField()
 
     class Meta(Interval.Meta):
@@ -140,11 +146,11 @@ class PoolVersion(Interval):
 
 
 class ProfileVersion(Interval):
-    """`managers` is names between commas, such as `,kubelet,`."""
+    """`managers` and `labels` are between commas, such as `,kubelet,` and `,pool=ran,`."""
 
     managers = models.TextField()
     free = models.IntegerField(null=True)
-    labels = models.JSONField(null=True)
+    labels = models.TextField(null=True)
 
 
 class FindingVersion(OfNode):
@@ -179,6 +185,8 @@ class Event(OfNode):
     pod = models.TextField(null=True)
     code = models.CharField(max_length=40, null=True)
     cpus = models.TextField()
+    gained = models.TextField(null=True)
+    lost = models.TextField(null=True)
     cpu_mask = models.TextField()
 
     class Meta:

@@ -21,7 +21,7 @@ def store_objects(name: str, objects: ClusterObjects, now: int) -> bool:
     if ObjectsVersion.objects.filter(node=node, at=node.objects_at, digest=digest).exists():
         return False
     at = max(now, node.objects_at + 1)
-    ObjectsVersion.objects.create(node=node, at=at, digest=digest, body=pack(objects))
+    ObjectsVersion.objects.create(node=node, at=at, digest=digest, body=pack(objects), is_deleted=objects.is_deleted)
     Node.objects.filter(pk=node.pk).update(objects_at=at)
     return True
 
@@ -29,5 +29,5 @@ def store_objects(name: str, objects: ClusterObjects, now: int) -> bool:
 def objects_at(node: Node, at: int | None = None) -> ClusterObjects:
     """Those of a moment, or the newest."""
     versions = ObjectsVersion.objects.filter(node=node).order_by("at")
-    version = (versions if at is None else versions.filter(at__lte=at)).last() if node.objects_at else None
+    version = (versions if at is None else versions.filter(at__lte=at)).last()
     return unpack(version.body, ClusterObjects) if version else NO_OBJECTS

@@ -7,6 +7,7 @@ from django.conf import settings
 from msgspec.structs import replace
 
 from cpumodel.codec import to_json
+from cpumodel.objects import ClusterObjects
 from cpumodel.report import NodeReport
 from cpumodel.rules import node_silent
 from cpumodel.summary import summarise
@@ -14,9 +15,13 @@ from cpumodel.timeline import GAP_MS, Timeline
 from cpumodel.wire import report_digest
 from dashboard.history.documents import tracked_findings
 from dashboard.history.entries import episode_of, open_interval_ids, undo_from, unresolved, write_entries
-from dashboard.history.models import Node, Presence, Report
+from dashboard.history.models import Node, ObjectsVersion, Presence, Report
+from dashboard.history.objects import objects_at
 from dashboard.history.packing import pack, unpack
+from dashboard.history.replay import replay
 from dashboard.history.silence import note_silence
+
+_ALWAYS_SAVED = ("heard_at", "joined_at", "is_silent", "is_deleted")
 
 
 class Sighting(NamedTuple):
@@ -35,7 +40,7 @@ class NodeRecorder:
         self._run = Presence.objects.filter(node=node).order_by("first").last()
         newest = Report.objects.filter(node=node).order_by("at").last()
         self.state_at, self.digest = (newest.at, bytes(newest.digest)) if newest else (-1, b"")
-        self._timeline = self._timeline_after(newest)
+        self._timeline = self._timeline_after(newest, objects_at(node, node.joined_at))
 
     @property
     def next_due(self) -> int | None:
@@ -61,6 +66,15 @@ class NodeRecorder:
         self.node.heard_at = self._run.last
         return self._finish(is_changed or bool(late), now, listening_since=now)
 
+    def join_objects(self, now: int) -> bool:
+        """Take in the objects that the watcher has stored since last time. Returns whether the document changed."""
+        self.node.refresh_from_db(fields=["objects_at"])
+        unjoined = ObjectsVersion.objects.filter(node=self.node, at__gt=self.node.joined_at).order_by("at")
+        if since := unjoined.values_list("at", flat=True).first():
+            self._derive_again(since)
+        self.node.joined_at = max(self.node.joined_at, self.node.objects_at)
+        return self._finish(True, now, listening_since=now)
+
     def note_absence(self, now: int, listening_since: int) -> bool:
         """Begin the gap of a node that has stopped reporting. Returns whether its document changed."""
         if self._run and now > self._run.last + GAP_MS:
@@ -70,16 +84,22 @@ class NodeRecorder:
     def _store(self, at: int, report: NodeReport, digest: bytes) -> bool:
         if at <= self.state_at and Report.objects.filter(node=self.node, at=at).exists():
             return False
-        Report.objects.create(node=self.node, at=at, digest=digest, body=pack(report))
+        Report.objects.create(
+            node=self.node,
+            at=at,
+            digest=digest,
+            body=pack(report),
+            agent_version=self.node.agent_version,
+            clock_offset_ms=self.node.clock_offset_ms,
+        )
         if at > self.state_at:
             self.state_at, self.digest = at, digest
         return True
 
     def _is_next(self, at: int) -> bool:
         """Whether nothing that is already derived lies at or after this moment."""
-        if self._run is None:
-            return True
-        return at > self._run.last + (GAP_MS if self._timeline.is_interrupted else 0)
+        after_run = self._run.last + (GAP_MS if self._timeline.is_interrupted else 0) if self._run else 0
+        return at > max(after_run, self.node.joined_at)
 
     def _append(self, at: int, report: NodeReport | None) -> None:
         if self._run and at <= self._run.last + GAP_MS:
@@ -93,10 +113,10 @@ class NodeRecorder:
 
     def _add_presence(self, at: int) -> bool:
         """Returns whether the moment is news."""
-        assert self._run
-        if self._run.first <= at <= self._run.last:
+        if self._run and self._run.first <= at <= self._run.last:
             return False
-        self._run.save(update_fields=["last"])
+        if self._run:
+            self._run.save(update_fields=["last"])
         runs = Presence.objects.filter(node=self.node)
         near = list(runs.filter(first__lte=at + GAP_MS, last__gte=at - GAP_MS))
         if any(run.first <= at <= run.last for run in near):
@@ -110,29 +130,17 @@ class NodeRecorder:
     def _derive_again(self, since: int) -> None:
         write_entries(self.node, self._timeline.take_entries())
         undo_from(self.node, since)
-        reports = Report.objects.filter(node=self.node).order_by("at")
-        self._timeline = self._timeline_after(reports.filter(at__lt=since).last())
-        previous: Presence | None = None
-        for run in Presence.objects.filter(node=self.node, last__gte=since).order_by("first"):
-            if previous is None and run.first >= since:
-                previous = Presence.objects.filter(node=self.node, last__lt=since).order_by("first").last()
-            if previous:
-                self._timeline.interrupt(previous.last + GAP_MS)
-            begin = max(run.first, since)
-            rows = list(reports.filter(at__gte=begin, at__lte=run.last))
-            if not rows or rows[0].at > begin:
-                self._timeline.heard(begin)
-            for row in rows:
-                self._timeline.heard(row.at, unpack(row.body, NodeReport))
-            self._timeline.heard(run.last)
-            previous = run
+        report = Report.objects.filter(node=self.node, at__lt=since).order_by("at").last()
+        self._timeline = self._timeline_after(report, objects_at(self.node, since - 1))
+        self.node.joined_at = max(self.node.joined_at, replay(self._timeline, self.node, since))
 
-    def _timeline_after(self, report: Report | None) -> Timeline:
+    def _timeline_after(self, report: Report | None, objects: ClusterObjects) -> Timeline:
         findings = unresolved().filter(node=self.node).exclude(code=node_silent.CODE)
         return Timeline(
             self.node.name,
             settings.SETTLE_SECONDS,
             unpack(report.body, NodeReport) if report else None,
+            objects,
             open_interval_ids(self.node),
             [episode_of(row) for row in findings],
         )
@@ -142,12 +150,16 @@ class NodeRecorder:
         if document and node.is_silent and self._run and now > self._run.last + GAP_MS:
             self._timeline.interrupt(self._run.last + GAP_MS)  # A backlog that ends long ago leaves the node silent.
         entries = self._timeline.take_entries()
+        node.is_deleted = self._timeline.objects.is_deleted
+        was_silent = node.is_silent
         if document:
             note_silence(node, entries, now, listening_since)
         write_entries(node, entries)
-        is_changed = document is not None and (is_changed or bool(entries) or node.summary is None)
+        is_changed = document is not None and (
+            is_changed or bool(entries) or node.summary is None or node.is_silent != was_silent
+        )
         if document and is_changed:
             findings = tracked_findings(unresolved().filter(node=node))
             node.summary = to_json(summarise(replace(document, simulated=node.simulated), findings))
-        node.save(update_fields=["heard_at", "is_silent", "summary"] if is_changed else ["heard_at"])
+        node.save(update_fields=[*_ALWAYS_SAVED, "summary"] if is_changed else _ALWAYS_SAVED)
         return is_changed

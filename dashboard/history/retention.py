@@ -8,22 +8,27 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from cpumodel.moments import DAY
 from dashboard.history.entries import INTERVAL_TABLES
-from dashboard.history.models import Chunk, Event, FindingVersion, Node, Presence, Report
+from dashboard.history.models import Chunk, Event, FindingVersion, Node, ObjectsVersion, Presence, Report
 from dashboard.usage.tiers import HOURLY, ROLL_UPS, kept_ms
 
 _ROWS_PER_STEP = 500
 
 
+def horizon(now: int) -> int:
+    """Where history begins."""
+    return now - round(settings.HISTORY_DAYS * DAY)
+
+
 def expire_some(now: int) -> bool:
     """Delete one small batch. False when nothing is due."""
-    horizon = now - round(settings.HISTORY_DAYS * DAY)
-    for due in (*_due_history(horizon), *_due_chunks(now)):
+    oldest = horizon(now)
+    for due in (*_due_history(oldest), *_due_chunks(now)):
         if ids := list(due.values_list("pk", flat=True)[:_ROWS_PER_STEP]):
             due.filter(pk__in=ids).delete()
             return True
     # What began before the horizon is no longer whole there, so that time becomes a gap.
-    Presence.objects.filter(first__lt=horizon, last__gte=horizon).update(first=horizon)
-    forgotten = Node.objects.filter(~Exists(Chunk.objects.filter(node=OuterRef("pk"))), heard_at__lt=horizon)
+    Presence.objects.filter(first__lt=oldest, last__gte=oldest).update(first=oldest)
+    forgotten = Node.objects.filter(~Exists(Chunk.objects.filter(node=OuterRef("pk"))), heard_at__lt=oldest)
     if node := forgotten.first():
         forgotten.filter(pk=node.pk).delete()
     return node is not None
@@ -35,9 +40,10 @@ def _due_history(horizon: int) -> Iterator[QuerySet[Any]]:
     yield FindingVersion.objects.filter(end__lt=horizon)
     yield FindingVersion.objects.filter(end=None, start__lt=horizon, state="resolved")
     yield Event.objects.filter(at__lt=horizon)
-    # The report that was valid at the horizon stays, however old it is. So does a node's last presence.
-    superseding = Report.objects.filter(node=OuterRef("node"), at__gt=OuterRef("at"), at__lte=horizon)
-    yield Report.objects.filter(Exists(superseding), at__lt=horizon)
+    # What was valid at the horizon stays, however old it is. So does a node's last presence.
+    for versions in (Report.objects, ObjectsVersion.objects):
+        superseding = versions.filter(node=OuterRef("node"), at__gt=OuterRef("at"), at__lte=horizon)
+        yield versions.filter(Exists(superseding), at__lt=horizon)
     yield Presence.objects.filter(last__lt=horizon).exclude(last=F("node__heard_at"))
 
 

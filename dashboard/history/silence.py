@@ -13,18 +13,20 @@ from dashboard.history.models import Node
 def note_silence(node: Node, entries: Entries, now: int, listening_since: int) -> None:
     """Add the change, if there is one, to the entries and to the node."""
     assert node.heard_at is not None
-    is_current = abs(now - node.heard_at) <= GAP_MS
     # After the dashboard's clock went back, the last report lies ahead and says nothing about now.
     heard_at = node.heard_at if node.heard_at <= now + GAP_MS else listening_since
-    if node.is_silent and is_current:
-        row = unresolved().get(node=node, code=node_silent.CODE)
-        episode = replace(episode_of(row), state="resolved", changed_at=max(now, row.start))
-    elif not node.is_silent and (finding := node_silent.check(node.name, heard_at, listening_since, now, GAP_MS)):
+    finding = None if node.is_silent else node_silent.check(node.name, heard_at, listening_since, now, GAP_MS)
+    is_back = node.is_silent and abs(now - node.heard_at) <= GAP_MS
+    if is_back or (node.is_silent and node.is_deleted):
+        for row in unresolved().filter(node=node, code=node_silent.CODE):
+            _add(node, entries, replace(episode_of(row), state="resolved", changed_at=max(now, row.start)))
+    elif finding and node.stream and not node.is_deleted:  # Nothing is expected of a node without an agent.
         since = max(heard_at, listening_since) + GAP_MS
-        episode = Episode(finding, "open", since, changed_at=since, opened_at=since)
-    else:
-        return
+        _add(node, entries, Episode(finding, "open", since, changed_at=since, opened_at=since))
+    node.is_silent = bool(finding) or (node.is_silent and not is_back)
+
+
+def _add(node: Node, entries: Entries, episode: Episode) -> None:
     entries.episodes.append(episode)
-    if change := change_of(episode, was_open=node.is_silent):
+    if change := change_of(episode, was_open=episode.state == "resolved"):
         entries.add_event(node.name, episode.changed_at, change)
-    node.is_silent = not node.is_silent

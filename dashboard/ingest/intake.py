@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -20,6 +20,7 @@ from dashboard.history.packing import pack
 from dashboard.history.recorder import NodeRecorder, Sighting
 from dashboard.ingest.admission import refusal_of
 from dashboard.ingest.clocks import FUTURE_TOLERANCE_MS, clock_offset_ms, has_credible_time
+from dashboard.ingest.cluster_join import NO_AGENT, agentless_nodes_due, nodes_with_new_objects
 from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link, Timed
 from dashboard.live.news import News
 from dashboard.usage.samples import minute_of, store_minute, uncommitted_usage
@@ -63,26 +64,32 @@ class Intake:
         return outcome.news
 
     def tick(self, now: int, flush_all: bool = False) -> News:
-        """Commit the minutes that are over, ask for a fresh look where a finding is due, and note silent nodes."""
+        """Commit finished minutes, ask for a look where a finding is due, join objects, and note silent nodes."""
         ripe = [key for key in self._minutes if flush_all or now >= _flush_time(*key)]
         absent: list[str] = []
         if now > self.listening_since + GAP_MS:
             quiet = reporting_nodes().filter(is_silent=False).exclude(heard_at__range=(now - GAP_MS, now + GAP_MS))
             absent = list(quiet.values_list("name", flat=True)[:_NODES_PER_SWEEP])
+        agentless, changed = agentless_nodes_due(now, self.listening_since), nodes_with_new_objects()
         self._ask_for_due_findings(now)
-        if not (ripe or absent):
+        if not (ripe or absent or agentless or changed):
             return News()
         with self._batch() as outcome:
             for name, start in ripe:
                 with self._for_node(name, outcome):
                     self._commit_minute(name, start, outcome)
-            for name in absent:
-                with self._for_node(name, outcome):
-                    if self._recorder(name).note_absence(now, self.listening_since):
-                        outcome.news.summaries[name] = bytes(summary_json(self._recorder(name).node))
-                    if name not in self._links:
-                        del self._recorders[name]
+            self._update(changed, outcome, lambda recorder: recorder.join_objects(now))
+            self._update(agentless, outcome, lambda recorder: _vouch(recorder, now))
+            self._update(absent, outcome, lambda recorder: recorder.note_absence(now, self.listening_since))
+        for name in set(absent) - self._links.keys():
+            self._recorders.pop(name, None)
         return outcome.news
+
+    def _update(self, names: list[str], outcome: _Outcome, change: Callable[[NodeRecorder], bool]) -> None:
+        for name in names:
+            with self._for_node(name, outcome):
+                if change(self._recorder(name)):
+                    outcome.news.summaries[name] = bytes(summary_json(self._recorder(name).node))
 
     def _take_from(self, link: Link, arrivals: list[Arrival], now: int, outcome: _Outcome) -> None:
         if isinstance(hello := arrivals[0].message, wire.Hello):
@@ -123,10 +130,13 @@ class Intake:
         link.stream, link.greeted_at, link.received_at = hello.stream, received_at, received_at
         recorder = self._recorder(link.name)
         node = recorder.node
+        agent_before = (node.agent_version, node.clock_offset_ms)
         node.clock_offset_ms = link.clock_offset_ms = clock_offset_ms(node, hello, received_at)
         node.stream, node.agent_version = hello.stream, hello.agent_version
         node.save(update_fields=["clock_offset_ms", "stream", "agent_version"])
-        outcome.replies.append((link, wire.Welcome(wire.PROTOCOL_VERSION, recorder.digest)))
+        # History keeps an agent's version and offset with its reports, so a change of either asks for a new one.
+        is_same_agent = agent_before == (node.agent_version, node.clock_offset_ms)
+        outcome.replies.append((link, wire.Welcome(wire.PROTOCOL_VERSION, recorder.digest if is_same_agent else b"")))
         if node.summary:
             outcome.news.summaries[node.name] = bytes(summary_json(node))
 
@@ -215,6 +225,10 @@ class Intake:
             link.reply(reply)
         for name, start in outcome.committed_minutes:
             uncommitted_usage.forget(name, start)
+
+
+def _vouch(recorder: NodeRecorder, now: int) -> bool:
+    return not recorder.node.is_deleted and recorder.record([Sighting(now, None if recorder.digest else NO_AGENT)], now)
 
 
 def _flush_time(name: str, start: int) -> int:

@@ -14,7 +14,7 @@ from cpumodel.codec import to_json
 from cpumodel.document import TrackedNode
 from cpumodel.moments import to_datetime
 from dashboard import clock, telemetry
-from dashboard.history.documents import current_document, reporting_nodes, summary_json
+from dashboard.history.documents import current_document, present_nodes, reporting_nodes, summary_json
 from dashboard.live.hub import GROUP, Hub
 from dashboard.live.news import News
 from dashboard.sockets import close_reason
@@ -132,7 +132,7 @@ def _usage(news: News) -> dict[str, object]:
 
 async def _all_summaries() -> list[msgspec.Raw]:
     def read() -> list[msgspec.Raw]:
-        return [summary_json(node) for node in reporting_nodes().defer("counters")]
+        return [summary_json(node) for node in present_nodes().defer("counters")]
 
     summaries: list[msgspec.Raw] = await database_sync_to_async(read)()
     return summaries

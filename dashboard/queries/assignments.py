@@ -1,10 +1,12 @@
 """Who held what, and when."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Coalesce, Concat
 from msgspec.structs import asdict, replace
 
 from cpumodel import answers
@@ -15,7 +17,7 @@ from cpumodel.moments import LAST_MOMENT, to_datetime
 from cpumodel.timeline import GAP_MS
 from dashboard.history.models import Assignment, Interval, PoolVersion
 from dashboard.history.packing import cpus_in_mask
-from dashboard.queries.common import Period, has_cpu, lasting_in, lasting_now, matching, with_node
+from dashboard.queries.common import Period, bytewise, has_cpu, lasting_in, lasting_now, matching, with_node
 
 
 def find_assignments(
@@ -25,11 +27,12 @@ def find_assignments(
     cpu: int | None = None,
     namespace: str | None = None,
     pod: str | None = None,
+    workload: str | None = None,
     exclusive: bool | None = None,
-) -> QuerySet[Assignment]:
-    """Without a period, the current ones."""
+) -> QuerySet[Any]:
+    """Without a period, the current ones. `position` orders those of one moment, and outlasts a change."""
     rows = Assignment.objects.filter(_lasting(period, now))
-    rows = matching(rows, node__name=node, namespace=namespace, pod=pod, exclusive=exclusive)
+    rows = matching(rows, node__name=node, namespace=namespace, pod=pod, workload=workload, exclusive=exclusive)
     if cpu is not None:
         pool_had_it = PoolVersion.objects.filter(
             _lasting(period, now),
@@ -41,7 +44,8 @@ def find_assignments(
             name=OuterRef("pool"),
         )
         rows = rows.filter(has_cpu(cpu) | Q(Exists(pool_had_it), follows_pool=True))
-    return with_node(rows)
+    position = Concat("node__name", Value(" "), "subject", Value(" "), "pod_uid", output_field=TextField())
+    return with_node(rows).annotate(position=bytewise(position))
 
 
 def describe_assignments(rows: Sequence[Assignment], period: Period | None, now: int) -> list[answers.Assignment]:
@@ -51,9 +55,9 @@ def describe_assignments(rows: Sequence[Assignment], period: Period | None, now:
         container = from_json(bytes(row.container), Container)
         if row.follows_pool:
             versions = pools[row.node_id, row.manager, row.pool]
-            cpus = CpuSet.union(
-                cpus for span, cpus in versions if span.start < (row.end or LAST_MOMENT) and span.end > row.start
-            )
+            first = bisect_right(versions, row.start, key=lambda version: version[0].end)
+            last = bisect_left(versions, row.end or LAST_MOMENT, key=lambda version: version[0].start)
+            cpus = CpuSet.union(cpus for _, cpus in versions[first:last])
             container = replace(container, declared=cpus, enforced=cpus)
         end = end_of(row, now)
         described.append(
@@ -92,7 +96,7 @@ def _pool_versions(
         lasting_in(span),
         node__in={row.node_id for row in members},
         name__in={row.pool for row in members},
-    )
+    ).order_by("start")
     for node, manager, name, start, end, mask in versions.values_list(
         "node", "manager", "name", "start", "end", "cpu_mask"
     ):

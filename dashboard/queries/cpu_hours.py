@@ -1,38 +1,58 @@
-"""Exclusive CPU-hours by namespace, for showback."""
+"""Exclusive CPU-hours by namespace or workload, for showback."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from django.db.models import Q
+
 from cpumodel.answers import CpuHours
-from cpumodel.codec import from_json
-from cpumodel.cpuset import NO_CPUS, CpuSet
-from cpumodel.document import Container
+from cpumodel.cpuset import CpuSet
 from cpumodel.moments import HOUR
+from cpumodel.selector import Requirement
+from dashboard.history.models import Assignment
+from dashboard.history.packing import cpus_in_mask
 from dashboard.queries.assignments import end_of, find_assignments
 from dashboard.queries.common import Period, TooLargeError
+from dashboard.queries.labels import selected_nodes
 
 MAX_INTERVALS = 500_000
 
 
-def cpu_hours(period: Period, now: int, node: str | None = None, namespace: str | None = None) -> list[CpuHours]:
+def cpu_hours(
+    period: Period,
+    now: int,
+    node: str | None = None,
+    namespace: str | None = None,
+    selector: Sequence[Requirement] | None = None,
+    group_by: str = "namespace",
+) -> list[CpuHours]:
     """Largest first. Gaps and the future count for nothing."""
-    rows = find_assignments(period, now, node=node, namespace=namespace, exclusive=True)
+    rows = find_assignments(period, now, node=node, exclusive=True)
+    if namespace:  # A grant has no names at first.
+        rows = rows.filter(Q(namespace=namespace) | Q(namespace=None))
+    if selector:
+        rows = rows.filter(node__in=selected_nodes(selector, None))
     if rows[MAX_INTERVALS : MAX_INTERVALS + 1].exists():
         raise TooLargeError(f"The period has over {MAX_INTERVALS} intervals. Ask for its halves, and add them up.")
-    totals: dict[tuple[str | None, bool], int] = defaultdict(int)
-    for _, of_node in groupby(rows.order_by("node_id").iterator(), key=lambda row: row.node_id):
-        by_pod: dict[tuple[str | None, bool, str], list[tuple[Period, CpuSet]]] = defaultdict(list)
-        for row in of_node:
-            container = from_json(bytes(row.container), Container)
-            span = Period(max(row.start, period.start), min(end_of(row, now) or now, period.end, now))
-            by_pod[row.namespace, row.node.simulated, container.pod_uid].append((span, container.declared or NO_CPUS))
-        for (its_namespace, simulated, _), grants in by_pod.items():
-            totals[its_namespace, simulated] += _cpu_milliseconds(grants)
+    totals: dict[tuple[str | None, str | None, bool], int] = defaultdict(int)
+    for _, same_pod in groupby(rows.order_by("node_id", "pod_uid").iterator(), key=lambda r: (r.node_id, r.pod_uid)):
+        of_pod = list(same_pod)
+        its_namespace = next((row.namespace for row in of_pod if row.namespace), None)
+        workload = next((row.workload for row in of_pod if row.workload and group_by == "workload"), None)
+        if namespace in (None, its_namespace):
+            grants = [_grant(row, period, now) for row in of_pod]
+            totals[its_namespace, workload, of_pod[0].node.simulated] += _cpu_milliseconds(grants)
     hours = [
-        CpuHours(namespace=name, simulated=simulated, cpu_hours=round(ms / HOUR, 6))
-        for (name, simulated), ms in totals.items()
+        CpuHours(namespace=name, workload=workload, simulated=simulated, cpu_hours=round(ms / HOUR, 6))
+        for (name, workload, simulated), ms in totals.items()
     ]
-    return sorted(hours, key=lambda entry: (-entry.cpu_hours, entry.namespace or ""))
+    return sorted(hours, key=lambda entry: (-entry.cpu_hours, entry.namespace or "", entry.workload or ""))
+
+
+def _grant(row: Assignment, period: Period, now: int) -> tuple[Period, CpuSet]:
+    span = Period(max(row.start, period.start), min(end_of(row, now) or now, period.end, now))
+    return span, cpus_in_mask(row.owned_mask)
 
 
 def _cpu_milliseconds(grants: list[tuple[Period, CpuSet]]) -> int:

@@ -35,4 +35,6 @@ def describe_event(row: Event) -> answers.Event:
         pod=row.pod,
         cpus=CpuSet.parse(row.cpus),
         code=row.code,
+        gained=None if row.gained is None else CpuSet.parse(row.gained),
+        lost=None if row.lost is None else CpuSet.parse(row.lost),
     )

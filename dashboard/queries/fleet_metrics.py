@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 from cpumodel import __version__
 from cpumodel.document import SEVERITIES
 from cpumodel.moments import SECOND
-from dashboard.history.documents import reporting_nodes
+from dashboard.history.documents import present_nodes
 from dashboard.history.entries import unresolved
 from dashboard.queries.pools import describe_pool, find_pools
 from dashboard.usage.roll_up import due_chunks
@@ -59,7 +59,7 @@ def _node_metrics() -> Iterator[Metric]:
     up = GaugeMetricFamily("coreatlas_node_reporting", "1 unless the node is silent.", labels=_NODE)
     heard = GaugeMetricFamily("coreatlas_node_last_report_timestamp_seconds", "When it last reported.", labels=_NODE)
     offset = GaugeMetricFamily("coreatlas_node_clock_offset_seconds", "How far its clock is behind.", labels=_NODE)
-    for node in reporting_nodes().defer("summary", "counters"):
+    for node in present_nodes().defer("summary", "counters"):
         labels = [node.name, _flag(node.simulated)]
         up.add_metric(labels, not node.is_silent)
         heard.add_metric(labels, (node.heard_at or 0) / SECOND)

@@ -9,13 +9,15 @@ from msgspec.structs import replace
 
 from cpumodel.document import SEVERITIES, TrackedNode
 from cpumodel.moments import MINUTE
+from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.report import ContainerCounters, NodeReport
 from cpumodel.summary import NodeSummary, summarise
 from cpumodel.timeline import GAP_MS
-from dashboard.history.documents import reporting_nodes, tracked_node
+from dashboard.history.documents import present_nodes, reporting_nodes, tracked_node
 from dashboard.history.entries import lasting_at, unresolved
-from dashboard.history.models import Chunk, FindingVersion, Node, Presence, ProfileVersion, Report
-from dashboard.history.packing import unpack
+from dashboard.history.models import Chunk, FindingVersion, Node, ObjectsVersion, Presence, ProfileVersion, Report
+from dashboard.history.objects import objects_at
+from dashboard.history.packing import pack, unpack
 from dashboard.queries.common import bytewise, matching
 from dashboard.usage.readings import readings_in
 from dashboard.usage.tiers import RAW
@@ -38,18 +40,25 @@ def find_nodes(
     severity: Sequence[str] | None = None,
     min_free: int | None = None,
     max_free: int | None = None,
+    include_deleted: bool = False,
 ) -> QuerySet[Any]:
     """Ordered by `position`. With `at`, the nodes that had reported by then, ready for `summaries_at`."""
-    nodes = (
-        reporting_nodes() if at is None else _as_of(reporting_nodes(), at).exclude(report_id=None).exclude(run_end=None)
-    )
+    if at is None:
+        nodes = reporting_nodes() if include_deleted else present_nodes()
+    else:
+        nodes = _as_of(reporting_nodes(), at).exclude(report_id=None).exclude(run_end=None)
+        nodes = (
+            nodes
+            if include_deleted
+            else nodes.filter(Q(was_deleted=False) | Q(was_deleted=None) | Q(run_end__gt=at - GAP_MS))
+        )
     nodes = matching(nodes, name__icontains=search, simulated=simulated).defer("counters")
     # The present profile of a silent node is its last one, as in its summary.
     profiles = ProfileVersion.objects.filter(Q() if at is None else lasting_at(at), node=OuterRef("pk")).order_by(
         "-start"
     )
     nodes = nodes.alias(managers=Subquery(profiles.values("managers")[:1]), free=Subquery(profiles.values("free")[:1]))
-    nodes = matching(nodes, managers__icontains=manager and f",{manager},", free__gte=min_free, free__lte=max_free)
+    nodes = matching(nodes, managers__contains=manager and f",{manager},", free__gte=min_free, free__lte=max_free)
     if severity:
         nodes = nodes.filter(Q(*(_worst_is(level, at) for level in severity), _connector=Q.OR))
     return nodes.annotate(position=bytewise(F("name")))
@@ -57,14 +66,18 @@ def find_nodes(
 
 def summaries_at(nodes: Sequence[Any], at: int) -> list[NodeSummary]:
     reports = Report.objects.in_bulk([node.report_id for node in nodes])
+    objects = ObjectsVersion.objects.in_bulk([node.objects_id for node in nodes if node.objects_id])
     findings: dict[int, list[FindingVersion]] = defaultdict(list)
     for row in unresolved(at).filter(node__in=[node.pk for node in nodes]):
         findings[row.node_id].append(row)
 
     def summary(node: Any) -> NodeSummary:
         in_gap = at >= node.run_end + GAP_MS
-        report = NodeReport() if in_gap else unpack(reports[node.report_id].body, NodeReport)
-        document = tracked_node(node, min(at, node.run_end), report, [], findings[node.pk])
+        then = unpack(objects[node.objects_id].body, ClusterObjects) if node.objects_id else NO_OBJECTS
+        report = reports[node.report_id]
+        if in_gap:
+            report, then = Report(body=pack(NodeReport())), ClusterObjects(nodes=then.nodes, is_deleted=then.is_deleted)
+        document = tracked_node(node, min(at, node.run_end), report, then, [], findings[node.pk])
         return replace(summarise(document, document.findings), in_gap=in_gap)
 
     return [summary(node) for node in nodes]
@@ -76,14 +89,20 @@ def document_at(node: Node, at: int) -> TrackedNode:
     report_id, run_end = then or (None, None)
     if report_id is None or run_end is None or at >= run_end + GAP_MS:
         raise GapError(run_end if report_id else None)
-    report = unpack(Report.objects.get(pk=report_id).body, NodeReport)
-    return tracked_node(node, min(at, run_end), report, _counters_at(node, at), unresolved(at).filter(node=node))
+    report, findings = Report.objects.get(pk=report_id), unresolved(at).filter(node=node)
+    return tracked_node(node, min(at, run_end), report, objects_at(node, at), _counters_at(node, at), findings)
 
 
 def _as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
     reports = Report.objects.filter(node=OuterRef("pk"), at__lte=at).order_by("-at")
     runs = Presence.objects.filter(node=OuterRef("pk"), first__lte=at).order_by("-first")
-    return nodes.annotate(report_id=Subquery(reports.values("pk")[:1]), run_end=Subquery(runs.values("last")[:1]))
+    objects = ObjectsVersion.objects.filter(node=OuterRef("pk"), at__lte=at).order_by("-at")
+    return nodes.annotate(
+        report_id=Subquery(reports.values("pk")[:1]),
+        run_end=Subquery(runs.values("last")[:1]),
+        objects_id=Subquery(objects.values("pk")[:1]),
+        was_deleted=Subquery(objects.values("is_deleted")[:1]),
+    )
 
 
 def _worst_is(level: str, at: int | None) -> Q:

@@ -14,6 +14,7 @@ from cpumodel.report import ContainerCounters, short_id
 from cpumodel.summary import NodeSummary
 from cpumodel.timeline import GAP_MS
 from dashboard.history.models import Node, Presence
+from dashboard.history.retention import horizon
 from dashboard.queries.assignments import find_assignments
 from dashboard.queries.common import Period, TooLargeError
 from dashboard.usage.series import read_counters, read_usage
@@ -41,7 +42,10 @@ def usage_series(node: Node, period: Period, step_seconds: int | None, now: int)
         cpus=cpus,
         mean=[means[row_of[at]].tolist() if at in row_of else None for at in grid.times],
         peak=[peaks[row_of[at]].tolist() if at in row_of else None for at in grid.times],
-        gaps=[Gap(*map(to_datetime, gap)) for gap in _gaps(node, Period(grid.start, min(grid.end, now)))],
+        gaps=[
+            Gap(*map(to_datetime, gap))
+            for gap in _gaps(node, Period(max(grid.start, horizon(now)), min(grid.end, now)))
+        ],
     )
 
 
@@ -54,7 +58,7 @@ def container_series(
         raise TooLargeError(f"The period has over {MAX_CONTAINER_INTERVALS} intervals. Shorten it, or name a pod.")
     containers = {c.id: c for c in (from_json(bytes(blob), Container) for blob in stored) if c.id}
     grid = choose_grid(node, *period, step_seconds, 2 * len(containers), _COUNTER_SECONDS)
-    readings = read_counters(node, grid)
+    readings = read_counters(node, grid, set(map(short_id, containers)))
     series = [
         _series(container_id, container, [readings.get((at, short_id(container_id))) for at in grid.times])
         for container_id, container in containers.items()

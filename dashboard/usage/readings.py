@@ -1,6 +1,6 @@
 """Container counters over time. A reading and a roll-up have the same shape: a total, and its recent growth."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from msgspec.structs import astuple
 
@@ -13,12 +13,13 @@ Readings = dict[tuple[int, str], ContainerCounters]  # By time and short contain
 _LARGEST_COUNT = 2**63 - 1
 
 
-def readings_in(chunks: Iterable[Chunk]) -> Readings:
+def readings_in(chunks: Iterable[Chunk], wanted: Container[str] | None = None) -> Readings:
     return {
         (chunk.start + offset, reading.short_id): reading
         for chunk in chunks
         for offset, readings in unpack(chunk.counters, CounterReadings)
         for reading in readings
+        if wanted is None or reading.short_id in wanted
     }
 
 

@@ -32,12 +32,12 @@ def read_usage(node: Node, grid: Grid) -> Slots:
     return slots.rows((slots.times >= grid.start) & (slots.times < grid.end))
 
 
-def read_counters(node: Node, grid: Grid) -> readings.Readings:
+def read_counters(node: Node, grid: Grid, wanted: set[str]) -> readings.Readings:
     tiers = _tiers_for(grid)
     chunks = _chunks(node, grid, tiers, "usage", extra_times=[])
-    found = readings.readings_in(chunks[RAW])
+    found = readings.readings_in(chunks[RAW], wanted)
     for tier in tiers[1:]:
-        found = readings.overlaid(readings.readings_in(chunks[tier]), readings.regrouped(found, tier.step_ms))
+        found = readings.overlaid(readings.readings_in(chunks[tier], wanted), readings.regrouped(found, tier.step_ms))
     return readings.regrouped(found, grid.step_ms)
 
 
@@ -53,7 +53,7 @@ def _chunks(node: Node, grid: Grid, tiers: list[Tier], unused: str, extra_times:
         return chunks.filter(start__gt=start - tier.span_ms, start__lt=end).defer(unused).order_by("start")
 
     start, end = grid.start - _NEXT_SAMPLE_MS, grid.end + _NEXT_SAMPLE_MS
-    found = {tiers[-1]: list(within(tiers[-1], start, end))}
+    found: dict[Tier, list[Chunk]] = {}
     fresh = [at for at in extra_times if start <= at < end]
     for fine, coarse in pairwise(tiers):
         fresh += within(fine, start, end).filter(is_rolled_up=False).values_list("start", flat=True)
@@ -61,7 +61,8 @@ def _chunks(node: Node, grid: Grid, tiers: list[Tier], unused: str, extra_times:
         found[fine] = []
         if fresh:
             found[fine] += within(fine, min(fresh) // step_ms * step_ms, (max(fresh) // step_ms + 1) * step_ms)
-    return found
+    # Read last, so that a roll-up in between is in either these or the finer ones.
+    return {**found, tiers[-1]: list(within(tiers[-1], start, end))}
 
 
 def _raw_blocks(chunks: list[Chunk], waiting: dict[int, bytes], step_ms: int) -> Iterator[Slots]:

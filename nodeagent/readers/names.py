@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from cpumodel.report import PodName
+from cpumodel.facts.pod_resources import PodResources
+from cpumodel.report import Checkpoint, PodCgroup, PodName
 from nodeagent.readers.source import SourceReader, clean
 
 POD_LOGS = "var/log/pods"
@@ -42,3 +43,21 @@ def read_names(source: SourceReader) -> Names | None:
             if len(match["id"]) < 64:
                 names.cut_ids.append(match["id"])
     return names
+
+
+def pod_names(
+    logs: Names | None,
+    pods: list[PodCgroup],
+    checkpoint: Checkpoint | None,
+    listed: PodResources | None,
+    known_before: dict[str, PodName],
+) -> dict[str, PodName]:
+    """The names of the pods that have a cgroup or a grant. A grant begins before the logs, and may outlast them."""
+    entries = checkpoint.entries if checkpoint else {}
+    by_grant = {(c.name, c.cpus): PodName(c.namespace, c.pod) for c in (listed.containers if listed else ())}
+    found = {uid: by_grant[grant] for uid, grants in entries.items() for grant in grants.items() if grant in by_grant}
+    found |= known_before
+    if logs:
+        found |= {pod.uid: named[0] for pod in pods for c in pod.containers if (named := logs.of_container(c.id))}
+        found |= logs.pods
+    return {uid: found[uid] for uid in {*entries, *(pod.uid for pod in pods)} if uid in found}

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 SMALL_FILE_BYTES = 64 * 1024
 MAX_FOLDER_ENTRIES = 100_000
+MAX_REPLY_BYTES = 8 * 2**20
 _MAX_LINKS = 40
 
 
@@ -48,6 +49,10 @@ class HostRoot(ABC):
         """Whether a thread id read here may be given to a system call."""
         return False
 
+    def call(self, socket: str, method: str) -> bytes | None:
+        """The reply to a gRPC call without arguments. Where there is no such socket, a capture's copy of it."""
+        return self.read(saved_reply(method), MAX_REPLY_BYTES)
+
     def redact(self, path: str, harmless: bytes | None) -> None:  # noqa: B027  Only a recording keeps anything.
         """A file that was read may hold secrets: a capture is to hold this instead, or nothing for `None`."""
 
@@ -80,6 +85,10 @@ class HostRoot(ABC):
                 resolved = "" if target.startswith("/") else resolved
                 remaining.extend(reversed(target.split("/")))
         return resolved
+
+
+def saved_reply(method: str) -> str:
+    return f"coreatlas/{method.rpartition('/')[2]}.pb"
 
 
 def too_large(path: str, limit: int) -> ReadError:

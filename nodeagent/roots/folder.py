@@ -5,7 +5,15 @@ import os
 import stat
 from itertools import islice
 
-from nodeagent.roots.base import MAX_FOLDER_ENTRIES, SMALL_FILE_BYTES, HostRoot, ReadError, RootError, too_large
+from nodeagent.roots.base import (
+    MAX_FOLDER_ENTRIES,
+    MAX_REPLY_BYTES,
+    SMALL_FILE_BYTES,
+    HostRoot,
+    ReadError,
+    RootError,
+    too_large,
+)
 
 # ENODEV and ESRCH are how a cgroup and a process vanish between open and read.
 _GONE = {errno.ENOENT, errno.ENOTDIR, errno.ENODEV, errno.ESRCH}
@@ -45,6 +53,17 @@ class FolderRoot(HostRoot):
         if len(found) > MAX_FOLDER_ENTRIES:
             raise ReadError(path, f"it has more than the limit of {MAX_FOLDER_ENTRIES} entries")
         return found
+
+    def call(self, socket: str, method: str) -> bytes | None:
+        real_path = self._prefix + self._resolve(socket)
+        try:
+            if stat.S_ISSOCK(os.stat(real_path).st_mode):
+                from nodeagent.grpc import call_unary  # Loaded only where there is a socket.
+
+                return call_unary(real_path, method, MAX_REPLY_BYTES)
+        except OSError as error:
+            _raise_unless_gone(socket, error)
+        return super().call(socket, method)
 
     def shares_our_pids(self) -> bool:
         try:

@@ -5,7 +5,7 @@ import tarfile
 from typing import IO
 
 from nodeagent.roots.archive import UNREADABLE_NOTE
-from nodeagent.roots.base import SMALL_FILE_BYTES, HostRoot, ReadError
+from nodeagent.roots.base import SMALL_FILE_BYTES, HostRoot, ReadError, saved_reply
 
 
 class RecordingRoot(HostRoot):
@@ -45,7 +45,19 @@ class RecordingRoot(HostRoot):
             self.files.setdefault(f"{path}/{name}", b"")
         return names
 
+    def call(self, socket: str, method: str) -> bytes | None:
+        try:
+            reply = self._inner.call(socket, method)
+        except ReadError as error:
+            self.unreadable[saved_reply(method)] = error.reason
+            raise
+        if reply is not None:
+            self.files[saved_reply(method)] = reply
+        return reply
+
     def redact(self, path: str, harmless: bytes | None) -> None:
+        if harmless is None:
+            self.unreadable.pop(path, None)
         if self.files.pop(path, None) is not None and harmless is not None:
             self.files[path] = harmless
 

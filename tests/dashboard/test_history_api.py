@@ -188,7 +188,7 @@ def test_cpu_hours_count_a_reused_cpu_once(story, api):
     story.agent(state=report({PG: "5"}, finished={"db/pg/setup": "5,13"}))
     story.wait(36)
 
-    assert api.all("cpu-hours/") == [{"namespace": "db", "simulated": False, "cpu_hours": 0.02}]
+    assert api.all("cpu-hours/") == [{"namespace": "db", "workload": None, "simulated": False, "cpu_hours": 0.02}]
 
 
 def test_node_filters_now_and_then(story, api):
@@ -206,6 +206,6 @@ def test_node_filters_now_and_then(story, api):
     assert (names(severity="critical", at=at(50)), names(severity="warning", at=at(50))) == ([], ["busy"])
     assert names(severity="none") == names(min_free=12) == names(min_free=1, at=at(50)) == ["idle", "sim"]
     assert names(max_free=0) == names(search="US") == ["busy"]
-    assert (names(manager="kubelet"), names(manager="kube"), names(search="%")) == (["busy", "idle", "sim"], [], [])
+    assert (names(manager="kubelet"), names(manager="dra"), names(search="%")) == (["busy", "idle", "sim"], [], [])
     assert (names(simulated=True), names(simulated=False, max_free=13)) == (["sim"], ["busy"])
     assert api.all("nodes/", at=rfc3339(story.now - 1))[0]["findings"] == api.all("nodes/")[0]["findings"]

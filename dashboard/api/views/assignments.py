@@ -17,10 +17,11 @@ class AssignmentQuery(parameters.AtQuery, parameters.PeriodQuery, parameters.Lis
     cpu = parameters.number("A CPU that was declared for the container, or that its cgroup allowed.", MAX_CPUS - 1)
     namespace = parameters.text("The pod's namespace.")
     pod = parameters.text("The pod's name.")
+    workload = parameters.text("The pod's top controller, such as `Deployment/web`.")
     exclusive = parameters.switch("Only grants, or only the other containers.")
 
 
-_SUMMARY = "Who held what, newest first; without a time, the current ones"
+_SUMMARY = "Who held what: in a period, newest first; at a moment or now, by node"
 
 
 @extend_schema_view(get=list_operation("listAssignments", _SUMMARY, AssignmentQuery, [examples.ASSIGNMENT]))
@@ -30,13 +31,13 @@ class AssignmentList(ListView):
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         others = {name: value for name, value in filters.items() if name not in ("at", "period")}
-        return find_assignments(_period(filters), now, **others), "-id"
+        return find_assignments(_period(filters), now, **others), "-id" if filters["period"] else "position"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return describe_assignments(rows, _period(filters), now)
 
     def pinned_times(self, filters: dict[str, Any], now: int) -> dict[str, int]:
-        # A container that changes gets a new interval, which the later pages of the current ones would miss.
+        # So that the pages of the current ones are one picture.
         return super().pinned_times(filters, now) or {"at": now}
 
 

@@ -1,4 +1,5 @@
 from django.http import HttpResponseBase
+from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,10 +16,13 @@ from dashboard.queries.cpu_hours import cpu_hours
 class CpuHoursQuery(parameters.PeriodQuery, parameters.TableQuery):
     node = parameters.text("The node's name.")
     namespace = parameters.text("The pod's namespace.")
+    group_by = serializers.ChoiceField(
+        ["namespace", "workload"], default="namespace", help_text="Workloads need the API."
+    )
 
 
 class CpuHoursList(APIView):
-    @list_operation("listCpuHours", "Exclusive CPU-hours by namespace", CpuHoursQuery, [examples.CPU_HOURS])
+    @list_operation("listCpuHours", "Exclusive CPU-hours by namespace or workload", CpuHoursQuery, [examples.CPU_HOURS])
     def get(self, request: Request) -> HttpResponseBase:
         """For showback. The period is all of history by default, and the list is always one page."""
         now = clock.now()

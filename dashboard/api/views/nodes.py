@@ -36,10 +36,11 @@ NO_DATA = {404: OpenApiResponse(NoData, "There is no such node, or no data for t
 
 class NodeQuery(parameters.AtQuery, parameters.ListQuery):
     search = parameters.text("Part of the node's name.")
-    manager = parameters.text("A CPU manager that runs on the node, such as `kubelet`.")
+    manager = parameters.manager("A CPU manager that runs on the node.")
     severity = parameters.AnyOf("That of the node's worst open finding.", [NO_SEVERITY, *SEVERITIES])
     min_free = parameters.number("At least this many CPUs are free to pin.")
     max_free = parameters.number("At most this many CPUs are free to pin.")
+    include_deleted = parameters.switch("Also the nodes that were removed from the cluster.")
     simulated = parameters.switch("Only simulated nodes, or only real ones.")
 
 
@@ -47,6 +48,7 @@ class NodeQuery(parameters.AtQuery, parameters.ListQuery):
 class NodeList(ListView):
     query = NodeQuery
     table_name = "nodes"
+    node_field = "pk"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         return find_nodes(**filters), "position"

@@ -14,7 +14,7 @@ from dashboard.queries.pools import describe_pool, find_pools
 
 class PoolQuery(parameters.AtQuery, parameters.ListQuery):
     node = parameters.text("The node's name.")
-    manager = parameters.text("The CPU manager, such as `kubelet`.")
+    manager = parameters.manager("The CPU manager.")
     role = serializers.ChoiceField(get_args(Role), required=False, help_text="What the pool is for.")
 
 

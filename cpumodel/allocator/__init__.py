@@ -1,0 +1,1 @@
+"""The kubelet's choice of CPUs, which is deterministic."""

@@ -1,0 +1,67 @@
+"""Packed allocation: whole large units first, then cores, then threads, filling what is already in use."""
+
+from collections.abc import Callable
+
+from cpumodel.allocator.machine import Machine
+from cpumodel.cpuset import NO_CPUS, CpuSet
+
+
+class AllocationError(Exception):
+    """The kubelet would refuse."""
+
+
+class NotEnoughCpusError(AllocationError):
+    def __init__(self, requested: int, available: int) -> None:
+        super().__init__(f"not enough cpus available to satisfy request: requested={requested}, available={available}")
+        self.requested, self.available = requested, available
+
+
+def packed(machine: Machine, pool: CpuSet, count: int, spread: bool = False, uncore: bool = False) -> CpuSet:
+    if count > len(pool):
+        raise NotEnoughCpusError(count, len(pool))
+    taking = _Taking(machine, pool, count)
+    large_sweeps = (taking.sweep_numa, taking.sweep_sockets)
+    for sweep in large_sweeps if machine.is_numa_outer else reversed(large_sweeps):
+        sweep()
+    for cache in machine.l3_order(taking.pool) if uncore else ():
+        taking.take_within(cache)
+    if not spread:
+        taking.sweep(machine.core_order, lambda core: len(core & taking.pool) == machine.per_core)
+    for unit in (machine.socket_order if spread else machine.core_order)(taking.pool) if taking.need > 0 else ():
+        taking.take(CpuSet.of(list(unit & taking.pool)[: taking.need]))
+    return taking.taken
+
+
+class _Taking:
+    def __init__(self, machine: Machine, pool: CpuSet, need: int) -> None:
+        self._machine = machine
+        self.pool, self.need, self.taken = pool, need, NO_CPUS
+
+    def take(self, cpus: CpuSet) -> None:
+        self.taken, self.pool, self.need = self.taken | cpus, self.pool - cpus, self.need - len(cpus)
+
+    def sweep(self, order: Callable[[CpuSet], list[CpuSet]], is_free: Callable[[CpuSet], bool]) -> None:
+        """A unit is taken whole. On an uneven machine that can include a CPU outside the pool, as it does upstream."""
+        for unit in [unit for unit in order(self.pool) if is_free(unit)] if self.need > 0 else ():
+            if self.need >= len(unit):
+                self.take(unit)
+
+    def sweep_numa(self) -> None:
+        self.sweep(self._machine.numa_order, lambda node: node <= self.pool)
+
+    def sweep_sockets(self) -> None:
+        self.sweep(self._machine.socket_order, lambda socket: len(socket & self.pool) == self._machine.per_socket)
+
+    def take_within(self, cache: CpuSet) -> None:
+        """Whole caches where the need is that large; then this one's lowest cores, if they meet the rest exactly."""
+        machine = self._machine
+        if self.need >= machine.per_l3:
+            self.sweep(machine.l3_order, lambda other: other <= self.pool)
+        if self.need <= 0:
+            return
+        offered = [core & self.pool for core in machine.cores.values() if core & self.pool & cache]
+        candidate = CpuSet.union(offered[: -(-self.need // machine.per_core)])
+        if self.need % 2 and machine.per_core > 1 and len(candidate) > self.need:
+            candidate -= CpuSet.of([candidate.last])
+        if len(candidate) == self.need:
+            self.take(candidate)

@@ -1,0 +1,95 @@
+"""The kubelet's PodResources API, and the little of protobuf that its replies need."""
+
+from collections import defaultdict
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.facts.pod_resources import ClaimUse, ListedContainer, PodResources
+from cpumodel.limits import MAX_CONTAINERS
+from nodeagent.readers.source import SourceReader, clean
+from nodeagent.roots.base import ReadError
+
+_SERVICE = "/v1.PodResourcesLister"
+_VARINT, _LENGTH_DELIMITED = 0, 2
+_FIXED_BYTES = {1: 8, 5: 4}
+
+
+def read_pod_resources(source: SourceReader, folder: str) -> PodResources | None:
+    socket = f"{folder}/pod-resources/kubelet.sock"
+    try:
+        listed = source.root.call(socket, f"{_SERVICE}/List")
+        allocatable = None if listed is None else source.root.call(socket, f"{_SERVICE}/GetAllocatableResources")
+        return None if listed is None or allocatable is None else parse_pod_resources(listed, allocatable)
+    except ReadError as error:
+        source.fail(socket, error.reason)
+    except ValueError as error:
+        source.fail(socket, str(error))
+    return None
+
+
+def parse_pod_resources(listed: bytes, allocatable: bytes) -> PodResources:
+    containers = [
+        ListedContainer(pod.text(2), pod.text(1), container.text(1), container.cpus(3), _claims(container))
+        for pod in _Message(listed).children(1)
+        for container in pod.children(3)
+    ]
+    # The kubelet's order changes from call to call, which must not look like a change.
+    kept = sorted((c for c in containers if c.cpus or c.claims), key=lambda c: (c.namespace, c.pod, c.name))
+    if len(kept) > MAX_CONTAINERS:
+        raise ValueError(f"it lists more than the limit of {MAX_CONTAINERS} containers")
+    return PodResources(_Message(allocatable).cpus(2), kept)
+
+
+def _claims(container: "_Message") -> list[ClaimUse]:
+    claims = (
+        ClaimUse(claim.text(2), claim.text(3), sorted(cdi.text(1) for r in claim.children(4) for cdi in r.children(1)))
+        for claim in container.children(5)
+    )
+    return sorted(claims, key=lambda claim: claim.name)
+
+
+class _Message:
+    """Fields by number. Unknown ones are skipped, and repeated integers may be packed or not."""
+
+    def __init__(self, data: bytes) -> None:
+        self._numbers: dict[int, list[int]] = defaultdict(list)
+        self._blobs: dict[int, list[bytes]] = defaultdict(list)
+        place = 0
+        while place < len(data):
+            key, place = _varint(data, place)
+            field, wire_type = key >> 3, key & 7
+            if wire_type == _VARINT:
+                number, place = _varint(data, place)
+                self._numbers[field].append(number)
+                continue
+            size, place = (
+                _varint(data, place) if wire_type == _LENGTH_DELIMITED else (_FIXED_BYTES.get(wire_type, -1), place)
+            )
+            if not 0 <= size <= len(data) - place:
+                raise ValueError("its reply is cut short or is not protobuf")
+            if wire_type == _LENGTH_DELIMITED:
+                self._blobs[field].append(data[place : place + size])
+            place += size
+
+    def children(self, field: int) -> list["_Message"]:
+        return [_Message(blob) for blob in self._blobs[field]]
+
+    def text(self, field: int) -> str:
+        return clean(self._blobs[field][-1].decode(errors="replace")) if self._blobs[field] else ""
+
+    def cpus(self, field: int) -> CpuSet:
+        numbers = list(self._numbers[field])
+        for packed in self._blobs[field]:
+            place = 0
+            while place < len(packed):
+                number, place = _varint(packed, place)
+                numbers.append(number)
+        return CpuSet.of(numbers)
+
+
+def _varint(data: bytes, place: int) -> tuple[int, int]:
+    number = 0
+    for count, byte in enumerate(data[place : place + 10]):
+        number |= (byte & 0x7F) << 7 * count
+        if byte < 0x80:
+            return number, place + count + 1
+    raise ValueError("its reply is cut short or is not protobuf")
