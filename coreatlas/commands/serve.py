@@ -13,6 +13,7 @@ import uvicorn
 from django.conf import settings
 from django.db import connection
 
+from coreatlas.commands.watch_cluster import add_cluster_arguments, api_from, watching_cluster
 from coreatlas.companions import start_demo_fleet, start_local_agent
 from coreatlas.open_files import raise_open_file_limit
 from coreatlas.options import CommandError, add_data_dir, add_setting, add_switch, whole_number
@@ -29,12 +30,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_data_dir(parser)
     add_switch(parser, "--no-local-agent", "do not show this machine")
     add_setting(parser, "--demo", "also run N simulated nodes", type=whole_number(1, MAX_FLEET), metavar="N")
+    add_cluster_arguments(parser)
 
 
 def run(options: Namespace) -> int:
     # uvicorn raises the signal again once it has stopped; exiting lets a demo's store be removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     raise_open_file_limit()
+    api = api_from(options)
     with ExitStack() as stack:
         data_dir = options.data_dir
         if options.demo and not data_dir:
@@ -47,6 +50,9 @@ def run(options: Namespace) -> int:
         stack.enter_context(locked("serve.lock", if_taken=f"another `coreatlas serve` is using {folder}"))
         listener = stack.enter_context(_bind(options.host, options.port))
         migrate()
+        if api:
+            stack.enter_context(watching_cluster(api, options, folder))
+            print(f"Watching the cluster at {api.host}")
         _serve(options, listener, folder)
     return 0
 

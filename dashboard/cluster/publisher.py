@@ -1,0 +1,141 @@
+"""Stores the index node by node, and says in the store that it is current."""
+
+import logging
+import time
+from collections.abc import Mapping
+from itertools import islice
+
+from django.db import transaction
+
+from cpumodel.kinds.base import EVERY_NODE
+from cpumodel.objects import ClusterObjects, objects_for
+from cpumodel.wire import NODE_NAME
+from dashboard import clock
+from dashboard.cluster.health import Health, Standing
+from dashboard.cluster.index import Index
+from dashboard.cluster.roster import Roster
+from dashboard.history.models import WatchStatus
+from dashboard.history.objects import store_objects
+
+logger = logging.getLogger(__name__)
+
+BEAT_MS = 5000
+_ESSENTIAL = ("nodes", "pods")
+_NODES_PER_TRANSACTION = 25
+_MOST_SKIPPED = 20
+
+
+class Publisher:
+    def __init__(self, index: Index, healths: Mapping[str, Health], outage_seconds: float) -> None:
+        self._index, self._healths, self._outage_seconds = index, healths, outage_seconds
+        self._roster: Roster | None = None  # Until the first lists are in.
+        self._essentials_at: float | None = None
+        self._problems: dict[str, str] = {}
+        self._unavailable: dict[str, str] = {}
+        # Queues, oldest first. A pod's change does not wait behind a pass over the whole cluster.
+        self._changed: dict[str, None] = {}
+        self._pass: dict[str, None] = {}
+        self._beat_at = self._looked_at = 0
+        self._has_status = True
+        self._passes_owed = 0
+
+    def step(self) -> bool:
+        """Stores one batch, and returns whether more are waiting. After an error, the same batch waits."""
+        now = time.monotonic()
+        standings = {field: health.standing(now) for field, health in self._healths.items()}
+        self._log(standings)
+        if self._roster is None:
+            if not self._has_first_lists(standings, now):
+                return False
+            self._roster = Roster()
+            self._start_pass(self._roster)
+        unavailable = {
+            field: standing.problem or "its first list has not arrived from the Kubernetes API"
+            for field, standing in standings.items()
+            if standing.problem or not standing.has_first_answer
+        }
+        touched = self._index.take_touched()
+        self._changed.update(dict.fromkeys(touched - {EVERY_NODE}))
+        if EVERY_NODE in touched or unavailable != self._unavailable:
+            self._unavailable = unavailable
+            self._start_pass(self._roster)
+        if all(standings[field].is_current for field in _ESSENTIAL):
+            self._beat(self._roster)
+        else:
+            self._restore_reasons(self._roster)
+        self._store_batch(self._roster)
+        return bool(self._changed or self._pass)
+
+    def _has_first_lists(self, standings: Mapping[str, Standing], now: float) -> bool:
+        """A lesser kind that keeps failing holds the others back only as long as an outage would."""
+        if not all(standings[field].has_first_answer for field in _ESSENTIAL):
+            return False
+        self._essentials_at = self._essentials_at or now
+        is_overdue = now - self._essentials_at > self._outage_seconds
+        return all(one.has_first_answer or (is_overdue and one.problem) for one in standings.values())
+
+    def _start_pass(self, roster: Roster) -> None:
+        self._pass.update(dict.fromkeys(roster.names | self._index.node_names()))
+
+    def _beat(self, roster: Roster) -> None:
+        now = clock.now()
+        if 0 <= now - self._beat_at < BEAT_MS:
+            return
+        WatchStatus.objects.update_or_create(pk=1, defaults={"current_at": now})
+        if not 0 <= now - self._beat_at < 2 * BEAT_MS:
+            # The dashboard may have marked the objects unavailable, and may be doing so still: hence two.
+            self._passes_owed = 2
+        self._beat_at, self._has_status = now, True
+        if self._passes_owed:
+            self._passes_owed -= 1
+            self._start_pass(roster)
+
+    def _restore_reasons(self, roster: Roster) -> None:
+        """The dashboard takes an old status for a stopped watcher, says so on every node, and deletes the status.
+
+        That would hide the true cause, such as the rule that a forbidden kind needs.
+        """
+        now = clock.now()
+        if self._has_status and not 0 <= now - self._looked_at < BEAT_MS:
+            self._looked_at, self._has_status = now, WatchStatus.objects.exists()
+            if not self._has_status:
+                self._start_pass(roster)
+
+    def _store_batch(self, roster: Roster) -> None:
+        names = list(islice(self._changed, _NODES_PER_TRANSACTION))
+        names += islice(self._pass, _NODES_PER_TRANSACTION)
+        batch = {name: objects for name in names if (objects := self._objects_of(name, roster))}
+        if batch:
+            with transaction.atomic():
+                for name in sorted(batch):  # One order of row locks.
+                    store_objects(name, batch[name], clock.now())
+        for name in names:
+            self._changed.pop(name, None)
+            self._pass.pop(name, None)
+            if name in batch and batch[name].is_deleted:
+                roster.retire(name)
+
+    def _objects_of(self, name: str, roster: Roster) -> ClusterObjects | None:
+        if not NODE_NAME.match(name):
+            return None
+        known = {field: found for field, found in self._index.of_node(name).items() if field not in self._unavailable}
+        has_node = any(name in entry.nodes for entry in known["nodes"]) if "nodes" in known else None
+        is_deleted = roster.is_deleted(name, has_node)
+        if is_deleted is None:
+            return None
+        return objects_for(
+            name,
+            {field: [entry.trimmed for entry in entries if not entry.problem] for field, entries in known.items()},
+            unavailable=self._unavailable,
+            skipped=sorted(e.problem for entries in known.values() for e in entries if e.problem)[:_MOST_SKIPPED],
+            is_deleted=is_deleted,
+        )
+
+    def _log(self, standings: Mapping[str, Standing]) -> None:
+        for field, standing in standings.items():
+            if standing.problem and standing.problem != self._problems.get(field):
+                self._problems[field] = standing.problem
+                logger.warning("%s", standing.problem)
+            elif standing.is_current and field in self._problems:
+                del self._problems[field]
+                logger.warning("the cluster's %s are available again", field)

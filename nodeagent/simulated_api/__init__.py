@@ -1,0 +1,1 @@
+"""A simulated fleet's objects as a Kubernetes list and watch API, for the real watcher to read."""
