@@ -111,7 +111,7 @@ def _grant_changes(before: _Grants, after: _Grants, waits_for_names: bool) -> It
             old = None
         had, has = ((grant.owned if grant else None) or NO_CPUS for grant in (old, new))
         if old and new:
-            is_readmitted = None not in (old.admitted, new.admitted) and old.admitted != new.admitted
+            is_readmitted = None not in (old.admitted, new.admitted) and old.admitted != new.admitted != len(has)
             if had and has and (had != has or is_readmitted):
                 yield _resize(new, had, has)
         elif old:

@@ -61,7 +61,7 @@ def test_something_that_is_not_a_file(host, make):
         ({"defaultCpuSet": "0-99999999999"}, "limit"),
         ({"defaultCpuSet": None}, "defaultCpuSet"),
         ({"policyName": ["static"]}, "policyName"),
-        ({"entries": []}, "entries"),
+        ({"entries": [1]}, "entries"),
         ({"entries": {"uid": {"app": 3}}}, "CPU list"),
         ({"entries": {str(uid): {"app": "1"} for uid in range(MAX_CONTAINERS + 1)}}, "limit"),
     ],

@@ -17,6 +17,7 @@ FINDINGS = {
     "after-reload": {"cpuset-drift", "exclusive-overlap"},
     "online-again-v1": {"cpuset-drift"},
     "exhausted": {"pool-exhausted"},
+    "offline-v2": {"granted-cpu-offline"},
 }
 
 
@@ -79,7 +80,7 @@ def test_recording(name, inspect):
     ]
     assert sorted(found) == sorted(expected)
     assert set(codes(document)) == FINDINGS.get(name, set())
-    assert document["unchecked"] == []
+    assert {entry["code"] for entry in document["unchecked"]} <= {"pin-missing", "resize-stuck"}
     assert all(c["usage"]["cpu_seconds"] > 0 for c in document["containers"] if c["running"])
 
 

@@ -72,6 +72,22 @@ def test_counters_grow_from_the_previous_reading():
     assert (first.recent, second.recent, second.interval_ms) == (None, CpuCounters(250, 1, None, None), 2000)
 
 
+def test_a_new_containers_first_minute_counts_and_a_missed_reading_counts_once():
+    sampler, job = CounterSampler(), CpuCounters(110, 9, 3, 7)
+    sampler.sample({"old": job}, 0)
+
+    assert [reading.recent for reading in sampler.sample({"job": job}, 60)] == [job]
+    assert [(r.recent.usage_usec, r.interval_ms) for r in sampler.sample({"old": job}, 120)] == [(0, 120)]
+
+
+def test_a_grant_keeps_its_name_after_its_logs_are_gone(host):
+    scanner = Scanner(FolderRoot(str(host.root)))
+    named = scanner.scan().report.pod_names
+    host.remove("var/log")
+
+    assert scanner.scan().report.pod_names == named != {}
+
+
 @pytest.mark.parametrize(
     "change",
     [

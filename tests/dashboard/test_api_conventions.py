@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from cpumodel import wire
 from cpumodel.moments import rfc3339
 from cpumodel.tables import CSV_COLUMNS
 from dashboard.api import lists
@@ -49,6 +50,7 @@ def test_an_unknown_parameter_is_named(story, api, route):
         ("assignments/?from=-1h&to=-2h", "from"),
         ("assignments/?from=-1h&at=-2h", "at"),
         ("assignments/?exclusive=maybe", "exclusive"),
+        ("pools/?manager=kublet", "manager"),
         ("findings/?code=cpuset_drift", "code"),
         ("events/?to=1767582840000", "to"),
         ("nodes/edge-07/usage/?step=0", "step"),
@@ -106,6 +108,18 @@ def test_paging_neither_skips_nor_repeats_while_data_arrives(story, api, route, 
     assert len(before) > 4
     assert len(seen) == len(set(seen))
     assert [value for value in seen if value in before] == before
+
+
+def test_a_change_in_flight_during_the_first_page_hides_no_container(story, api):
+    grants = {"a/a/app": "1", "b/b/app": "2", "c/c/app": "3"}
+    agent = story.agent(state=report(grants))
+    story.wait(1)
+    first = api.json("assignments/", limit=1)
+
+    agent.send(wire.State(9, story.now - 40, report(grants, enforced=dict.fromkeys(grants, "0"))))
+    story.now += 1
+
+    assert [row["subject"] for row in first["results"] + api.all(first["next"])] == list(grants)
 
 
 def test_previous_leads_back(story, api):

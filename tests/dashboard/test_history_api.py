@@ -3,8 +3,10 @@
 from xml.etree import ElementTree
 
 import pytest
+from msgspec.structs import replace
 
 from cpumodel.moments import SECOND, rfc3339
+from cpumodel.report import Source
 from dashboard.history.models import Assignment, Report
 from tests.support.stories import MIDNIGHT, report
 
@@ -189,6 +191,18 @@ def test_cpu_hours_count_a_reused_cpu_once(story, api):
     story.wait(36)
 
     assert api.all("cpu-hours/") == [{"namespace": "db", "workload": None, "simulated": False, "cpu_hours": 0.02}]
+
+
+def test_a_grant_that_comes_before_its_name_is_told_and_counted_under_it(story, api):
+    named = replace(report({PG: "4,12"}), sources=[Source("container-names", "ok"), Source("cgroups", "ok")])
+    agent = story.agent(state=replace(report(), sources=named.sources))
+    agent.state(replace(named, pods=[], pod_names={}))
+    story.wait(18)
+    agent.state(named)
+    story.wait(17.999)
+
+    assert [event["subject"] for event in api.all("events/", kind="cpus-granted")] == [PG]
+    assert [(row["namespace"], row["cpu_hours"]) for row in api.all("cpu-hours/", namespace="db")] == [("db", 0.02)]
 
 
 def test_node_filters_now_and_then(story, api):

@@ -3,14 +3,17 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from cpumodel import wire
 from cpumodel.assemble import build_document
 from cpumodel.codec import to_builtins
 from cpumodel.cpuset import CpuSet
 from cpumodel.moments import SECOND, rfc3339, to_datetime
+from cpumodel.objects import ClusterObjects
 from dashboard.history import models
-from tests.support.stories import MIDNIGHT, report
+from dashboard.history.objects import store_objects
+from tests.support.stories import MIDNIGHT, report, upf_pod
 
 GAP = SETTLE = 30 * SECOND
 PAUSES = [1, SECOND, 7 * SECOND, 10 * SECOND, 10 * SECOND, 20 * SECOND, GAP, GAP + 1, 100 * SECOND]
@@ -38,7 +41,21 @@ def random_messages(rng):
     return messages
 
 
-def deliver_in_disorder(story, name, messages, rng):
+def random_objects(rng, messages):
+    """Versions that make the first pod too small, or not, and at last perhaps delete the node."""
+    times = sorted({rng.choice(messages).at + rng.choice([0, 1, GAP - 1, GAP]) for _ in range(5)})
+    pods = [replace(upf_pod(size, size), uid="uid-a-one", namespace="a", name="one") for size in (2, 3)]
+    versions = {at: ClusterObjects(pods=[pods[place % 2]]) for place, at in enumerate(times)}
+    return versions | ({times[-1]: ClusterObjects(is_deleted=True)} if rng.random() < 0.5 else {})
+
+
+def watch_until(story, name, versions):
+    for at in [at for at in versions if at <= story.now]:
+        store_objects(name, versions.pop(at), at)
+    story.intake.tick(story.now)
+
+
+def deliver_in_disorder(story, name, messages, rng, versions):
     """Late, reordered and repeated, in batches, with the agent and the dashboard restarting in between."""
     delays = [0, 0, 0, 15 * SECOND, 45 * SECOND, 400 * SECOND]
     copies = [message for message in messages for _ in range(rng.choice([1, 1, 2]))]
@@ -48,7 +65,7 @@ def deliver_in_disorder(story, name, messages, rng):
         size = rng.choice([1, 1, 3])
         batch, arrivals = arrivals[:size], arrivals[size:]
         story.now = batch[-1][0]
-        story.intake.tick(story.now)
+        watch_until(story, name, versions)
         if rng.random() < 0.1:
             story.restart()
         elif rng.random() < 0.1:
@@ -61,15 +78,17 @@ def deliver_in_disorder(story, name, messages, rng):
     agent.send(*(message for number, message in unacknowledged.items() if number not in acknowledged))
 
 
-def deliver_cleanly(story, name, messages):
+def deliver_cleanly(story, name, messages, versions):
     agent = story.agent(name)
     for message in messages:
         story.now = message.at
+        watch_until(story, name, versions)
         agent.send(message)
 
 
-def finish(story, messages):
+def finish(story, messages, versions):
     story.now = messages[-1].at + 1000 * SECOND
+    watch_until(story, "node", versions)
     story.intake.tick(story.now, flush_all=True)
 
 
@@ -130,16 +149,17 @@ class Model:
 def test_disorder_gives_the_history_of_a_clean_run(story, seed):
     rng = random.Random(seed)
     messages = random_messages(rng)
-    deliver_cleanly(story, "node", messages)
-    finish(story, messages)
+    versions = random_objects(rng, messages)
+    deliver_cleanly(story, "node", messages, remaining := dict(versions))
+    finish(story, messages, remaining)
     clean = stored_history()
     assert all(clean.values())
 
     models.Node.objects.all().delete()
     story.now, story.agents = MIDNIGHT, []
     story.restart()
-    deliver_in_disorder(story, "node", messages, rng)
-    finish(story, messages)
+    deliver_in_disorder(story, "node", messages, rng, versions)
+    finish(story, messages, versions)
 
     assert stored_history() == clean
 
@@ -148,8 +168,8 @@ def test_disorder_gives_the_history_of_a_clean_run(story, seed):
 def test_at_equals_the_model_at_every_moment(story, api, seed):
     rng = random.Random(seed)
     messages = random_messages(rng)
-    deliver_in_disorder(story, "node", messages, rng)
-    finish(story, messages)
+    deliver_in_disorder(story, "node", messages, rng, {})
+    finish(story, messages, {})
 
     # Nothing changes but at a message, or a settling time or a gap after one.
     for moment in sorted({m.at + later + before for m in messages for later in (0, GAP) for before in (-1, 0)}):

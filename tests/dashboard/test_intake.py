@@ -95,6 +95,15 @@ def test_a_wrong_clock_is_corrected_and_flagged(story, api):
     assert [document["observed_at"] for document in documents[:2]] == [rfc3339(story.now)] * 2
 
 
+def test_the_past_keeps_the_offset_that_it_was_corrected_by(story, api):
+    story.agent(state=HEALTHY, clock_error=-HOUR).disconnect()
+    story.wait(10)
+    mended = story.agent(state=HEALTHY)
+
+    assert mended.replies[0] == wire.Welcome(1, b"")
+    assert [api.json("nodes/edge-07/", at=at)["clock_offset_seconds"] for at in ("-5s", "now")] == [3600, 0]
+
+
 def test_a_stream_keeps_its_offset_across_a_slow_hello(story):
     agent = story.agent(clock_error=-HOUR)
     message = wire.State(1, agent.time, HEALTHY)

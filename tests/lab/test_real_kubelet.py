@@ -1,5 +1,6 @@
 """The real agent on a real kubelet, followed in a real browser. `make test-lab` starts what this needs."""
 
+import os
 import re
 
 import pytest
@@ -20,14 +21,14 @@ def cpus_seen_from_inside(lab, pod):
     return CpuSet.parse(line.split()[1])
 
 
-def test_pods_appear_on_their_cpus_and_drift_opens_and_resolves(lab, serve, page):
-    server = serve("--host", HOST_SIDE)
+def test_pods_drift_and_a_resize_on_a_real_kubelet(lab, serve, page):
+    server = serve("--host", HOST_SIDE, "--kubeconfig", os.environ["KUBECONFIG"])
     server.link = server.run("login-link")
     lab(
         "lab ssh systemd-run --unit coreatlas-agent -E PYTHONPATH=/opt/coreatlas"
         f" -E COREATLAS_TOKEN={server.token('agent')} python3 -m coreatlas agent --server {server.url}"
     )
-    wait_for(lambda: server.node("lab-node"), "the agent", PATIENCE_SECONDS)
+    wait_for(lambda: server.node("lab-node").get("topology"), "the agent", PATIENCE_SECONDS)
     sign_in(page, server)
     page.locator('a[data-node="lab-node"]').click()
     expect(page.locator("[data-cpu]")).to_have_count(16)
@@ -54,6 +55,12 @@ def test_pods_appear_on_their_cpus_and_drift_opens_and_resolves(lab, serve, page
 
     lab(f"set_cpuset telco/three-b app {held['three-b']}")
     expect(alarms(page)).to_have_count(0)
+
+    lab("resize telco/three-a app 4")
+    stuck = page.locator('[data-code="resize-stuck"]')
+    expect(stuck).to_contain_text("asks for 4 CPUs, was admitted with 3", timeout=PATIENCE_SECONDS * 1000)
+    lab("resize telco/three-a app 3")
+    expect(alarms(page)).to_have_count(0, timeout=PATIENCE_SECONDS * 1000)
     assert not was_reloaded(page)
 
     document = server.node("lab-node")
@@ -61,3 +68,16 @@ def test_pods_appear_on_their_cpus_and_drift_opens_and_resolves(lab, serve, page
     assert {c["pod"]: c["affinity"] for c in document["containers"] if c["exclusive"]} == {
         p: str(held[p]) for p in PODS
     }
+    assert {"cluster", "pod-resources"} <= {source["name"] for source in document["sources"]}
+    assert {c["pod"]: c["asked"] for c in document["containers"]} == {"web": 0.25, **PODS}
+    opened = {finding["code"] for finding in server.get("findings/").json()["results"] if finding["opened_at"]}
+    assert opened == {"cpuset-drift", "exclusive-overlap", "resize-stuck"}
+
+    # Without the checkpoint, the kubelet's socket alone must give the same grants and the same reserved set.
+    lab("lab ssh mv /var/lib/kubelet/cpu_manager_state /root/")
+    wait_for(lambda: server.node("lab-node")["capacity"]["free"] is None, "the checkpoint's absence", PATIENCE_SECONDS)
+    document = server.node("lab-node")
+    assert {c["pod"]: c["declared"] for c in document["containers"] if c["exclusive"]} == {
+        p: str(held[p]) for p in PODS
+    }
+    assert document["pools"][0]["cpus"] == "0,8"

@@ -1,7 +1,5 @@
 """Each rule fires on its fault, and stays quiet on each look-alike."""
 
-import json
-
 import pytest
 
 from cpumodel.assemble import build_document
@@ -18,13 +16,14 @@ def only(document, code):
 
 
 def unchecked(document):
-    return {entry["code"] for entry in document["unchecked"]}
+    """Of the rules that this file is about."""
+    return {entry["code"] for entry in document["unchecked"]} & {"cpuset-drift", "exclusive-overlap", "pool-exhausted"}
 
 
 def test_a_healthy_node_passes_every_rule_although_its_sandboxes_may_run_anywhere(host):
     document = host.document()
 
-    assert (document["findings"], document["unchecked"]) == ([], [])
+    assert (document["findings"], unchecked(document)) == ([], set())
     assert [(pool["name"], pool["role"], pool["cpus"]) for pool in document["pools"]] == [
         ("reserved", "reserved", "0,8"),
         ("default", "shared", "0,2-8,10-15"),
@@ -91,21 +90,6 @@ def test_a_finished_init_container_is_no_overlap_and_its_cpus_are_not_free(host)
     assert document["capacity"]["free_cpus"] == "2-4,6-7,10-12,14-15"
 
 
-@pytest.mark.parametrize("is_v4", [False, True])
-def test_containers_that_share_a_pod_level_set_are_unchecked(host, is_v4):
-    host.start("db/pg/proxy", "2,10")
-    host.start("db/pg/app", "2,10")
-    pod_level = {"podEntries": {host.uid("db/pg"): {"cpuSet": "2,10"}}}
-    checkpoint = json.loads((host.root / CHECKPOINT).read_text())
-    host.write(
-        CHECKPOINT, json.dumps(checkpoint | ({"data": json.dumps(checkpoint | pod_level)} if is_v4 else pod_level))
-    )
-
-    document = host.document()
-
-    assert (document["findings"], unchecked(document)) == ([], {"cpuset-drift", "exclusive-overlap"})
-
-
 def test_threads_that_pin_themselves_are_no_drift(host):
     host.set_affinity("telco/upf/app", "1", "1")
 
@@ -118,7 +102,7 @@ def test_an_offline_cpu_is_no_drift(host):
     host.write(f"{CPU}/online", "0-8,10-15\n")
     host.set_cpuset("telco/upf/app", "1")
 
-    assert host.document()["findings"] == []
+    assert codes(host.document()) == ["granted-cpu-offline"]
 
 
 def test_a_debug_container_keeps_an_old_pool_without_drifting(host):
@@ -180,14 +164,14 @@ def test_a_stale_grant_is_not_exhaustion(host):
 
 
 @pytest.mark.parametrize(("cpus", "expected"), [(ALL_BUT_RESERVED_AND_UPF, ["pool-exhausted"]), ("2-7,10-14", [])])
-def test_a_reservation_by_amount_gives_counts_but_no_sets(host, cpus, expected):
+def test_a_reservation_by_amount_counts_like_one_by_list(host, cpus, expected):
     host.write(CONFIG, "cpuManagerPolicy: static\nkubeReserved: {cpu: 1}\nsystemReserved: {cpu: 500m}\n")
     host.start("db/pg/app", cpus)
 
     document = host.document()
 
     assert codes(document) == expected
-    assert (document["pools"][0]["cpus"], document["capacity"]["free_cpus"]) == (None, None)
+    assert document["pools"][0]["cpus"] == "0,8"
 
 
 def test_an_unknown_reservation_leaves_exhaustion_unchecked(host):

@@ -4,6 +4,7 @@ from itertools import count
 
 from cpumodel import wire
 from cpumodel.cpuset import CpuSet
+from cpumodel.kinds.pods import PodContainer, PodObject
 from cpumodel.moments import SECOND
 from cpumodel.report import Checkpoint, ContainerCgroup, KubeletConfig, NodeReport, PodCgroup, PodName, Source
 from cpumodel.simulation.profiles import Shape, build_topology
@@ -38,6 +39,23 @@ def report(pinned=None, shared=(), enforced=None, finished=None):
         checkpoint=Checkpoint("static", pool, entries),
         kubelet_config=KubeletConfig("static", reserved_cpus=CpuSet.parse("0,8")),
         sources=[Source("cgroups", "ok"), Source("kubelet-checkpoint", "ok")],
+    )
+
+
+def upf_pod(asked, admitted, pending=None):
+    """The object of the pod `telco/upf`."""
+    container = PodContainer("app", state="running", asked_millicores=1000 * asked, admitted_millicores=1000 * admitted)
+    uid = "uid-telco-upf"
+    return PodObject(
+        "telco",
+        "upf",
+        uid,
+        uid,
+        "edge-07",
+        "StatefulSet/upf",
+        qos="Guaranteed",
+        resize_pending=pending,
+        containers=[container],
     )
 
 

@@ -1,0 +1,128 @@
+"""PodResources: a real kubelet's replies, served over HTTP/2 on a Unix socket. The lab tests the kubelet's own."""
+
+import json
+import socket
+import tarfile
+import threading
+from contextlib import contextmanager, suppress
+
+import pytest
+from h2 import events
+from h2.config import H2Configuration
+from h2.connection import H2Connection
+
+from cpumodel.cpuset import CpuSet
+from nodeagent.readers.kubelet.pod_resources import parse_pod_resources
+from nodeagent.roots.folder import FolderRoot
+from tests.support.hosts import CHECKPOINT, CONFIG, by_subject, codes, document_of, source
+from tests.support.needs import CAPTURES
+
+
+def recorded(name, file):
+    with tarfile.open(CAPTURES / name / "capture.tar.gz") as files:
+        return files.extractfile(f"api/podresources-{file}").read()
+
+
+@contextmanager
+def serving(root, name, refusals=0):
+    replies = {"List": recorded(name, "list.pb"), "GetAllocatableResources": recorded(name, "allocatable.pb")}
+    statuses = iter(["8"] * refusals)
+
+    def answer(channel):
+        connection = H2Connection(H2Configuration(client_side=False, header_encoding="ascii"))
+        connection.initiate_connection()
+        while data := channel.recv(65536):
+            for event in connection.receive_data(data):
+                if isinstance(event, events.RequestReceived):
+                    body = replies[dict(event.headers)[":path"].rpartition("/")[2]]
+                    connection.send_headers(1, [(":status", "200")])
+                    connection.send_data(1, b"\0" + len(body).to_bytes(4) + body)
+                    connection.send_headers(1, [("grpc-status", next(statuses, "0"))], end_stream=True)
+            channel.sendall(connection.data_to_send())
+
+    def accept_forever():
+        with suppress(OSError):
+            while True:
+                with listener.accept()[0] as channel, suppress(OSError):
+                    answer(channel)
+
+    (root / "var/lib/kubelet/pod-resources").mkdir()
+    with socket.socket(socket.AF_UNIX) as listener, pytest.MonkeyPatch.context() as patch:
+        patch.chdir(root / "var/lib/kubelet/pod-resources")  # The whole path is too long for an address.
+        listener.bind("kubelet.sock")
+        listener.listen()
+        threading.Thread(target=accept_forever, daemon=True).start()
+        yield
+        listener.shutdown(socket.SHUT_RDWR)
+
+
+@pytest.fixture
+def node(tmp_path):
+    with tarfile.open(CAPTURES / "drift/capture.tar.gz") as files:
+        files.extractall(tmp_path / "node", filter="data")
+    return tmp_path / "node"
+
+
+@pytest.mark.parametrize("name", ["drift", "fragmented", "policy-none", "smt-alignment"])
+def test_replies_decode_as_grpcurl_decodes_them(name):
+    decoded = parse_pod_resources(recorded(name, "list.pb"), recorded(name, "allocatable.pb"))
+
+    pods, allocatable = (json.loads(recorded(name, file)) for file in ("list.json", "allocatable.json"))
+    assert decoded.allocatable == CpuSet.of(map(int, allocatable.get("cpuIds", [])))
+    assert {(c.namespace, c.pod, c.name): c.cpus for c in decoded.containers} == {
+        (pod["namespace"], pod["name"], c["name"]): CpuSet.of(map(int, c["cpuIds"]))
+        for pod in pods["podResources"]
+        for c in pod["containers"]
+        if "cpuIds" in c
+    }
+
+
+def test_unpacked_numbers_and_unknown_fields():
+    assert str(parse_pod_resources(b"", b"\x10\x03\x10\x80\x01\x79" + bytes(8)).allocatable) == "3,128"
+    with pytest.raises(ValueError, match="cut short"):
+        parse_pod_resources(recorded("drift", "list.pb")[:-1], b"")
+
+
+def test_the_running_kubelet_knows_its_reserved_set_better_than_its_file(node):
+    (node / CONFIG).write_text("reservedSystemCPUs: 7\n")
+
+    with serving(node, "drift", refusals=1):
+        document = document_of(FolderRoot(str(node)))
+
+    assert (document["pools"][0]["cpus"], source(document, "pod-resources")["status"]) == ("0,8", "ok")
+
+
+def test_without_the_checkpoint_grants_are_still_judged(node):
+    (node / CHECKPOINT).unlink()
+
+    with serving(node, "drift"):
+        document = document_of(FolderRoot(str(node)))
+
+    assert codes(document) == ["cpuset-drift", "exclusive-overlap"]
+    assert (by_subject(document)["shop/burstable/app"]["declared"], document["capacity"]["free"]) == (None, None)
+
+
+def test_a_finished_pod_in_the_list_holds_nothing(host):
+    host.remove(CHECKPOINT)
+
+    with serving(host.root, "drift"):
+        document = host.document()
+
+    assert not any(container["exclusive"] for container in document["containers"])
+
+
+def test_a_grant_is_named_before_its_pod_has_logs(node):
+    next((node / "var/log/pods").glob("telco_one-cpu_*")).rename(node / "elsewhere")
+    next((node / "var/log/containers").glob("one-cpu_*")).unlink()
+
+    with serving(node, "drift"):
+        assert "telco/one-cpu/app" in by_subject(document_of(FolderRoot(str(node))))
+
+
+def test_a_socket_that_nobody_answers_is_named_and_a_capture_keeps_replies(cli, node, tmp_path):
+    with serving(node, "drift"):
+        cli("capture", tmp_path / "out.tar.gz", "--root", node)
+
+    assert "kubelet.sock" in source(document_of(FolderRoot(str(node))), "pod-resources")["detail"]
+    captured = json.loads(cli("inspect", "--json", "--root", tmp_path / "out.tar.gz").out)
+    assert source(captured, "pod-resources")["status"] == "ok"
