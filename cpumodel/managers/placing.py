@@ -109,7 +109,9 @@ def publication_faults(state: NodeState, manager: str, agent: str) -> Iterator[F
             [manager],
         )
     if topology is None:
-        yield Unchecked("manager-misconfigured", "without the topology, published CPUs may be offline", [f"{manager}/pools"])
+        yield Unchecked(
+            "manager-misconfigured", "without the topology, published CPUs may be offline", [f"{manager}/pools"]
+        )
         return
     sets = [pool.cpus for pool in state.pools if pool.manager == manager and pool.role != "exclusive"]
     sets += [c.declared for c in state.running if c.manager == manager and not c.exclusive]

@@ -1,0 +1,75 @@
+"""The balloons policy. A balloon's containers share it, so no container holds CPUs exclusively."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.document import Container, Finding, Pool
+from cpumodel.kinds.topologies import Zone
+from cpumodel.managers.nri.common import NAME, exempted, hides_hyperthreads, is_exempt, terms_for, unpublished
+from cpumodel.managers.placing import Placement, misconfigured, place, pool_with, show_resource_topology
+from cpumodel.state import NodeState
+from cpumodel.text import cpus_phrase
+
+_RESERVED = "reserved[0]"
+_REMEDY = "Check the BalloonsPolicy and the plugin's log, then restart the plugin's pod, which rebuilds its balloons."
+
+
+def pools_of(zones: list[Zone]) -> list[Pool]:
+    balloons = _balloons(zones)
+    pools = [
+        Pool(NAME, z.name, "reserved" if z.name == _RESERVED else "shared", z.sets.get("cpuset")) for z in balloons
+    ]
+    idle = CpuSet.union(zone.sets.get("shared cpuset") or NO_CPUS for zone in balloons)
+    return [*pools, Pool(NAME, "shared idle", "shared", idle)] if idle else pools
+
+
+def placements(state: NodeState, zones: list[Zone], pools: list[Pool]) -> Iterator[Placement]:
+    published = {zone.name: zone.sets.get("cpuset") for zone in _allocations(zones)}
+    reaches = [reach for zone in _balloons(zones) if (reach := _reach(zone))]
+    for container in state.containers:
+        if not container.running:
+            yield Placement(container)
+        elif is_exempt(state, container):
+            yield exempted(container)
+        elif declared := published.get(container.subject) or _matching(state, container, reaches):
+            yield place(container, NAME, declared, terms_for(state, container, declared), pool_with(pools, declared))
+        else:
+            yield unpublished(state, container)
+
+
+def faults(state: NodeState, zones: list[Zone]) -> Iterator[Finding]:
+    balloons, confirm = {zone.name: zone for zone in _balloons(zones)}, show_resource_topology(state)
+    owned = sorted(((name, cpus) for name, z in balloons.items() if (cpus := z.sets.get("cpuset"))), key=lambda b: b[0])
+    for (first, first_cpus), (second, second_cpus) in combinations(owned, 2):
+        if both := first_cpus & second_cpus:
+            message = f"The balloons {first} and {second} both own {cpus_phrase(both)}."
+            subjects = [f"{NAME}/{first}", f"{NAME}/{second}"]
+            key = f"{NAME}/overlap/{first}+{second}"
+            yield misconfigured(key, "Two balloons overlap", message, _REMEDY, confirm, subjects, both)
+    for zone in _allocations(zones):
+        cpus, reach = zone.sets.get("cpuset"), _reach(balloons[zone.parent]) if zone.parent in balloons else None
+        if cpus and reach and (outside := cpus - reach):
+            message = f"{zone.name} was given {cpus_phrase(cpus)}, but its balloon {zone.parent} has only {reach}."
+            title = "A container is outside its balloon"
+            yield misconfigured(f"{NAME}/outside/{zone.name}", title, message, _REMEDY, confirm, [zone.name], outside)
+
+
+def _balloons(zones: list[Zone]) -> list[Zone]:
+    return [zone for zone in zones if zone.type == "balloon"]
+
+
+def _allocations(zones: list[Zone]) -> list[Zone]:
+    return [zone for zone in zones if zone.type == "allocation for container"]
+
+
+def _reach(balloon: Zone) -> CpuSet | None:
+    own, idle = balloon.sets.get("cpuset"), balloon.sets.get("shared cpuset", NO_CPUS)
+    return None if own is None or idle is None else own | idle
+
+
+def _matching(state: NodeState, container: Container, reaches: list[CpuSet]) -> CpuSet | None:
+    """One that matches no balloon stays unchecked: rules in the policy, which is not read, may exempt it."""
+    if container.enforced in reaches:
+        return container.enforced
+    return next((reach for reach in reaches if hides_hyperthreads(state, container, reach)), None)

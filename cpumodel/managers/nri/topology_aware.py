@@ -1,0 +1,70 @@
+"""The topology-aware policy: nested pools in the API, and grants only on the node."""
+
+from collections.abc import Iterator
+
+from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.document import Container, Pool
+from cpumodel.facts.nri import NriGrant
+from cpumodel.kinds.topologies import Zone
+from cpumodel.managers.nri.common import NAME, exempted, is_exempt, terms_for, unpublished
+from cpumodel.managers.placing import Placement, capacity_of, has_failed, place, pool_with
+from cpumodel.state import NodeState
+
+_EXCLUSIVE_POOL = "exclusive"
+_RESERVED_POOL = "reserved"
+
+
+def pools_of(state: NodeState, zones: list[Zone]) -> list[Pool]:
+    facts = None if has_failed(state, NAME) else state.report.nri
+    held = CpuSet.union(facts.grants[c.id].exclusive for c in state.running if c.id in facts.grants) if facts else None
+    reserved, shared, isolated = (_union(zones, f"{kind} cpuset") for kind in ("reserved", "shared", "isolated"))
+    # The zones leave out what is granted, so without the grants the whole is unknown.
+    cpus = None if shared is None or isolated is None or held is None else shared | isolated | held
+    return [
+        Pool(NAME, _RESERVED_POOL, "reserved", reserved),
+        *(Pool(NAME, z.name, "shared", z.sets["shared cpuset"]) for z in zones if "shared cpuset" in z.sets),
+        Pool(NAME, _EXCLUSIVE_POOL, "exclusive", cpus, capacity_of(state, cpus, held)),
+    ]
+
+
+def placements(state: NodeState, pools: list[Pool]) -> Iterator[Placement]:
+    grants = state.report.nri.grants if state.report.nri else {}
+    reserved = next(pool.cpus for pool in pools if pool.name == _RESERVED_POOL)
+    for container in state.containers:
+        grant = grants.get(container.id or "")
+        if not container.running:
+            yield Placement(container)
+        elif is_exempt(state, container):
+            yield exempted(container)
+        elif grant and grant.exclusive:
+            declared = _exclusive_set(state, container, grant)
+            terms = terms_for(state, container, declared, owned=grant.exclusive)
+            yield place(container, NAME, declared, terms, _EXCLUSIVE_POOL, exclusive=True)
+        elif cpus := _shared_set(container, grant, reserved):
+            yield place(container, NAME, cpus, terms_for(state, container, cpus), pool_with(pools, cpus))
+        else:
+            yield unpublished(state, container)
+
+
+def _union(zones: list[Zone], attribute: str) -> CpuSet | None:
+    sets = [zone.sets.get(attribute, NO_CPUS) for zone in zones]
+    return None if not sets or None in sets else CpuSet.union(filter(None, sets))
+
+
+def _exclusive_set(state: NodeState, container: Container, grant: NriGrant) -> CpuSet:
+    """Only a request with a fraction needs the shared CPUs as well."""
+    spec = state.spec_of(container)
+    has_fraction = spec is not None and (spec.asked_millicores or 0) % 1000 != 0
+    keeps_to_own = container.enforced is not None and container.enforced <= grant.exclusive
+    return grant.exclusive if keeps_to_own and not has_fraction else grant.exclusive | grant.shared
+
+
+def _shared_set(container: Container, grant: NriGrant | None, reserved: CpuSet | None) -> CpuSet | None:
+    """The file has no key for reserved CPUs, on which the policy runs system containers."""
+    enforced = container.enforced
+    if enforced and reserved and enforced <= reserved:
+        return enforced
+    if grant is None:
+        return None
+    may_be_reserved = reserved is None and container.namespace == "kube-system" and enforced
+    return None if may_be_reserved and not (enforced or NO_CPUS) & grant.shared else grant.shared
