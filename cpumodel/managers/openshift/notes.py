@@ -1,0 +1,24 @@
+"""The shape of OpenShift's `manager-misconfigured` findings."""
+
+from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.document import Finding
+from cpumodel.managers.openshift.tuning import NAME
+
+CODE = "manager-misconfigured"
+
+
+def note(
+    key: str, title: str, subjects: list[str], message: str, remedy: str, confirm: str | None, cpus: CpuSet = NO_CPUS
+) -> Finding:
+    """One that rests on the API's objects has `NAME` among its subjects, so that it stays open without them."""
+    return Finding(
+        code=CODE,
+        key=f"{NAME}/{key}",
+        severity="info",
+        title=title,
+        cpus=cpus,
+        subjects=subjects,
+        message=message,
+        remedy=remedy,
+        confirm=confirm,
+    )
