@@ -16,6 +16,10 @@ _MOUNTS = {
     "cpu-usage": "/proc",
     "kubelet-checkpoint": "/var/lib/kubelet",
     "kubelet-config": "/var/lib/kubelet",
+    "dra": "/var/run/cdi",
+    "openshift": "/etc/crio/crio.conf.d",
+    "nri": "/var/lib/nri-resource-policy",
+    "cmk": "/etc/cmk",
     "kubelet-memory": "/var/lib/kubelet",
     "pod-resources": "/var/lib/kubelet/pod-resources",
 }

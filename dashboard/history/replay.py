@@ -25,7 +25,9 @@ def replay(timeline: Timeline, node: Node, since: int) -> int:
     for table, order, play in ((ObjectsVersion, _OBJECTS, objects_changed), (Report, _REPORT, reported)):
         rows = table.objects.filter(node=node, at__gte=since).values_list("at", "body")
         steps += [(at, order, partial(play, body)) for at, body in rows]
-    runs = list(Presence.objects.filter(node=node, last__gte=since - GAP_MS).values_list("first", "last"))
+    # The run before `since` counts too, because its gap may not have been written yet.
+    presence = Presence.objects.filter(node=node).order_by("first").values_list("first", "last")
+    runs = [*filter(None, [presence.filter(first__lt=since).last()]), *presence.filter(first__gte=since)]
     steps += [(at, _MESSAGE, timeline.heard) for run in runs for at in run if at >= since]
     end = max((at for at, _, _ in steps), default=since)
     steps += [(last + GAP_MS, _GAP, timeline.interrupt) for _, last in runs if last + GAP_MS <= end]
