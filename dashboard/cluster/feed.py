@@ -77,7 +77,7 @@ class Feed:
                 if error.status == 404 and kind.group:
                     continue
                 # Anyone who is signed in may ask this, so a 403 is no matter of our roles.
-                raise ApiError(f"{error} for {root}", retry_after=error.retry_after) from None
+                raise ApiError(str(error), retry_after=error.retry_after) from None
             if isinstance(resources, list) and any(text_at(one, "name") == kind.plural for one in resources):
                 return f"{root}{scope}/{kind.plural}"
         if not kind.group:  # An empty list would say that every node is deleted.
@@ -145,7 +145,8 @@ class Feed:
             if self._version is None:
                 self._path = None  # The kind may be removed while it is forbidden.
             return
-        problem = f"cannot follow {self._kind.plural} in the Kubernetes API: {error}"
+        # Without the kind's name, so that one outage reads as one sentence.
+        problem = f"the Kubernetes API cannot be read: {error}"
         self._health.lose(self._heard_at if error.is_timeout else now, problem)
         if error.status == 404:
             self._path = None

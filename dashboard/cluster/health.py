@@ -16,6 +16,7 @@ class Standing(NamedTuple):
     is_current: bool
     problem: str | None
     has_first_answer: bool
+    is_forbidden: bool = False
 
 
 class Health:
@@ -55,7 +56,8 @@ class Health:
             is_first_refusal = self._is_forbidden and not self._was_current
             if now - self._lost_at > (_FIRST_REFUSAL_SECONDS if is_first_refusal else self._outage_seconds):
                 self._verdict = self._verdict or self._problem
-            return Standing(False, self._verdict, self._was_current or (is_first_refusal and bool(self._verdict)))
+            has_first_answer = self._was_current or (is_first_refusal and bool(self._verdict))
+            return Standing(False, self._verdict, has_first_answer, self._is_forbidden)
 
     def _confirm(self) -> None:
         self._was_current, self._is_forbidden = True, False

@@ -1,6 +1,5 @@
 """Stores the index node by node, and says in the store that it is current."""
 
-import logging
 import time
 from collections.abc import Mapping
 from itertools import islice
@@ -11,16 +10,14 @@ from cpumodel.kinds.base import EVERY_NODE
 from cpumodel.objects import ClusterObjects, objects_for
 from cpumodel.wire import NODE_NAME
 from dashboard import clock
+from dashboard.cluster.availability import ESSENTIAL, Availability
 from dashboard.cluster.health import Health, Standing
 from dashboard.cluster.index import Index
 from dashboard.cluster.roster import Roster
 from dashboard.history.models import WatchStatus
 from dashboard.history.objects import store_objects
 
-logger = logging.getLogger(__name__)
-
 BEAT_MS = 5000
-_ESSENTIAL = ("nodes", "pods")
 _NODES_PER_TRANSACTION = 25
 _MOST_SKIPPED = 20
 
@@ -30,7 +27,7 @@ class Publisher:
         self._index, self._healths, self._outage_seconds = index, healths, outage_seconds
         self._roster: Roster | None = None  # Until the first lists are in.
         self._essentials_at: float | None = None
-        self._problems: dict[str, str] = {}
+        self._availability = Availability()
         self._unavailable: dict[str, str] = {}
         # Queues, oldest first. A pod's change does not wait behind a pass over the whole cluster.
         self._changed: dict[str, None] = {}
@@ -43,23 +40,19 @@ class Publisher:
         """Stores one batch, and returns whether more are waiting. After an error, the same batch waits."""
         now = time.monotonic()
         standings = {field: health.standing(now) for field, health in self._healths.items()}
-        self._log(standings)
+        self._availability.log(standings)
         if self._roster is None:
             if not self._has_first_lists(standings, now):
                 return False
             self._roster = Roster()
             self._start_pass(self._roster)
-        unavailable = {
-            field: standing.problem or "its first list has not arrived from the Kubernetes API"
-            for field, standing in standings.items()
-            if standing.problem or not standing.has_first_answer
-        }
+        unavailable = self._availability.unavailable(standings, now)
         touched = self._index.take_touched()
         self._changed.update(dict.fromkeys(touched - {EVERY_NODE}))
         if EVERY_NODE in touched or unavailable != self._unavailable:
             self._unavailable = unavailable
             self._start_pass(self._roster)
-        if all(standings[field].is_current for field in _ESSENTIAL):
+        if all(standings[field].is_current for field in ESSENTIAL):
             self._beat(self._roster)
         else:
             self._restore_reasons(self._roster)
@@ -68,7 +61,7 @@ class Publisher:
 
     def _has_first_lists(self, standings: Mapping[str, Standing], now: float) -> bool:
         """A lesser kind that keeps failing holds the others back only as long as an outage would."""
-        if not all(standings[field].has_first_answer for field in _ESSENTIAL):
+        if not all(standings[field].has_first_answer for field in ESSENTIAL):
             return False
         self._essentials_at = self._essentials_at or now
         is_overdue = now - self._essentials_at > self._outage_seconds
@@ -130,12 +123,3 @@ class Publisher:
             skipped=sorted(e.problem for entries in known.values() for e in entries if e.problem)[:_MOST_SKIPPED],
             is_deleted=is_deleted,
         )
-
-    def _log(self, standings: Mapping[str, Standing]) -> None:
-        for field, standing in standings.items():
-            if standing.problem and standing.problem != self._problems.get(field):
-                self._problems[field] = standing.problem
-                logger.warning("%s", standing.problem)
-            elif standing.is_current and field in self._problems:
-                del self._problems[field]
-                logger.warning("the cluster's %s are available again", field)

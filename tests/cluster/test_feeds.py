@@ -88,7 +88,7 @@ def test_a_long_outage_makes_the_objects_unknown_and_deletes_nothing(rig):
     rig.api.fault = lambda request: request.refuse(503)
 
     rig.until(lambda: rig.objects().pods is None and rig.objects().nodes is None)
-    assert rig.objects().unavailable["pods"] == "cannot follow pods in the Kubernetes API: it answers HTTP 503"
+    assert set(rig.objects().unavailable.values()) == {"the Kubernetes API cannot be read: it answers HTTP 503"}
     assert not rig.objects().is_deleted
     rig.api.fault = None
     rig.until(lambda: rig.objects() == before)
