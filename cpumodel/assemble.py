@@ -66,7 +66,7 @@ def explain_node(name: str, report: NodeReport, objects: ClusterObjects) -> Node
 
 
 def _object_sources(objects: ClusterObjects) -> Iterator[Source]:
-    if objects == UNWATCHED:
+    if objects.unavailable == UNWATCHED.unavailable:
         yield Source("cluster", "absent", UNWATCHED.unavailable["pods"])
     elif objects.unavailable:
         yield Source("cluster", "error", "; ".join(dict.fromkeys(objects.unavailable.values())))

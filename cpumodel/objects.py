@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cpumodel.codec import to_msgpack
 from cpumodel.kinds import claims, cmk_configs, nodes, pods, profiles, rejections, slices, topologies
@@ -24,6 +25,7 @@ class ClusterObjects(Struct, frozen=True, kw_only=True):
     """A list is `None` when its kind is unknown, and empty when there are none, or the cluster has no such kind.
 
     `unavailable` says why a kind that should be known is not, by its field: it is forbidden, or the API is down.
+    Its list may then hold the last known objects.
     `skipped` names the objects that were malformed. `is_deleted` is for a node whose Node object has gone.
     """
 
@@ -44,8 +46,18 @@ class ClusterObjects(Struct, frozen=True, kw_only=True):
         return self.nodes[0] if self.nodes else None
 
 
+_IDENTIFYING_FIELDS = ("nodes", "slices", "profiles", "cmk_configs", "topologies")
 NO_OBJECTS = ClusterObjects()
 UNWATCHED = ClusterObjects(unavailable={kind.field: "no cluster watcher is running" for kind in KINDS})
+
+
+def with_last_known(objects: ClusterObjects, earlier: ClusterObjects) -> ClusterObjects:
+    """The kinds that say which manager runs a node stay while they are unavailable, and stay flagged as that.
+
+    Otherwise the node would be judged by the kubelet's rules for the length of an outage.
+    """
+    lost = (field for field in _IDENTIFYING_FIELDS if field in objects.unavailable and getattr(objects, field) is None)
+    return replace(objects, **{field: getattr(earlier, field) for field in lost})
 
 
 def objects_for(node: str, trimmed: Mapping[str, Iterable[Any]], **notes: Any) -> ClusterObjects:

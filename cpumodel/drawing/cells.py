@@ -9,7 +9,7 @@ from cpumodel.document import Container, Finding, NodeDocument, TrackedFinding
 from cpumodel.summary import node_map
 from cpumodel.text import counted
 
-CellRole = Literal["offline", "exclusive", "reserved", "shared", "unknown"]
+CellRole = Literal["offline", "exclusive", "mixed", "reserved", "shared", "unknown"]
 
 # Okabe and Ito's colours, darkened to carry white text. They stay apart under colour blindness.
 OWNER_COLOURS = ("#0072b2", "#007f5c", "#b36b00", "#8e5bb5", "#b04f86", "#2b7f99", "#6b7500", "#5b6b8c")
@@ -41,11 +41,15 @@ def cells(document: NodeDocument) -> dict[int, Cell]:
     owner_of = {cpu: place for place, container in holders for cpu in container.owned or ()}
     faulty = CpuSet.union(f.cpus for f in document.findings if is_settled(f) and f.code not in _WHOLE_POOL_CODES)
 
+    mixed = CpuSet.union(pool.cpus for pool in document.pools if pool.role == "mixed" and pool.cpus)
+
     def role(cpu: int) -> CellRole:
         if cpu in roles.offline:
             return "offline"
         if cpu in owner_of:
             return "exclusive"
+        if cpu in mixed:
+            return "mixed"
         if roles.reserved and cpu in roles.reserved:
             return "reserved"
         return "unknown" if roles.exclusive is None else "shared"

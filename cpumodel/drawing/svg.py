@@ -23,7 +23,13 @@ _WIDTH, _MARGIN, _PADDING, _LINE = 1000, 16, 8, 20
 _CELL_WIDTH, _CELL_HEIGHT, _GAP = 44, 26, 3
 _LINE_CHARACTERS = 135
 _INK, _MUTED, _FAULT = "#1b2230", "#566175", "#c62418"
-_ROLE_FILLS = {"reserved": "#6b7587", "shared": "#dfe5ec", "offline": "#ffffff", "unknown": "#f3ead2"}
+_ROLE_FILLS = {
+    "reserved": "#6b7587",
+    "mixed": "#bfe3f2",
+    "shared": "#dfe5ec",
+    "offline": "#ffffff",
+    "unknown": "#f3ead2",
+}
 _SEVERITY_COLOURS = {"critical": _FAULT, "warning": "#9a5b00", "info": _MUTED}
 
 

@@ -20,8 +20,8 @@ from cpumodel.drawing.cells import (
 from cpumodel.layout import Box
 from cpumodel.text import printable
 
-_MARKS = {"reserved": "#", "shared": ".", "offline": "-", "unknown": "?"}
-_ROLE_STYLES = {"reserved": "97;100", "shared": "", "offline": "2", "unknown": "2"}
+_MARKS = {"reserved": "#", "mixed": "+", "shared": ".", "offline": "-", "unknown": "?"}
+_ROLE_STYLES = {"reserved": "97;100", "mixed": "30;106", "shared": "", "offline": "2", "unknown": "2"}
 _SEVERITY_STYLES = {"critical": "1;31", "warning": "1;33", "info": "1"}
 
 
@@ -50,7 +50,7 @@ class _Terminal:
             yield ""
             yield from self._box(box, "")
         if self._cells:
-            yield from ("", "A-z exclusive   # reserved   . shared   - offline   ? unknown   ! fault")
+            yield from ("", "A-z exclusive   # reserved   + mixed   . shared   - offline   ? unknown   ! fault")
         yield from map(printable, map_notes(document))
         if document.containers:
             yield from ("", *self._containers())

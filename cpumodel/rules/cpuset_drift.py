@@ -68,15 +68,17 @@ def _exclusive_drift(container: Container, declared: CpuSet, enforced: CpuSet, w
 
 def _shared_drift(containers: list[Container], declared: CpuSet, enforced: CpuSet, wrong: CpuSet) -> Finding:
     subjects = sorted(container.subject for container in containers)
+    pool = containers[0].pool
+    place = "" if pool is None else "the shared pool, " if pool == "default" else f"the pool {pool}, "
     their_cgroups_allow = "its cgroup allows" if len(subjects) == 1 else "their cgroups allow"
     return Finding(
         code=CODE,
         key=_shared_key(containers[0], enforced),
         severity="warning",
-        title="A cpuset differs from the shared pool",
+        title="A cpuset differs from its pool",
         cpus=wrong,
         subjects=subjects,
-        message=f"{listed(subjects)} should run on the shared pool, {cpus_phrase(declared)}, "
+        message=f"{listed(subjects)} should run on {place}{cpus_phrase(declared)}, "
         f"but {their_cgroups_allow} {enforced or 'none'}.",
         remedy="Just after the pool changes this is lag, which ends within one reconcile period. Otherwise the "
         "kubelet will not repair it until the pool next changes: restart the containers or the kubelet.",

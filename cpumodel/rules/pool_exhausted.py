@@ -12,7 +12,7 @@ CODE = "pool-exhausted"
 
 
 def check(state: NodeState) -> Iterator[Finding | Unchecked]:
-    pools = [pool for pool in state.pools if pool.role == "exclusive"]
+    pools = [pool for pool in state.pools if pool.capacity]
     if not pools and (reason := state.why_unjudged):
         yield Unchecked(CODE, reason)
     for pool in pools:

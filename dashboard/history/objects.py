@@ -5,7 +5,7 @@ import hashlib
 from django.db import transaction
 
 from cpumodel.codec import to_msgpack
-from cpumodel.objects import NO_OBJECTS, ClusterObjects
+from cpumodel.objects import NO_OBJECTS, ClusterObjects, with_last_known
 from dashboard.history.models import Node, ObjectsVersion
 from dashboard.history.packing import pack, unpack
 
@@ -17,6 +17,8 @@ def store_objects(name: str, objects: ClusterObjects, now: int) -> bool:
     """Returns whether they differ from the last ones. A node that is new to the store is created."""
     is_simulated = bool(objects.node and objects.node.labels.get(_SIMULATED_LABEL) == "true")
     node = Node.objects.only("objects_at").get_or_create(name=name, defaults={"simulated": is_simulated})[0]
+    if objects.unavailable:
+        objects = with_last_known(objects, objects_at(node))
     digest = hashlib.blake2b(to_msgpack(objects), digest_size=16).digest()
     if ObjectsVersion.objects.filter(node=node, at=node.objects_at, digest=digest).exists():
         return False

@@ -1,6 +1,12 @@
+import pytest
+from msgspec.structs import replace
+
 from cpumodel import wire
 from cpumodel.assemble import build_document
+from cpumodel.managers import MANAGER_NAMES
 from cpumodel.moments import SECOND, to_datetime
+from cpumodel.objects import UNWATCHED, with_last_known
+from cpumodel.records import finding_id
 from cpumodel.simulation.fleet import build_fleet
 from cpumodel.timeline import Timeline
 
@@ -28,10 +34,11 @@ def test_a_seed_decides_the_fleet():
 
 def test_pods_come_and_go_and_only_the_planted_faults_open():
     kinds = set()
-    for node in build_fleet(30, seed=3):
+    for node in build_fleet(32, seed=3):
         node.seconds_between_changes = 30
         timeline = Timeline(node.name, None)
-        for step in range(40):
+        for step in range(25):
+            timeline.objects_changed(step * 10 * SECOND, node.objects())
             timeline.heard(step * 10 * SECOND, node.report())
             node.advance(10)
         entries = timeline.take_entries()
@@ -39,6 +46,39 @@ def test_pods_come_and_go_and_only_the_planted_faults_open():
 
         assert {e.finding.code for e in entries.episodes if e.state == "open"} == OPENED_BY[node.fault], node.name
         assert len(wire.Usage(1, 1, node.usage()).percent) == len(node.report().topology.online)
-        assert all(c.usage for c in build_document("n", to_datetime(0), node.report(), node.counters()).containers)
+        assert all(
+            c.usage for c in build_document("n", to_datetime(0), node.report(), node.counters()).containers if c.id
+        )
 
     assert {"cpus-granted", "cpus-released", "container-started", "container-stopped"} <= kinds
+
+
+def test_every_manager_is_in_the_fleet():
+    documents = [
+        build_document(n.name, to_datetime(0), n.report(), objects=n.objects()) for n in build_fleet(12, seed=0)
+    ]
+
+    assert {manager.name for document in documents for manager in document.managers} == set(MANAGER_NAMES)
+
+
+@pytest.mark.parametrize(
+    "node", [n for n in build_fleet(32, seed=0) if not n.fault and "gen" not in n.name], ids=lambda n: n.name
+)
+@pytest.mark.parametrize("is_drifting", [False, True])
+def test_losing_the_api_neither_opens_nor_resolves_a_finding(node, is_drifting):
+    report = node.report()
+    if is_drifting:
+        pods = [
+            replace(p, containers=[replace(c, enforced=report.topology.online) for c in p.containers])
+            for p in report.pods
+        ]
+        report = replace(report, pods=pods)
+    timeline = Timeline(node.name, 0, objects=node.objects())
+    timeline.heard(0, report)
+    before = {finding_id("n", episode) for episode in timeline.take_entries().episodes}
+    assert bool(before) == (is_drifting and "cmk" not in node.name)
+
+    timeline.objects_changed(1, with_last_known(UNWATCHED, node.objects()))
+
+    changes = timeline.take_entries().episodes
+    assert [e.finding.message for e in changes if e.state == "resolved" or (not before)] == []

@@ -8,8 +8,6 @@ from cpumodel.state import NodeState
 ISOLATED_POOL = "isolated"
 WORKLOAD_POOL = "workloads"
 
-_COUNTED_BY_THE_KUBELET = Capacity(0, 0, 0, NO_CPUS, 0, 0)
-
 
 def pools_of(state: NodeState, tuning: Tuning) -> list[Pool]:
     pools = [
@@ -35,7 +33,7 @@ def workload_cpus(state: NodeState) -> CpuSet | None:
 def _isolated(state: NodeState, tuning: Tuning) -> Pool:
     kubelet = state.manager("kubelet")
     if kubelet_pool(state, "exclusive"):
-        return Pool(NAME, ISOLATED_POOL, "exclusive", tuning.isolated, _COUNTED_BY_THE_KUBELET)
+        return Pool(NAME, ISOLATED_POOL, "exclusive", tuning.isolated)  # The kubelet's pool has the capacity.
     if (kubelet and kubelet.policy == "none") or (tuning.profile and tuning.profile.uses_dra):
         return Pool(NAME, ISOLATED_POOL, "shared", tuning.isolated)
     capacity = Capacity(len(tuning.isolated or NO_CPUS), None, None, None, None)
