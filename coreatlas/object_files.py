@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from coreatlas.options import CommandError
-from cpumodel.object_files import ObjectSet
+from cpumodel.object_files import ObjectSet, raw_objects
+from cpumodel.objects import KINDS
 from cpumodel.structured import decode_text, parse_documents
+from cpumodel.text import excerpt
 
 MAX_FILE_BYTES = 256 * 2**20
+_READ_KINDS = {f"{kind.name}{suffix}" for kind in KINDS for suffix in ("", "List")}
 _MAX_EXPANDED_VALUES = 20_000_000
 
 
@@ -38,7 +41,10 @@ def read_objects(files: Sequence[str]) -> ObjectSet:
     """A malformed object is named on standard error, and skipped."""
     objects = ObjectSet()
     for file in files:
-        objects.add(read_documents(file), origin=file)
+        documents = read_documents(file)
+        objects.add(documents, origin=file)
+        if (kinds := {kind for kind, _ in raw_objects(documents)} - {""}) and not kinds & _READ_KINDS:
+            print(f"coreatlas: {file} holds no kind that is read, only {excerpt(min(kinds))}", file=sys.stderr)
     for problem in objects.skipped:
         print(f"coreatlas: skipped {problem}", file=sys.stderr)
     return objects

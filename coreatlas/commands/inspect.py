@@ -1,4 +1,5 @@
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 
 from coreatlas.object_files import add_objects, read_objects
@@ -31,10 +32,11 @@ def run(options: Namespace) -> int:
     only_node = objects.node_names[0] if len(objects.node_names) == 1 else None
     file_name = os.path.basename(os.path.abspath(options.root)).partition(".tar")[0]
     name = options.node or only_node or read_node_name(root) or as_node_name(file_name) or "node"
+    of_node = objects.of_node(name)
+    if objects.trimmed.get("pods") and not of_node.pods:
+        print(f"coreatlas: none of the pods given is on the node {name}; --node names another", file=sys.stderr)
     counters = CounterSampler().sample(scan.counters, 0)
-    document = build_document(
-        name, observed_at, scan.report, counters, objects=objects.of_node(name), is_single_moment=True
-    )
+    document = build_document(name, observed_at, scan.report, counters, objects=of_node, is_single_moment=True)
     print_node(document, options.form)
     worst = max((severity_rank(finding.severity) for finding in document.findings), default=0)
     return int(options.fail_on is not None and worst >= severity_rank(options.fail_on))

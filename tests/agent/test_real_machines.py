@@ -9,16 +9,9 @@ from coreatlas.cli import main
 from cpumodel.cpuset import CpuSet
 from tests.support.hosts import codes
 from tests.support.needs import CAPTURES, MACHINES
+from tests.support.recordings import NEEDS_OBJECTS, RECORDED_FINDINGS, RECORDINGS
 
 NO_MACHINES = pytest.param(None, marks=pytest.mark.skip(reason="the machines' archives are not beside the checkout"))
-FINDINGS = {
-    "drift": {"cpuset-drift", "exclusive-overlap"},
-    "drift-daemon-reload": {"cpuset-drift", "exclusive-overlap"},
-    "after-reload": {"cpuset-drift", "exclusive-overlap"},
-    "online-again-v1": {"cpuset-drift"},
-    "exhausted": {"pool-exhausted"},
-    "offline-v2": {"granted-cpu-offline"},
-}
 
 
 @pytest.fixture
@@ -59,7 +52,7 @@ def test_topology(name, inspect):
     assert sorted(int(cell.get("data-cpu")) for cell in picture.iterfind(".//*[@data-cpu]")) == present
 
 
-@pytest.mark.parametrize("name", sorted(folder.name for folder in CAPTURES.iterdir() if folder.is_dir()))
+@pytest.mark.parametrize("name", RECORDINGS)
 def test_recording(name, inspect):
     truth = json.loads((CAPTURES / name / "truth.json").read_text())
     document = json.loads(inspect(CAPTURES / name / "capture.tar.gz", "--json"))
@@ -79,8 +72,8 @@ def test_recording(name, inspect):
         if c["state"] == "running"
     ]
     assert sorted(found) == sorted(expected)
-    assert set(codes(document)) == FINDINGS.get(name, set())
-    assert {entry["code"] for entry in document["unchecked"]} <= {"pin-missing", "resize-stuck"}
+    assert set(codes(document)) == RECORDED_FINDINGS.get(name, set()) - NEEDS_OBJECTS
+    assert {entry["code"] for entry in document["unchecked"]} <= NEEDS_OBJECTS
     assert all(c["usage"]["cpu_seconds"] > 0 for c in document["containers"] if c["running"])
 
 

@@ -8,18 +8,8 @@ import yaml
 
 from tests.support.hosts import by_subject, source
 from tests.support.needs import CAPTURES
+from tests.support.recordings import RECORDED_FINDINGS, RECORDINGS
 
-# Less those of rules that do not exist: restart-unsafe, reload-unsafe and pool-fragmented.
-FINDINGS = {
-    "drift": {"cpuset-drift", "exclusive-overlap"},
-    "drift-daemon-reload": {"cpuset-drift", "exclusive-overlap"},
-    "after-reload": {"cpuset-drift", "exclusive-overlap"},
-    "online-again-v1": {"cpuset-drift"},
-    "exhausted": {"pool-exhausted"},
-    "resize-refused": {"resize-stuck"},
-    "resize-gate-on": {"pin-missing"},
-    "offline-v2": {"granted-cpu-offline", "pin-missing"},
-}
 NODE = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node", "labels": {"pool": "ran", "tier": "1"}}}
 
 
@@ -35,7 +25,7 @@ def inspect(cli, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("name", sorted(folder.name for folder in CAPTURES.iterdir() if folder.is_dir()))
+@pytest.mark.parametrize("name", RECORDINGS)
 def test_recordings_with_their_objects(inspect, name):
     with tarfile.open(CAPTURES / name / "capture.tar.gz") as files:
         objects = [files.extractfile(f"api/{kind}.json").read() for kind in ("pods", "node", "events")]
@@ -43,7 +33,7 @@ def test_recordings_with_their_objects(inspect, name):
     document = json.loads(inspect(CAPTURES / name / "capture.tar.gz", *objects).out)
 
     assert ({finding["code"] for finding in document["findings"]}, document["unchecked"]) == (
-        FINDINGS.get(name, set()),
+        RECORDED_FINDINGS.get(name, set()),
         [],
     )
     for truth in json.loads((CAPTURES / name / "truth.json").read_text())["containers"]:
@@ -92,6 +82,11 @@ def test_one_malformed_object_is_named_and_skipped(inspect, host):
     assert all(
         "Pod shop/web" in text and "'lots'" in text for text in (result.err, source(document, "cluster")["detail"])
     )
+
+
+def test_objects_that_count_for_nothing_are_pointed_out(inspect, host):
+    assert "'pod'" in inspect(host.root, json.dumps({"kind": "pod"})).err
+    assert "--node" in inspect(host.root, json.dumps(host.pod_object("shop/web"))).err
 
 
 ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))

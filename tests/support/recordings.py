@@ -1,0 +1,16 @@
+"""The recordings of a real kubelet, and the findings that each gives with its objects."""
+
+from tests.support.needs import CAPTURES
+
+RECORDINGS = sorted(folder.name for folder in CAPTURES.iterdir() if folder.is_dir())
+NEEDS_OBJECTS = {"pin-missing", "resize-stuck"}
+RECORDED_FINDINGS = {
+    "drift": {"cpuset-drift", "exclusive-overlap"},
+    "drift-daemon-reload": {"cpuset-drift", "exclusive-overlap"},
+    "after-reload": {"cpuset-drift", "exclusive-overlap"},
+    "online-again-v1": {"cpuset-drift"},
+    "exhausted": {"pool-exhausted"},
+    "resize-refused": {"resize-stuck"},
+    "resize-gate-on": {"pin-missing"},
+    "offline-v2": {"granted-cpu-offline", "pin-missing"},
+}
