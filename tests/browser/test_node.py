@@ -32,7 +32,7 @@ def test_a_fault_opens_and_resolves(page, host, open_node):
     expect(row(page, UPF)).to_contain_text("≠ declared")
 
     host.set_cpuset(UPF, "1,9")
-    expect(findings).to_contain_text("No open findings")
+    expect(findings).to_contain_text("None open among what could be checked")
     expect(alarms(page)).to_have_count(0)
 
 
@@ -119,7 +119,7 @@ def test_the_page_reconnects_after_a_restart(page, host, open_node, expected_err
     server = open_node()
 
     server.stop()
-    expect(page.get_by_role("alert")).to_contain_text("Not connected")
+    expect(page.get_by_role("alert").filter(has_text="Not connected")).to_be_visible()
     expect(row(page, UPF)).to_be_visible()
     host.start(DB, "2,10")
     server.start()

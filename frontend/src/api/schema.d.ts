@@ -11,7 +11,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Who held what, newest first; without a time, the current ones */
+        /** Who held what: in a period, newest first; at a moment or now, by node */
         get: operations["listAssignments"];
         put?: never;
         post?: never;
@@ -29,7 +29,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Exclusive CPU-hours by namespace
+         * Exclusive CPU-hours by namespace or workload
          * @description For showback. The period is all of history by default, and the list is always one page.
          */
         get: operations["listCpuHours"];
@@ -221,13 +221,19 @@ export interface components {
             id: string | null;
             running: boolean | null;
             qos: ("BestEffort" | "Burstable" | "Guaranteed") | null;
+            kind: ("app" | "ephemeral" | "init" | "sidecar") | null;
+            workload: string | null;
             manager: string | null;
             pool: string | null;
             exclusive: boolean | null;
             asked: number | null;
+            admitted: number | null;
+            baseline: string | null;
             declared: string | null;
+            owned: string | null;
             enforced: string | null;
             affinity: string | null;
+            memory_nodes: number[] | null;
             cgroup: string | null;
             usage: components["schemas"]["ContainerUsage"] | null;
             node: string;
@@ -267,6 +273,9 @@ export interface components {
         /**
          * Container
          * @description A container, or a grant whose container is not running.
+         *
+         *     `asked` and `admitted` are numbers of CPUs, and differ during a resize. `baseline` is the first grant.
+         *     `owned` is the part of `declared` that no other pod may use.
          */
         Container: {
             namespace: string | null;
@@ -277,13 +286,19 @@ export interface components {
             id: string | null;
             running: boolean | null;
             qos: ("BestEffort" | "Burstable" | "Guaranteed") | null;
+            kind: ("app" | "ephemeral" | "init" | "sidecar") | null;
+            workload: string | null;
             manager: string | null;
             pool: string | null;
             exclusive: boolean | null;
             asked: number | null;
+            admitted: number | null;
+            baseline: string | null;
             declared: string | null;
+            owned: string | null;
             enforced: string | null;
             affinity: string | null;
+            memory_nodes: number[] | null;
             cgroup: string | null;
             usage: components["schemas"]["ContainerUsage"] | null;
         };
@@ -333,6 +348,7 @@ export interface components {
          */
         CpuHours: {
             namespace: string | null;
+            workload: string | null;
             simulated: boolean;
             cpu_hours: number;
         };
@@ -344,7 +360,7 @@ export interface components {
         };
         /**
          * Event
-         * @description `code` is set for the events of a finding. Later releases may add kinds.
+         * @description `code` is for a finding, `gained` and `lost` are for a resize. Later releases may add kinds.
          */
         Event: {
             id: string;
@@ -358,6 +374,8 @@ export interface components {
             pod: string | null;
             cpus: string;
             code: string | null;
+            gained: string | null;
+            lost: string | null;
         };
         /** EventPage */
         EventPage: {
@@ -412,6 +430,7 @@ export interface components {
             message: string;
             remedy: string;
             confirm: string | null;
+            settle_seconds: number | null;
             id: string;
             since: string;
             /** @enum {unknown} */
@@ -471,6 +490,11 @@ export interface components {
             simulated: boolean;
             in_gap: boolean;
             severity: ("critical" | "info" | "warning") | null;
+            has_agent: boolean;
+            deleted: boolean;
+            labels: {
+                [key: string]: string;
+            } | null;
             online: string | null;
             managers: components["schemas"]["Manager"][];
             capacity: components["schemas"]["Capacity"] | null;
@@ -558,6 +582,7 @@ export interface components {
             message: string;
             remedy: string;
             confirm: string | null;
+            settle_seconds: number | null;
             id: string;
             since: string;
             /** @enum {unknown} */
@@ -571,9 +596,14 @@ export interface components {
             name: string;
             observed_at: string;
             simulated: boolean;
+            deleted: boolean;
+            labels: {
+                [key: string]: string;
+            } | null;
             topology: components["schemas"]["Topology"] | null;
             layout: components["schemas"]["Box"][];
             managers: components["schemas"]["Manager"][];
+            grants_known: boolean;
             pools: components["schemas"]["Pool"][];
             capacity: components["schemas"]["Capacity"] | null;
             containers: components["schemas"]["Container"][];
@@ -640,8 +670,12 @@ export interface operations {
                 node?: string;
                 /** @description The pod's name. */
                 pod?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
                 /** @description The period's end. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 to?: string;
+                /** @description The pod's top controller, such as `Deployment/web`. */
+                workload?: string;
             };
             header?: never;
             path?: never;
@@ -696,10 +730,14 @@ export interface operations {
                 format?: "json" | "csv";
                 /** @description The period's start. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 from?: string;
+                /** @description Workloads need the API. */
+                group_by?: "namespace" | "workload";
                 /** @description The pod's namespace. */
                 namespace?: string;
                 /** @description The node's name. */
                 node?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
                 /** @description The period's end. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 to?: string;
             };
@@ -763,7 +801,7 @@ export interface operations {
                 /** @description The period's start. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 from?: string;
                 /** @description The kind of event. One or more. */
-                kind?: ("node-joined" | "data-stopped" | "data-resumed" | "topology-changed" | "manager-changed" | "container-stopped" | "cpus-released" | "cpus-granted" | "container-started" | "cpuset-changed" | "finding-opened" | "finding-resolved")[];
+                kind?: ("node-joined" | "data-stopped" | "data-resumed" | "topology-changed" | "manager-changed" | "container-stopped" | "cpus-released" | "cpus-granted" | "container-started" | "resized" | "cpuset-changed" | "pod-rejected" | "node-deleted" | "finding-opened" | "finding-resolved")[];
                 /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
                 limit?: number;
                 /** @description The pod's namespace. */
@@ -774,6 +812,8 @@ export interface operations {
                 order?: "oldest" | "newest";
                 /** @description The pod's name. */
                 pod?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
                 /** @description The period's end. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 to?: string;
             };
@@ -829,7 +869,7 @@ export interface operations {
                 /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 at?: string;
                 /** @description The kind of finding. One or more. */
-                code?: ("exclusive-overlap" | "cpuset-drift" | "pool-exhausted" | "source-unreadable" | "node-silent")[];
+                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "source-unreadable" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
                 /** @description From a `next` or `previous` link. */
                 cursor?: string;
                 /** @description `Accept: text/csv` works too. */
@@ -842,6 +882,8 @@ export interface operations {
                 limit?: number;
                 /** @description The node's name. */
                 node?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
                 /** @description Its severity. One or more. */
                 severity?: ("info" | "warning" | "critical")[];
                 /** @description Its state now, or at `at`. One or more. */
@@ -904,16 +946,20 @@ export interface operations {
                 cursor?: string;
                 /** @description `Accept: text/csv` works too. */
                 format?: "json" | "csv";
+                /** @description Also the nodes that were removed from the cluster. */
+                include_deleted?: boolean;
                 /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
                 limit?: number;
-                /** @description A CPU manager that runs on the node, such as `kubelet`. */
-                manager?: string;
+                /** @description A CPU manager that runs on the node. */
+                manager?: "kubelet" | "openshift" | "dra" | "nri" | "koordinator" | "cmk";
                 /** @description At most this many CPUs are free to pin. */
                 max_free?: number;
                 /** @description At least this many CPUs are free to pin. */
                 min_free?: number;
                 /** @description Part of the node's name. */
                 search?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
                 /** @description That of the node's worst open finding. One or more. */
                 severity?: ("none" | "info" | "warning" | "critical")[];
                 /** @description Only simulated nodes, or only real ones. */
@@ -1236,12 +1282,14 @@ export interface operations {
                 format?: "json" | "csv";
                 /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
                 limit?: number;
-                /** @description The CPU manager, such as `kubelet`. */
-                manager?: string;
+                /** @description The CPU manager. */
+                manager?: "kubelet" | "openshift" | "dra" | "nri" | "koordinator" | "cmk";
                 /** @description The node's name. */
                 node?: string;
                 /** @description What the pool is for. */
                 role?: "reserved" | "shared" | "exclusive" | "mixed" | "offline";
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
             };
             header?: never;
             path?: never;

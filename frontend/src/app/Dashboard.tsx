@@ -60,6 +60,7 @@ export function Dashboard({ session, recheck, signOut }: Props) {
             <NodeScreen
               key={route.name}
               feed={feed}
+              session={session}
               name={route.name}
               time={time}
               connected={connection.state !== "lost"}

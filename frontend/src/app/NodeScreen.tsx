@@ -1,10 +1,13 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { Failure } from "../api/Failure";
+import type { Session } from "../api/types";
 import type { Feed } from "../live/Feed";
 import { type NodeState, reduceNode } from "../live/reducers";
+import { hasAgent } from "../node/agent";
 import { WhatChanged } from "../node/changes/WhatChanged";
 import { Compare } from "../node/compare/Compare";
+import { NoAgent } from "../node/NoAgent";
 import { NodeTitle } from "../node/NodeHeader";
 import { NodePage } from "../node/NodePage";
 import { holdersOf, useOwners } from "../node/owners";
@@ -20,13 +23,14 @@ import { useTitle } from "../ui/useTitle";
 
 interface Props {
   feed: Feed;
+  session: Session;
   name: string;
   time: Time;
   connected: boolean;
 }
 
 /** Gives the node page the feed's data, or history's. Its key is the name, so that no node shows another's data. */
-export function NodeScreen({ feed, name, time, connected }: Props) {
+export function NodeScreen({ feed, session, name, time, connected }: Props) {
   const [live, setLive] = useState<NodeState>();
   useEffect(
     () => feed.follow({ subscribe: "node", name }, (frame) => setLive((old) => reduceNode(name, old, frame))),
@@ -74,7 +78,11 @@ export function NodeScreen({ feed, name, time, connected }: Props) {
         header={picture ? undefined : <NodeTitle node={node} />}
         instead={failure ?? (comparison || noData)}
       >
-        <Timeline node={node} time={time} history={history} owners={owners} />
+        {hasAgent(liveNode ?? node) ? (
+          <Timeline node={node} time={time} history={history} owners={owners} />
+        ) : (
+          <NoAgent node={node} session={session} />
+        )}
         <WhatChanged name={name} at={time.at} revision={revision} />
       </NodePage>
     </ShownMoment.Provider>

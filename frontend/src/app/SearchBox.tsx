@@ -27,7 +27,7 @@ export function SearchBox({ onFleet }: { onFleet: boolean }) {
         type="search"
         aria-label="Search the fleet"
         aria-keyshortcuts="/"
-        placeholder="Find a node, namespace, pod or finding"
+        placeholder="Find a node, pod, finding or label=value"
         spellcheck={false}
         value={query}
         onInput={({ currentTarget: { value: q } }) =>

@@ -33,6 +33,11 @@ export function unionOf(lists: Iterable<CpuSet | null>): Set<number> {
   return new Set([...new Set(lists)].flatMap((list) => parseCpus(list ?? "")));
 }
 
+export function isSubset(part: CpuSet, whole: CpuSet): boolean {
+  const members = unionOf([whole]);
+  return parseCpus(part).every((cpu) => members.has(cpu));
+}
+
 function ranges(list: CpuSet): [number, number][] {
   if (list === "") return [];
   return list.split(",").map((range) => {

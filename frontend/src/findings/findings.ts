@@ -11,6 +11,16 @@ export function isOpen(finding: TrackedFinding): boolean {
   return finding.state === "open";
 }
 
+/** A finding of severity `info` is worth knowing, but is no alarm. */
+export function isNote({ severity }: { severity: Severity }): boolean {
+  return severity === "info";
+}
+
+/** Ranks only what is an alarm: a note, like something that settles, moves nothing up a list. */
+export function alarmRank(mark: Mark | null): number {
+  return mark === "critical" || mark === "warning" ? RANKS[mark] : 0;
+}
+
 export function isPending(finding: TrackedFinding): boolean {
   return finding.state === "pending";
 }

@@ -1,6 +1,6 @@
 import type { NodeSummary } from "../api/types";
 import { Legend, LoadKey, ToneKey } from "../cpus/Legend";
-import { markedCpus } from "../findings/findings";
+import { isNote, markedCpus } from "../findings/findings";
 import type { FleetMode } from "./mapTones";
 
 export function FleetLegend({ nodes, mode }: { nodes: NodeSummary[]; mode: FleetMode }) {
@@ -13,7 +13,9 @@ export function FleetLegend({ nodes, mode }: { nodes: NodeSummary[]; mode: Fleet
           <ToneKey tone="reserved-solid" label="reserved" />
           <ToneKey tone="shared" label="shared" />
           <ToneKey tone="exclusive" label="exclusive" />
-          {nodes.some((node) => node.findings.some(markedCpus)) && <ToneKey tone="fault" label="in a finding" />}
+          {nodes.some((node) => node.findings.some((finding) => !isNote(finding) && markedCpus(finding))) && (
+            <ToneKey tone="fault" label="in a finding" />
+          )}
         </>
       )}
       {(mode === "load" || nodes.some((node) => node.map?.exclusive === null)) && (

@@ -2,7 +2,7 @@ import { render, screen } from "@testing-library/preact";
 import { expect, test } from "vitest";
 
 import type { NodeSummary } from "../api/types";
-import { SILENCE, summary } from "../testing/builders";
+import { finding, SILENCE, summary } from "../testing/builders";
 import { FleetPage } from "./FleetPage";
 
 function show(nodes: NodeSummary[]) {
@@ -35,4 +35,19 @@ test("a node found by a pod links to that pod", () => {
 test("a large fleet is drawn a batch at a time", () => {
   expect(show(Array.from({ length: 5000 }, (_, index) => summary(`node-${index}`)))).toHaveLength(300);
   expect(screen.getByText("Show more (4,700 left)")).toBeTruthy();
+});
+
+test.each([false, true])("a node without an agent is not called silent (in a gap: %s)", (in_gap) => {
+  const [tile] = show([summary("a", { has_agent: false, in_gap, map: null, capacity: null, online: null })]);
+  expect(tile?.textContent).toContain(in_gap ? "no data for" : "no agent");
+  expect(document.body.textContent).not.toContain("silent");
+  expect(screen.getByText("and 1 without an agent")).toBeTruthy();
+});
+
+test("a note needs no attention, and leaves its node in its place", () => {
+  const tiles = show([summary("a"), summary("b", { findings: [finding({ severity: "info", cpus: "1" })] })]);
+  expect(tiles.map((tile) => tile.getAttribute("data-node"))).toEqual(["a", "b"]);
+  expect(screen.getByRole("region", { name: "Needs attention" }).textContent).toContain("No alarms.");
+  expect(screen.getByRole("region", { name: "Notes" }).textContent).toContain("It differs.");
+  expect(screen.queryByText("in a finding")).toBeNull();
 });

@@ -66,7 +66,7 @@ export function FleetPage({ nodes: byName, loads }: Props) {
           <NodeGrid query={query} matches={matches} loads={loads} mode={mode} />
         ) : (
           <p class="no-match">
-            No node, namespace, pod or finding code matches “{query}”.{" "}
+            No node, namespace, pod, label, manager or finding code matches “{query}”.{" "}
             <button type="button" class="text-button" onClick={() => setParams({ q: null })}>
               Clear the search
             </button>

@@ -1,6 +1,7 @@
 import { memo } from "preact/compat";
 
 import type { NodeSummary } from "../api/types";
+import { isNote } from "../findings/findings";
 import { MarkIcon } from "../findings/MarkIcon";
 import { Prose } from "../findings/Prose";
 import { Link } from "../routing/Link";
@@ -12,21 +13,35 @@ import { SimulatedTag } from "./SimulatedTag";
 const NODES_LISTED = 6;
 
 export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: NodeSummary[] }) {
-  const concerns = groupByCode(nodes);
+  const groups = groupByCode(nodes);
+  const concerns = groups.filter((group) => !isNote(group));
+  const notes = groups.filter(isNote);
   const inGap = nodes.filter(isBlank).length;
   return (
-    <section class="card" aria-label="Needs attention">
-      <h2>Needs attention</h2>
-      {concerns.length + inGap === 0 && <p class="all-clear">No open findings.</p>}
-      {inGap > 0 && (
-        <p class="notice">{plural(inGap, "node")} sent no data at this moment, so this list may lack findings.</p>
+    <div class="stack">
+      <section class="card" aria-label="Needs attention">
+        <h2>Needs attention</h2>
+        {concerns.length + inGap === 0 && <p class="all-clear">{notes.length ? "No alarms." : "No open findings."}</p>}
+        {inGap > 0 && (
+          <p class="notice">{plural(inGap, "node")} sent no data at this moment, so this list may lack findings.</p>
+        )}
+        <ul class="findings">
+          {concerns.map((concern) => (
+            <ConcernItem key={concern.code} {...concern} />
+          ))}
+        </ul>
+      </section>
+      {notes.length > 0 && (
+        <section class="card" aria-label="Notes">
+          <h2>Notes</h2>
+          <ul class="findings">
+            {notes.map((note) => (
+              <ConcernItem key={note.code} {...note} />
+            ))}
+          </ul>
+        </section>
       )}
-      <ul class="findings">
-        {concerns.map((concern) => (
-          <ConcernItem key={concern.code} {...concern} />
-        ))}
-      </ul>
-    </section>
+    </div>
   );
 });
 

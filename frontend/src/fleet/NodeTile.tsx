@@ -27,7 +27,9 @@ interface Props extends Match {
 export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette, mapWidth }: Props) {
   // Only tiles near the screen hold a canvas, which bounds both memory and drawing.
   const [item, near] = useNearScreen<HTMLLIElement>();
-  const silent = node.in_gap || isSilent(node);
+  const silent = node.has_agent && (node.in_gap || isSilent(node));
+  const managers = node.managers.map(({ name }) => name).filter((name) => name !== "kubelet");
+  const tags = node.deleted ? ["removed", ...managers] : managers;
   const blank = isBlank(node);
   const shownLoad = mode === "load" && !silent ? load : undefined;
   return (
@@ -47,7 +49,7 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
           {node.simulated && <SimulatedTag />}
         </span>
         <span class={blank ? "tile-map hatched" : "tile-map"} style={{ height: MAP_HEIGHT }}>
-          {!node.map && !blank && <span class="unknown">topology unknown</span>}
+          {!node.map && !blank && <span class="unknown">{node.has_agent ? "topology unknown" : "no agent"}</span>}
           {node.map && near && (
             <MiniMap
               map={node.map}
@@ -60,7 +62,7 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
           )}
         </span>
         <span class="tile-foot">
-          {silent ? (
+          {silent || blank ? (
             <>
               {blank ? "no data" : "silent"} for <Age since={lastHeard(node, load)} />
             </>
@@ -68,12 +70,14 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
             (pod ?? caption(node, mode, load))
           )}
         </span>
+        {tags.length > 0 && <span class="tile-tags">{tags.join(" · ")}</span>}
       </Link>
     </li>
   );
 });
 
-function caption({ online, capacity }: NodeSummary, mode: FleetMode, load: Load | undefined): string {
+function caption({ online, capacity, has_agent, pods }: NodeSummary, mode: FleetMode, load: Load | undefined): string {
+  if (!has_agent) return plural(pods.length, "pod");
   const size = online === null ? "CPUs unknown" : plural(countCpus(online), "CPU");
   if (mode === "load") {
     const mean = meanLoad([load]);

@@ -10,15 +10,16 @@ import { Unknown } from "../ui/Unknown";
 import { sumFleet } from "./totals";
 
 export function StatTiles({ nodes, loads }: { nodes: NodeSummary[]; loads: ReadonlyMap<string, Load> }) {
-  const { reporting, cpus, exclusive, findings } = useMemo(() => sumFleet(nodes), [nodes]);
+  const { reporting, agentless, cpus, exclusive, findings } = useMemo(() => sumFleet(nodes), [nodes]);
   const load = meanLoad(reporting.map((node) => loads.get(node.name)));
   const inPast = useContext(ShownMoment) !== null;
-  const severities = (["critical", "warning", "info"] as const).filter((severity) => findings[severity]);
+  const severities = (["critical", "warning"] as const).filter((severity) => findings[severity]);
 
   return (
     <dl class="stats">
       <Stat label="Nodes reporting">
-        <b>{formatNumber(reporting.length)}</b> of {formatNumber(nodes.length)}
+        <b>{formatNumber(reporting.length)}</b> of {formatNumber(nodes.length - agentless)}
+        {agentless > 0 && <small>and {formatNumber(agentless)} without an agent</small>}
       </Stat>
       <Stat label="Exclusive CPUs held">
         {exclusive.known > 0 && (
@@ -47,6 +48,7 @@ export function StatTiles({ nodes, loads }: { nodes: NodeSummary[]; loads: Reado
             <MarkIcon mark={severity} /> <b>{formatNumber(findings[severity])}</b> {severity}{" "}
           </span>
         ))}
+        {findings.info > 0 && <small>{plural(findings.info, "note")}</small>}
       </Stat>
     </dl>
   );

@@ -30,6 +30,24 @@ test.each([
   expect(searchNodes(NODES, query).map(({ node }) => node.name)).toEqual(names);
 });
 
+test.each([
+  ["rack=1", ["a"]],
+  ["rack=", ["a", "b"]],
+  ["topology.kubernetes.io/zone=East", ["a"]],
+  ["zone=east", ["a"]],
+  ["one=east", []],
+  ["cmk", ["b"]],
+  ["cmk rack=1", []],
+])("searching labels and managers for %j", (query, names) => {
+  const managers = [{ name: "cmk", policy: null, options: {}, topology_policy: null }];
+  const nodes = [
+    summary("a", { labels: { rack: "1", "topology.kubernetes.io/zone": "East" } }),
+    summary("b", { labels: { rack: "12" }, managers }),
+    summary("c"),
+  ];
+  expect(searchNodes(nodes, query).map(({ node }) => node.name)).toEqual(names);
+});
+
 test("findings are grouped by code, and a node counts once", () => {
   expect(groupByCode(NODES).map(({ code, severity, nodes }) => [code, severity, nodes.length])).toEqual([
     ["cpuset-drift", "critical", 1],

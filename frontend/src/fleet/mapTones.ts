@@ -1,7 +1,7 @@
 import type { NodeMap, Severity, TrackedFinding } from "../api/types";
 import { parseCpus, unionOf } from "../cpus/cpuset";
 import { type Load, loadOf, loadTone } from "../cpus/load";
-import { markedCpus, worstFirst } from "../findings/findings";
+import { isNote, markedCpus, worstFirst } from "../findings/findings";
 
 export const FLEET_MODES = ["role", "load"] as const;
 export type FleetMode = (typeof FLEET_MODES)[number];
@@ -20,9 +20,9 @@ export function mapTones(map: NodeMap, mode: FleetMode, load: Load | undefined):
   };
 }
 
-/** The worst severity on each CPU that a finding names. */
+/** The worst severity on each CPU that a finding names. A note colours none. */
 export function faultyCpus(findings: TrackedFinding[]): Map<number, Severity> {
-  const mildestFirst = worstFirst(findings).reverse();
+  const mildestFirst = worstFirst(findings.filter((finding) => !isNote(finding))).reverse();
   return new Map(
     mildestFirst.flatMap((finding) => parseCpus(markedCpus(finding)).map((cpu) => [cpu, finding.severity] as const)),
   );

@@ -1,5 +1,5 @@
 import type { NodeSummary } from "../api/types";
-import { severityRank } from "../findings/findings";
+import { alarmRank } from "../findings/findings";
 import { compareNames } from "../ui/format";
 import { isBlank } from "./attention";
 
@@ -13,21 +13,40 @@ export interface Match {
 export function orderNodes(nodes: Iterable<NodeSummary>): NodeSummary[] {
   return [...nodes].sort(
     (a, b) =>
-      severityRank(b.severity) - severityRank(a.severity) ||
+      alarmRank(b.severity) - alarmRank(a.severity) ||
       Number(isBlank(b)) - Number(isBlank(a)) ||
       compareNames(a.name, b.name),
   );
 }
 
-/** Every word must be found in the node's name, in a finding's code or in a "namespace/pod". */
+/** Every word must be found in the node's name, a finding's code, a manager's name, a label or a "namespace/pod". */
 export function searchNodes(nodes: NodeSummary[], query: string): Match[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   return nodes.flatMap((node): Match[] => {
-    const rest = words.filter((word) => !has(node.name, word) && !node.findings.some(({ code }) => has(code, word)));
+    const rest = words.filter((word) => !describes(node, word));
     if (rest.length === 0) return [{ node, pod: null }];
     if (!rest.every((word) => node.pods.some((pod) => has(pod, word)))) return [];
     return [{ node, pod: node.pods.find((pod) => rest.every((word) => has(pod, word))) ?? null }];
   });
+}
+
+function describes({ name, findings, managers, labels }: NodeSummary, word: string): boolean {
+  return (
+    has(name, word) ||
+    findings.some(({ code }) => has(code, word)) ||
+    managers.some((manager) => has(manager.name, word)) ||
+    hasLabel(labels ?? {}, word)
+  );
+}
+
+/** `key=value` needs the whole value, so that rack=1 is not rack=12. The key's prefix may be left out. */
+function hasLabel(labels: Record<string, string>, word: string): boolean {
+  const [wantedKey, wantedValue] = word.split(/=(.*)/);
+  if (wantedValue === undefined) return false;
+  return Object.entries(labels).some(
+    ([key, value]) =>
+      `/${key.toLowerCase()}`.endsWith(`/${wantedKey}`) && (wantedValue === "" || value.toLowerCase() === wantedValue),
+  );
 }
 
 function has(text: string, word: string): boolean {

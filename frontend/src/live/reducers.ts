@@ -16,15 +16,22 @@ export interface NodeState {
 export function reduceFleet(state: FleetState | undefined, frame: Frame): FleetState | undefined {
   if (frame.type !== "fleet") return state;
   const before: FleetState | undefined = frame.snapshot ? { nodes: new Map(), loads: new Map() } : state;
+  const gone = new Set(frame.nodes.filter(isGone).map(({ name }) => name));
   return (
     before && {
-      nodes: replacing(
-        before.nodes,
-        frame.nodes.map((node) => [node.name, node]),
+      nodes: without(
+        gone,
+        replacing(
+          before.nodes,
+          frame.nodes.map((node) => [node.name, node]),
+        ),
       ),
-      loads: replacing(
-        before.loads,
-        Object.entries(frame.usage).map(([name, sample]) => [name, decodeLoad(sample)]),
+      loads: without(
+        gone,
+        replacing(
+          before.loads,
+          Object.entries(frame.usage).map(([name, sample]) => [name, decodeLoad(sample)]),
+        ),
       ),
     }
   );
@@ -40,4 +47,13 @@ export function reduceNode(name: string, state: NodeState | undefined, frame: Fr
 
 function replacing<T>(map: ReadonlyMap<string, T>, changes: [string, T][]): ReadonlyMap<string, T> {
   return changes.length ? new Map([...map, ...changes]) : map;
+}
+
+/** A node that was removed from the cluster stays for as long as its agent reports. */
+function isGone({ deleted, in_gap, has_agent }: NodeSummary): boolean {
+  return deleted && (in_gap || !has_agent);
+}
+
+function without<T>(names: ReadonlySet<string>, map: ReadonlyMap<string, T>): ReadonlyMap<string, T> {
+  return names.size ? new Map([...map].filter(([name]) => !names.has(name))) : map;
 }

@@ -2,18 +2,21 @@ import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 
 import type { TrackedNode } from "../api/types";
-import { isOpen, isSilent, markFor } from "../findings/findings";
+import { isNote, isOpen, isSilent, markFor } from "../findings/findings";
 import { MarkIcon } from "../findings/MarkIcon";
 import { Age } from "../live/Age";
 import { Moment } from "../time/Moment";
 import { ShownMoment } from "../time/shown";
 import { formatDuration, plural } from "../ui/format";
+import { hasAgent } from "./agent";
 import { describeCapacity, describeHardware, describeManager } from "./describe";
 
 export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: number }) {
   const offset = node.clock_offset_seconds;
   const at = useContext(ShownMoment);
-  const open = node.findings.filter(isOpen);
+  const notes = node.findings.filter(isOpen).filter(isNote);
+  const open = node.findings.filter((finding) => isOpen(finding) && !isNote(finding));
+  const silent = isSilent(node) && hasAgent(node) && !node.deleted;
   const mark = markFor(open);
   return (
     <div class="wide stack">
@@ -24,10 +27,11 @@ export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: numb
               <MarkIcon mark={mark} /> {plural(open.length, "open finding")}
             </span>
           )}
+          {notes.length > 0 && <span class="badge">{plural(notes.length, "note")}</span>}
         </Name>
         {at === null ? (
           <p class="node-age">
-            Seen <Age since={heardAt} /> ago
+            {hasAgent(node) ? "Seen" : "Seen in the API"} <Age since={heardAt} /> ago
           </p>
         ) : (
           <p class="node-age past">
@@ -37,13 +41,18 @@ export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: numb
         <p class="muted">{[...describeHardware(node.topology), ...node.managers.map(describeManager)].join(" · ")}</p>
         {node.capacity && <p class="muted">{describeCapacity(node.capacity)}</p>}
       </div>
-      {isSilent(node) && at !== null && (
+      {node.deleted && (
+        <p class="notice">
+          <strong>This node was removed from the cluster.</strong> Its history is kept: go back in time to see it.
+        </p>
+      )}
+      {silent && at !== null && (
         <p class="notice">
           The dashboard was not hearing from this node at that moment. What is shown arrived later, or is the last state
           before the silence.
         </p>
       )}
-      {isSilent(node) && at === null && (
+      {silent && at === null && (
         <p class="notice warning">
           <strong role="alert">This node is silent.</strong> Below is how it was <Age since={heardAt} /> ago. Check that
           the node is up and that its agent runs and can reach the dashboard.
@@ -82,6 +91,7 @@ function Name({ node, children }: { node: TrackedNode; children?: ComponentChild
           Simulated
         </span>
       )}
+      {!hasAgent(node) && <span class="badge">No agent</span>}
       {children}
     </div>
   );

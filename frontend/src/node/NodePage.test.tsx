@@ -1,29 +1,10 @@
-import { fireEvent, render, screen } from "@testing-library/preact";
+import { fireEvent, screen } from "@testing-library/preact";
 import { expect, test } from "vitest";
 
 import type { FindingState, TrackedNode } from "../api/types";
-import { decodeLoad } from "../cpus/load";
-import { finding, nodeDocument, pinned, sample, shared, SILENCE, UPF, WEB } from "../testing/builders";
-import { NodePage } from "./NodePage";
-import { assignOwners, holdersOf } from "./owners";
+import { finding, pinned, shared, SILENCE, UPF, WEB } from "../testing/builders";
+import { ALARMS, all, cell, litCpus, row, show } from "../testing/nodePage";
 
-const ALARMS = "[data-mark=critical], [data-mark=warning]";
-
-function show(changes: Partial<TrackedNode> = {}) {
-  const node = nodeDocument(changes);
-  render(<NodePage node={node} owners={assignOwners(holdersOf(node))} load={decodeLoad(sample(3, 100, 255))} />);
-}
-
-function find(selector: string): HTMLElement {
-  const element = document.querySelector<HTMLElement>(selector);
-  if (!element) throw new Error(`Nothing matches ${selector}.`);
-  return element;
-}
-
-const all = (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)];
-const cell = (cpu: number) => find(`[data-cpu="${cpu}"]`);
-const row = (subject: string) => find(`[data-subject="${subject}"]`);
-const litCpus = () => all("[data-cpu][data-lit]").map((element) => element.dataset.cpu);
 const manyShared = (count: number) => Array.from({ length: count }, (_, index) => shared(`shop/web-${index}/app`));
 
 function lagging(state: FindingState): Partial<TrackedNode> {

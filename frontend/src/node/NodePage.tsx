@@ -1,13 +1,18 @@
 import "./node.css";
 
 import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
 
 import type { TrackedNode } from "../api/types";
 import { lastHeard, type Load } from "../cpus/load";
 import { isSilent } from "../findings/findings";
+import { dashboardTime } from "../live/clock";
+import { ShownMoment } from "../time/shown";
+import { hasAgent } from "./agent";
 import { NodeHeader } from "./NodeHeader";
 import { NodeState } from "./NodeState";
 import type { Owners } from "./owners";
+import { GAP_MS } from "./timeline/useHistory";
 
 interface Props {
   node: TrackedNode;
@@ -23,7 +28,10 @@ interface Props {
 }
 
 export function NodePage({ node, load, owners, loading, header, instead, children }: Props) {
-  const silent = !instead && isSilent(node);
+  const at = useContext(ShownMoment);
+  // No finding says that a removed node has gone quiet, but its last load is not current either.
+  const gone = node.deleted && at === null && dashboardTime() - lastHeard(node, load) > GAP_MS;
+  const silent = !instead && hasAgent(node) && (isSilent(node) || gone);
   return (
     <div class="page node" data-silent={silent || undefined}>
       {header ?? <NodeHeader node={node} heardAt={lastHeard(node, load)} />}

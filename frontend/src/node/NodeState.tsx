@@ -7,6 +7,7 @@ import { setParams } from "../routing/location";
 import { rfc3339 } from "../time/moments";
 import { ShownMoment } from "../time/shown";
 import { ColourSwitch } from "../ui/ColourSwitch";
+import { hasAgent } from "./agent";
 import { ContainerTable } from "./containers/ContainerTable";
 import { NoContainers } from "./containers/NoContainers";
 import { describeCpus } from "./cpuFacts";
@@ -18,7 +19,9 @@ import { useMode } from "./heatmap/useMode";
 import type { Owners } from "./owners";
 import { CpuDetail } from "./panels/CpuDetail";
 import { Findings } from "./panels/Findings";
+import { Labels } from "./panels/Labels";
 import { NotChecked } from "./panels/NotChecked";
+import { Pools } from "./panels/Pools";
 import { Sources } from "./panels/Sources";
 import { SelectionNote } from "./SelectionNote";
 import { useFocus } from "./useFocus";
@@ -75,7 +78,9 @@ export function NodeState({ node, load, owners, loading }: Props) {
             />
           </section>
         ) : (
-          <p class="notice">The agent could not read this node’s topology, so there is no map. Sources says why.</p>
+          hasAgent(node) && (
+            <p class="notice">The agent could not read this node’s topology, so there is no map. Sources says why.</p>
+          )
         )}
         {node.containers.length > 0 ? (
           <ContainerTable node={node} owners={owners} lit={lit} selected={selected} point={point} />
@@ -85,12 +90,13 @@ export function NodeState({ node, load, owners, loading }: Props) {
       </div>
       <aside class="stack" aria-busy={loading}>
         <Findings findings={node.findings} incomplete={node.unchecked.length > 0} selected={selected} point={point} />
-
+        <Pools pools={node.pools} selected={selected} point={point} />
         {node.topology && detailed && (
           <CpuDetail node={node} topology={node.topology} facts={detailed} percent={loadOf(load, detailed.cpu)} />
         )}
         <NotChecked unchecked={node.unchecked} />
-        <Sources sources={node.sources} agentVersion={node.agent_version} />
+        <Labels labels={node.labels} />
+        <Sources sources={node.sources} agentVersion={hasAgent(node) ? node.agent_version : null} />
       </aside>
     </>
   );

@@ -13,7 +13,9 @@ export function SelectionNote({ selected, found }: { selected: Focus; found: boo
     return () => removeEventListener("keydown", clearOnEscape);
   }, []);
 
-  const name = { cpu: `CPU ${selected.id}`, container: selected.id, finding: "finding" }[selected.kind];
+  const name = { cpu: `CPU ${selected.id}`, container: selected.id, finding: "finding", pool: `pool ${selected.id}` }[
+    selected.kind
+  ];
   return (
     <p class="selection">
       <span>{found ? `Selected: ${name}` : `Not on this node at this moment: ${name}`}</span>

@@ -1,9 +1,9 @@
 import type { Container, TrackedNode, Pool, Role, TrackedFinding } from "../api/types";
-import { parseCpus, unionOf } from "../cpus/cpuset";
+import { formatCpus, parseCpus, unionOf } from "../cpus/cpuset";
 import { isOpen, type Mark, markedCpus, markFor } from "../findings/findings";
 
-/** An unmanaged CPU is known to be in no pool. */
-export type CpuRole = Role | "unmanaged" | "unknown";
+/** An ungranted CPU is kept for exclusive use, and no container holds it. An unmanaged one is known to be in no pool. */
+export type CpuRole = Role | "ungranted" | "unmanaged" | "unknown";
 
 export const ROLE_LABELS: Record<CpuRole, string> = {
   reserved: "reserved",
@@ -11,6 +11,7 @@ export const ROLE_LABELS: Record<CpuRole, string> = {
   exclusive: "exclusive",
   mixed: "mixed",
   offline: "offline",
+  ungranted: "kept for grants",
   unmanaged: "in no pool",
   unknown: "role unknown",
 };
@@ -21,6 +22,8 @@ export interface CpuFacts {
   role: CpuRole;
   /** The containers to which it is granted exclusively, running ones first. More than one is a fault. */
   holders: Container[];
+  /** The containers that were promised it at their first admission. A resize must not take it from them. */
+  promisedTo: Container[];
   findings: TrackedFinding[];
   mark: Mark | null;
   isolated: boolean;
@@ -31,26 +34,26 @@ export interface CpuFacts {
 export function describeCpus(node: TrackedNode): Map<number, CpuFacts> {
   const { topology } = node;
   if (!topology) return new Map();
-  const grants = node.containers.filter((container) => container.exclusive);
   const holders = byCpu(
-    grants.toSorted((a, b) => Number(b.running) - Number(a.running)),
-    (grant) => grant.declared,
+    node.containers.toSorted((a, b) => Number(b.running) - Number(a.running)),
+    (container) => container.owned,
   );
+  const promised = byCpu(node.containers, (container) => container.baseline);
   const findings = byCpu(node.findings, markedCpus);
   const pools = byCpu(node.pools, (pool) => pool.cpus);
   const kinds = byCpu(topology.kinds, (kind) => kind.cpus);
   const offline = unionOf([topology.offline]);
   const isolated = unionOf([topology.isolated]);
   const tickless = unionOf([topology.nohz_full]);
-  const elsewhere = roleOutsidePools(node);
 
   return new Map(
     [...parseCpus(topology.online), ...offline].map((cpu) => [
       cpu,
       {
         cpu,
-        role: offline.has(cpu) ? "offline" : holders.has(cpu) ? "exclusive" : (poolRole(pools.get(cpu)) ?? elsewhere),
+        role: offline.has(cpu) ? "offline" : holders.has(cpu) ? "exclusive" : unheldRole(node, pools.get(cpu)),
         holders: holders.get(cpu) ?? [],
+        promisedTo: promised.get(cpu) ?? [],
         findings: findings.get(cpu) ?? [],
         mark: markFor(findings.get(cpu) ?? []),
         isolated: isolated.has(cpu),
@@ -70,6 +73,7 @@ export function cpuLabel(facts: CpuFacts, percent: number | null): string {
     `CPU ${facts.cpu}`,
     holders.length ? `held by ${holders.join(" and ")}` : ROLE_LABELS[facts.role],
     facts.role !== "offline" && (percent === null ? "load unknown" : `load ${percent}%`),
+    facts.promisedTo.length > 0 && "promised at first admission",
     facts.kind,
     facts.isolated && "isolated",
     facts.tickless && "tickless",
@@ -80,14 +84,21 @@ export function cpuLabel(facts: CpuFacts, percent: number | null): string {
     .join(", ");
 }
 
-// Pools overlap: the kubelet's shared pool includes its reserved CPUs. An exclusive pool only says where grants
-// may come from, so it gives no CPU its role.
-function poolRole(pools: Pool[] = []): Role | undefined {
-  return (["offline", "reserved", "mixed", "shared"] as const).find((role) => pools.some((pool) => pool.role === role));
+/** The reserved CPUs, less the mixed ones that the kubelet is told to reserve as well. */
+export function reservedCpus(pools: Pool[]): string {
+  const withRole = (role: Role) => unionOf(pools.filter((pool) => pool.role === role).map((pool) => pool.cpus));
+  const mixed = withRole("mixed");
+  return formatCpus([...withRole("reserved")].filter((cpu) => !mixed.has(cpu)));
 }
 
-function roleOutsidePools({ pools, managers }: TrackedNode): CpuRole {
-  if (pools.some(({ cpus }) => cpus === null) || managers.some(({ policy }) => policy === null)) return "unknown";
+// Pools overlap: the kubelet's shared pool includes its reserved CPUs, and those include the mixed ones. An offline
+// pool says only what should be offline, so it gives no CPU its role: the topology says what is.
+function unheldRole({ pools, managers, grants_known }: TrackedNode, own: Pool[] = []): CpuRole {
+  const isIn = (role: Role) => own.some((pool) => pool.role === role);
+  const role = (["mixed", "reserved", "shared"] as const).find(isIn);
+  if (role) return role;
+  if (pools.some(({ cpus }) => cpus === null) || (managers.length > 0 && !grants_known)) return "unknown";
+  if (isIn("exclusive")) return "ungranted";
   return pools.length === 0 && managers.length > 0 ? "shared" : "unmanaged";
 }
 

@@ -1,4 +1,4 @@
-import type { Capacity, Manager, Topology } from "../api/types";
+import type { Capacity, CpuSet, Manager, Topology } from "../api/types";
 import { countCpus } from "../cpus/cpuset";
 import { formatNumber, plural } from "../ui/format";
 
@@ -17,7 +17,9 @@ export function describeHardware(topology: Topology | null): string[] {
 export function describeManager({ name, policy, options, topology_policy }: Manager): string {
   const settings = Object.entries(options).map(([option, value]) => (value === "true" ? option : `${option}=${value}`));
   const alignment = topology_policy && topology_policy !== "none" ? [topology_policy] : [];
-  return [`${name} policy ${policy ?? "unknown"}`, ...alignment, ...settings].join(", ");
+  // Koordinator has no policy for a whole node, so there its absence is no unknown.
+  const title = policy === null && name === "koordinator" ? name : `${name} policy ${policy ?? "unknown"}`;
+  return [title, ...alignment, ...settings].join(", ");
 }
 
 export function describeCapacity({ total, held, free, largest_fit }: Capacity): string {
@@ -28,4 +30,9 @@ export function describeCapacity({ total, held, free, largest_fit }: Capacity): 
     free === null ? "free: unknown" : `${free} free`,
   ];
   return (largest_fit === null ? parts : [...parts, `largest fit ${largest_fit}`]).join(" · ");
+}
+
+/** Where two managers' pools share CPUs, one of them has a capacity of nothing, so that the node's sum is right. */
+export function describePoolSize(capacity: Capacity, cpus: CpuSet | null): string {
+  return capacity.total === 0 && cpus ? "Adds no capacity of its own" : describeCapacity(capacity);
 }

@@ -1,9 +1,10 @@
-import type { Container, TrackedNode } from "../api/types";
-import { hasCpu, unionOf } from "../cpus/cpuset";
+import type { Container, Pool, TrackedNode } from "../api/types";
+import { hasCpu, parseCpus, unionOf } from "../cpus/cpuset";
+import { allowedCpus } from "./containers/agreement";
 
 /** What the user points at or has selected. A container may also be given as "namespace/pod", for all of a pod's. */
 export interface Focus {
-  kind: "cpu" | "container" | "finding";
+  kind: "cpu" | "container" | "finding" | "pool";
   id: string;
 }
 
@@ -19,6 +20,18 @@ export function light(node: TrackedNode, focus: Focus | null): Lit | null {
     const finding = node.findings.find(({ id }) => id === focus.id);
     return finding ? { cpus: unionOf([finding.cpus]), subjects: new Set(finding.subjects) } : null;
   }
+  if (focus.kind === "pool") {
+    const pool = node.pools.find((each) => poolId(each) === focus.id);
+    if (!pool) return null;
+    const cpus = unionOf([pool.cpus]);
+    // Stacked managers' pools overlap, and a container names only one of them.
+    const members = node.containers.filter((each) =>
+      pool.role === "exclusive"
+        ? parseCpus(each.owned ?? "").some((cpu) => cpus.has(cpu))
+        : each.manager === pool.manager && each.pool === pool.name,
+    );
+    return { cpus, subjects: subjectsOf(members) };
+  }
   if (focus.kind === "cpu") {
     const cpu = Number(focus.id);
     if (!node.layout.some((box) => Number.isInteger(cpu) && hasCpu(box.cpus, cpu))) return null;
@@ -29,14 +42,18 @@ export function light(node: TrackedNode, focus: Focus | null): Lit | null {
   return containers.length ? { cpus: unionOf(containers.flatMap(reach)), subjects: subjectsOf(containers) } : null;
 }
 
+export function poolId({ manager, name }: Pool): string {
+  return `${manager}/${name}`;
+}
+
 export function namesContainer(focus: Focus | null, { subject }: Container): boolean {
   return focus?.kind === "container" && (subject === focus.id || subject.startsWith(`${focus.id}/`));
 }
 
 /** A stopped container keeps its grant, but its cgroup runs nothing. */
 function reach(container: Container): (string | null)[] {
-  if (container.running === false) return container.exclusive ? [container.declared] : [];
-  return [container.declared, container.enforced];
+  if (container.running === false) return container.exclusive ? [container.owned] : [];
+  return [container.declared, allowedCpus(container)];
 }
 
 function subjectsOf(containers: Container[]): Set<string> {

@@ -19,7 +19,11 @@ test.each<[string, Partial<TrackedNode>, string[]]>([
     ["reserved", "unknown", "unknown"],
   ],
   ["policy none", { containers: [], pools: [], managers: withPolicy("none") }, ["shared", "shared", "shared"]],
-  ["policy unknown", { containers: [], pools: [], managers: withPolicy(null) }, ["unknown", "unknown", "unknown"]],
+  [
+    "policy unknown",
+    { containers: [], pools: [], managers: withPolicy(null), grants_known: false },
+    ["unknown", "unknown", "unknown"],
+  ],
   ["no Kubernetes", { containers: [], pools: [], managers: [] }, ["unmanaged", "unmanaged", "unmanaged"]],
 ])("the roles of CPUs: %s", (_, changes, roles) => {
   const cpus = describeCpus(nodeDocument(changes));

@@ -1,6 +1,6 @@
 import { useMemo, useRef } from "preact/hooks";
 
-import type { TrackedNode } from "../api/types";
+import type { Container, TrackedNode } from "../api/types";
 
 /** The number of `owner-N` tones. */
 const COLOURS = 8;
@@ -37,8 +37,12 @@ export function useOwners(groups: string[][]): Owners {
   }, [groups]);
 }
 
+export function isHolder({ exclusive, owned }: Container): boolean {
+  return Boolean(exclusive || owned);
+}
+
 export function holdersOf(node: TrackedNode | undefined): string[] {
-  return node?.containers.filter((container) => container.exclusive).map((container) => container.subject) ?? [];
+  return node?.containers.filter(isHolder).map((container) => container.subject) ?? [];
 }
 
 export function ownerTone(slot: number): string {

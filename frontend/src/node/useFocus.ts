@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { setParams, useLocation } from "../routing/location";
 import type { Focus } from "./focus";
 
-const KINDS = ["cpu", "container", "finding"] as const;
+const KINDS = ["cpu", "container", "finding", "pool"] as const;
 
 export type Point = (focus: Focus | null) => void;
 

@@ -23,7 +23,13 @@ export function shared(subject: string, changes: Partial<Container> = {}): Conta
     manager: "kubelet",
     pool: "default",
     exclusive: false,
+    kind: null,
+    workload: null,
     asked: null,
+    admitted: null,
+    baseline: null,
+    owned: null,
+    memory_nodes: null,
     declared: pool,
     enforced: pool,
     affinity: pool,
@@ -34,7 +40,7 @@ export function shared(subject: string, changes: Partial<Container> = {}): Conta
 }
 
 export function pinned(subject: string, cpus: string, changes: Partial<Container> = {}): Container {
-  const sets = { declared: cpus, enforced: cpus, affinity: cpus };
+  const sets = { declared: cpus, owned: cpus, enforced: cpus, affinity: cpus };
   return shared(subject, { qos: "Guaranteed", pool: "allocatable", exclusive: true, ...sets, ...changes });
 }
 
@@ -50,6 +56,7 @@ export function finding(changes: Partial<TrackedFinding> = {}): TrackedFinding {
     message: "It differs.",
     remedy: "Restart it.",
     confirm: "cat cpuset.cpus",
+    settle_seconds: null,
     since: NOW,
     state: "open",
     ...changes,
@@ -65,6 +72,9 @@ export function nodeDocument(changes: Partial<TrackedNode> = {}): TrackedNode {
     name: "edge-07",
     observed_at: NOW,
     simulated: false,
+    deleted: false,
+    labels: null,
+    grants_known: true,
     topology: {
       online: "0-7",
       offline: "",
@@ -100,6 +110,9 @@ export function summary(name: string, changes: Partial<NodeSummary> = {}): NodeS
     observed_at: NOW,
     simulated: false,
     in_gap: false,
+    has_agent: true,
+    deleted: false,
+    labels: null,
     severity: changes.findings?.[0]?.severity ?? null,
     online: "0-7",
     managers: [KUBELET],

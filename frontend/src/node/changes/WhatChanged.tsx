@@ -21,6 +21,9 @@ const SIGNS: Partial<Record<string, string>> = {
   "container-started": "+",
   "cpus-released": "−",
   "container-stopped": "−",
+  resized: "±",
+  "pod-rejected": "×",
+  "node-deleted": "−",
   "finding-opened": "!",
   "finding-resolved": "✓",
 };

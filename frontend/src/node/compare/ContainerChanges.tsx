@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Container, TrackedNode } from "../../api/types";
 import { unionOf } from "../../cpus/cpuset";
 import { Swatch } from "../../cpus/Legend";
+import { allowedCpus } from "../containers/agreement";
 import { CpuList } from "../containers/CpuList";
 import type { Lit } from "../focus";
 import { ownerLetter, type Owners, ownerTone } from "../owners";
@@ -88,6 +89,6 @@ function Sets({ container }: { container: Container | undefined }) {
 }
 
 function litBy({ subject, before, after }: ContainerChange): Lit {
-  const sets = [before, after].flatMap((container) => (container ? [container.declared, container.enforced] : []));
+  const sets = [before, after].flatMap((container) => (container ? [container.declared, allowedCpus(container)] : []));
   return { cpus: unionOf(sets), subjects: new Set([subject]) };
 }

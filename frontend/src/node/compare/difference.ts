@@ -1,4 +1,5 @@
 import type { Container, CpuSet, TrackedNode } from "../../api/types";
+import { isSubset } from "../../cpus/cpuset";
 import { compareNames } from "../../ui/format";
 import { type CpuFacts, describeCpus } from "../cpuFacts";
 import type { Alarm } from "../timeline/periods";
@@ -57,8 +58,10 @@ function changeOf(then: Container, now: Container): ContainerChange["change"] | 
   return differ(then.declared, now.declared) || differ(then.enforced, now.enforced) ? "changed" : null;
 }
 
-function followsPool({ exclusive, declared, enforced }: Container): boolean {
-  return !exclusive && !differ(declared, enforced);
+/** DRA and NRI may give a shared container only a part of its pool. */
+function followsPool({ exclusive, manager, declared, enforced }: Container): boolean {
+  const mayBePart = manager === "dra" || manager === "nri";
+  return !exclusive && (!differ(declared, enforced) || (mayBePart && isSubset(enforced ?? "", declared ?? "")));
 }
 
 function differ(a: CpuSet | null, b: CpuSet | null): boolean {

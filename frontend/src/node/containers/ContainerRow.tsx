@@ -1,26 +1,27 @@
 import { memo } from "preact/compat";
 
-import type { ContainerUsage } from "../../api/types";
 import { Swatch } from "../../cpus/Legend";
 import { isOpen, type Mark } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
 import { Unknown } from "../../ui/Unknown";
 import { ownerLetter, ownerTone } from "../owners";
 import { focusHandlers, type Point } from "../useFocus";
+import { Asked, Declared, Enforced, GrantDetails, Throttling } from "./cells";
 import { CpuList } from "./CpuList";
 import type { Row } from "./rows";
 
 interface Props {
   row: Row;
   slot: number | undefined;
+  withAsked: boolean;
   lit: boolean;
   selected: boolean;
   point: Point;
 }
 
-export const ContainerRow = memo(function ContainerRow({ row, slot, lit, selected, point }: Props) {
+export const ContainerRow = memo(function ContainerRow({ row, slot, withAsked, lit, selected, point }: Props) {
   const { container, findings, mark } = row;
-  const { subject, usage } = container;
+  const { subject, usage, kind, workload } = container;
   const notes = new Map<string, Mark>(
     mark === "settling"
       ? [["settling", mark]]
@@ -41,7 +42,14 @@ export const ContainerRow = memo(function ContainerRow({ row, slot, lit, selecte
             <Swatch tone={ownerTone(slot)}>{ownerLetter(slot)}</Swatch>
           )}
           <span>{subject}</span>
+          {kind && kind !== "app" && (
+            <>
+              {" "}
+              <span class="badge">{kind}</span>
+            </>
+          )}
         </button>
+        {workload && <p class="workload">{workload}</p>}
         {[...notes].map(([text, noteMark]) => (
           <p key={text} class="row-note" data-mark={noteMark}>
             <MarkIcon mark={noteMark} /> {text}
@@ -49,8 +57,10 @@ export const ContainerRow = memo(function ContainerRow({ row, slot, lit, selecte
         ))}
       </th>
       <td>{container.qos ?? <Unknown />}</td>
+      {withAsked && <Asked container={container} />}
       <td>
         <Declared row={row} />
+        <GrantDetails container={container} />
       </td>
       {container.running === false ? (
         <td colSpan={4} class="muted">
@@ -59,7 +69,7 @@ export const ContainerRow = memo(function ContainerRow({ row, slot, lit, selecte
       ) : (
         <>
           <Enforced row={row} />
-          <td>
+          <td class="affinity" data-mark={row.affinityMark}>
             <CpuList cpus={container.affinity} />
           </td>
           <td class="number">{usage?.cpus_used == null ? <Unknown /> : usage.cpus_used.toFixed(2)}</td>
@@ -69,32 +79,3 @@ export const ContainerRow = memo(function ContainerRow({ row, slot, lit, selecte
     </tr>
   );
 });
-
-export function Declared({ row }: { row: Row }) {
-  return row.unpinned ? <span class="muted">not pinned</span> : <CpuList cpus={row.container.declared} />;
-}
-
-function Enforced({ row: { container, agreement, driftMark } }: { row: Row }) {
-  const differs = agreement === "differs";
-  return (
-    <td class="enforced" data-agreement={agreement} data-mark={differs ? driftMark : null}>
-      <CpuList cpus={container.enforced} />
-      {agreement === "matches" && (
-        <span class="tick" role="img" aria-label="as declared" title="As declared, among the online CPUs">
-          ✓
-        </span>
-      )}
-      {differs && <small>{driftMark === "settling" ? "settling" : "≠ declared"}</small>}
-    </td>
-  );
-}
-
-function Throttling({ usage }: { usage: ContainerUsage | null }) {
-  const percent = usage?.throttled_percent ?? null;
-  const total = usage?.throttled_seconds ?? null;
-  return (
-    <td class="number" title={total === null ? undefined : `${total.toFixed(1)} s in all since it started`}>
-      {percent === null ? <Unknown /> : percent > 0 && percent < 1 ? "<1%" : `${Math.round(percent)}%`}
-    </td>
-  );
-}

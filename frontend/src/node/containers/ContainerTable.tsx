@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 
 import type { TrackedNode } from "../../api/types";
 import { type Focus, type Lit, namesContainer } from "../focus";
-import type { Owners } from "../owners";
+import { isHolder, type Owners } from "../owners";
 import { isSame, type Point } from "../useFocus";
 import { ContainerRow } from "./ContainerRow";
 import { containerRows, type Row } from "./rows";
@@ -24,6 +24,8 @@ export function ContainerTable({ node, owners, lit, selected, point }: Props) {
   const { prominent, rest } = useMemo(() => containerRows(node), [node]);
   const [chosen, setChosen] = useState<boolean>();
   const open = chosen ?? rest.length <= MOST_LISTED_BY_DEFAULT;
+  // Only the cluster watcher knows what was asked.
+  const withAsked = node.containers.some(({ asked }) => asked !== null);
   const isLit = (row: Row) => lit?.subjects.has(row.container.subject) ?? false;
   // A pasted link must show the container that it selects, folded or not.
   const listed = open ? rest : rest.filter((row) => namesContainer(selected, row.container));
@@ -32,7 +34,8 @@ export function ContainerTable({ node, owners, lit, selected, point }: Props) {
     <ContainerRow
       key={row.key}
       row={row}
-      slot={row.container.exclusive ? owners.get(row.container.subject) : undefined}
+      slot={isHolder(row.container) ? owners.get(row.container.subject) : undefined}
+      withAsked={withAsked}
       lit={isLit(row)}
       selected={isSame(selected, "container", row.container.subject)}
       point={point}
@@ -46,6 +49,11 @@ export function ContainerTable({ node, owners, lit, selected, point }: Props) {
           <tr>
             <th>Container</th>
             <th>QoS</th>
+            {withAsked && (
+              <th class="number asked" title="The CPUs that its pod requests for it">
+                Asked
+              </th>
+            )}
             <th title="What the CPU manager granted">Declared</th>
             <th title="What its cgroup allows">Enforced</th>
             <th title="What its threads allow">Affinity</th>
@@ -60,7 +68,13 @@ export function ContainerTable({ node, owners, lit, selected, point }: Props) {
         <tbody>
           {prominent.map(draw)}
           {rest.length > 0 && (
-            <SummaryRow rows={rest} open={open} lit={!open && rest.some(isLit)} onToggle={() => setChosen(!open)} />
+            <SummaryRow
+              rows={rest}
+              withAsked={withAsked}
+              open={open}
+              lit={!open && rest.some(isLit)}
+              onToggle={() => setChosen(!open)}
+            />
           )}
           {listed.map(draw)}
         </tbody>

@@ -1,17 +1,27 @@
 import { formatNumber, plural } from "../../ui/format";
 import { Unknown } from "../../ui/Unknown";
-import { Declared } from "./ContainerRow";
+import { Declared } from "./cells";
 import type { Row } from "./rows";
+
+const LABELS = {
+  matches: "as declared",
+  within: "on part of declared",
+  "by-affinity": "left to affinity",
+  settling: "settling",
+  differs: "different",
+  unknown: "not compared",
+};
 
 interface Props {
   rows: Row[];
+  withAsked: boolean;
   open: boolean;
   lit: boolean;
   onToggle: () => void;
 }
 
 /** Stands for the containers that hold no CPU of their own, and folds them. */
-export function SummaryRow({ rows, open, lit, onToggle }: Props) {
+export function SummaryRow({ rows, withAsked, open, lit, onToggle }: Props) {
   const containers = rows.map((row) => row.container);
   const noun = containers.every(({ exclusive }) => exclusive === false) ? "shared container" : "container";
   const running = rows.filter((row) => row.container.running !== false);
@@ -20,7 +30,7 @@ export function SummaryRow({ rows, open, lit, onToggle }: Props) {
   const used = running.map((row) => row.container.usage?.cpus_used ?? null).filter((cpus) => cpus !== null);
   return (
     <tr class="summary" data-lit={lit || undefined} onClick={onToggle}>
-      <th scope="row" colSpan={2}>
+      <th scope="row" colSpan={withAsked ? 3 : 2}>
         <button type="button" class="subject" aria-expanded={open}>
           {plural(rows.length, noun)}
         </button>
@@ -40,13 +50,12 @@ export function SummaryRow({ rows, open, lit, onToggle }: Props) {
 }
 
 function describeAgreement(rows: Row[]): string {
-  const counts = { "as declared": 0, settling: 0, different: 0, "not compared": 0 };
-  for (const { agreement, driftMark } of rows) {
-    if (agreement === "differs") counts[driftMark === "settling" ? "settling" : "different"]++;
-    else counts[agreement ? "as declared" : "not compared"]++;
-  }
-  return Object.entries(counts)
-    .filter(([, count]) => count)
-    .map(([label, count]) => `${formatNumber(count)} ${label}`)
+  const states = rows.map(({ agreement, driftMark }) =>
+    agreement === null ? "unknown" : agreement !== "matches" && driftMark === "settling" ? "settling" : agreement,
+  );
+  return Object.entries(LABELS)
+    .map(([state, label]) => ({ label, count: states.filter((each) => each === state).length }))
+    .filter(({ count }) => count)
+    .map(({ label, count }) => `${formatNumber(count)} ${label}`)
     .join(", ");
 }

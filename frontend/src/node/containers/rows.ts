@@ -1,7 +1,9 @@
 import type { Container, TrackedNode, TrackedFinding } from "../../api/types";
-import { formatCpus, parseCpus, unionOf } from "../../cpus/cpuset";
-import { type Mark, markFor, severityRank } from "../../findings/findings";
+import { unionOf } from "../../cpus/cpuset";
+import { alarmRank, type Mark, markFor } from "../../findings/findings";
 import { compareNames } from "../../ui/format";
+import { isHolder } from "../owners";
+import { type Agreement, agreementOf } from "./agreement";
 
 export interface Row {
   key: string;
@@ -10,10 +12,11 @@ export interface Row {
   mark: Mark | null;
   /** Under the policy `none` nothing is declared, which is not the same as unknown. */
   unpinned: boolean;
-  /** How enforced compares with declared; null when either is unknown or nothing runs. */
-  agreement: "matches" | "differs" | null;
+  agreement: Agreement | null;
   /** Set only when a finding is about that difference. A difference alone is no fault: the shared pool lags. */
   driftMark: Mark | null;
+  /** Likewise for its threads' masks. */
+  affinityMark: Mark | null;
 }
 
 export interface Rows {
@@ -22,22 +25,16 @@ export interface Rows {
   rest: Row[];
 }
 
-function alarm({ mark }: Row): number {
-  return mark === "settling" ? 0 : severityRank(mark);
-}
-
 export function containerRows(node: TrackedNode): Rows {
   const offline = unionOf([node.topology?.offline ?? null]);
-  const online = (cpus: string) => formatCpus(parseCpus(cpus).filter((cpu) => !offline.has(cpu)));
   const bySubject = new Map<string, TrackedFinding[]>();
   for (const finding of node.findings) {
     for (const subject of finding.subjects) bySubject.set(subject, [...(bySubject.get(subject) ?? []), finding]);
   }
 
   const rows = node.containers.map((container): Row => {
-    const { declared, enforced, running, subject } = container;
+    const { declared, subject } = container;
     const findings = bySubject.get(subject) ?? [];
-    const comparable = declared !== null && enforced !== null && running !== false;
     return {
       key: `${container.pod_uid} ${subject} ${container.id ?? ""}`,
       container,
@@ -45,21 +42,18 @@ export function containerRows(node: TrackedNode): Rows {
       mark: markFor(findings),
       unpinned:
         declared === null && node.managers.some(({ name, policy }) => name === container.manager && policy === "none"),
-      agreement: !comparable
-        ? null
-        : declared === enforced || online(declared) === online(enforced)
-          ? "matches"
-          : "differs",
+      agreement: agreementOf(container, offline),
       driftMark: markFor(findings.filter(({ code }) => code === "cpuset-drift")),
+      affinityMark: markFor(findings.filter(({ code }) => code === "affinity-drift")),
     };
   });
   rows.sort(
     (a, b) =>
-      alarm(b) - alarm(a) ||
+      alarmRank(b.mark) - alarmRank(a.mark) ||
       Number(b.container.exclusive) - Number(a.container.exclusive) ||
       compareNames(a.container.subject, b.container.subject),
   );
 
-  const isProminent = (row: Row) => row.container.exclusive || alarm(row) > 0;
+  const isProminent = (row: Row) => isHolder(row.container) || (row.mark !== null && row.mark !== "settling");
   return { prominent: rows.filter(isProminent), rest: rows.filter((row) => !isProminent(row)) };
 }

@@ -50,6 +50,7 @@ export const Cell = memo(function Cell(props: Props) {
           {facts.tickless && <i class="tickless" />}
         </span>
       )}
+      {facts.promisedTo.length > 0 && <i class="baseline" />}
       {changed && <i class="changed" />}
       {facts.mark && <MarkIcon mark={facts.mark} />}
     </button>

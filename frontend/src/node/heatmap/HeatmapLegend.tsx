@@ -6,7 +6,7 @@ import { formatDuration } from "../../ui/format";
 import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
 import type { NodeMode } from "./tones";
 
-const ROLES = ["reserved", "shared", "mixed", "unmanaged", "unknown"] as const;
+const ROLES = ["reserved", "shared", "mixed", "ungranted", "unmanaged", "unknown"] as const;
 const MARKS = ["critical", "warning", "info", "settling"] as const;
 
 interface Props {
@@ -49,6 +49,14 @@ export function HeatmapLegend({ cpus, pools, mode, load }: Props) {
           <span class="swatch" data-tone="exclusive" data-stopped /> holder not running
         </li>
       )}
+      {cpus.some((facts) => facts.promisedTo.length > 0) && (
+        <li>
+          <span class="swatch baseline-key" data-tone="shared">
+            <i class="baseline" />
+          </span>{" "}
+          promised at first admission
+        </li>
+      )}
       {roles.has("offline") && <ToneKey tone="offline" label="offline" />}
       {(["isolated", "tickless"] as const)
         .filter((flag) => cpus.some((facts) => facts[flag]))
@@ -59,7 +67,7 @@ export function HeatmapLegend({ cpus, pools, mode, load }: Props) {
         ))}
       {MARKS.filter((mark) => marks.has(mark)).map((mark) => (
         <li key={mark}>
-          <MarkIcon mark={mark} /> {mark}
+          <MarkIcon mark={mark} /> {mark === "info" ? "note" : mark}
         </li>
       ))}
       <li>

@@ -1,9 +1,10 @@
 import type { Container, TrackedNode, Topology } from "../../api/types";
 import { formatCpus, hasCpu, parseCpus } from "../../cpus/cpuset";
-import { isOpen, markFor } from "../../findings/findings";
+import { isNote, isOpen, markFor } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
 import { formatNumber, plural } from "../../ui/format";
 import { Unknown } from "../../ui/Unknown";
+import { allowedCpus } from "../containers/agreement";
 import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
 
 const MOST_NAMED = 4;
@@ -33,6 +34,12 @@ export function CpuDetail({ node, topology, facts, percent }: Props) {
         <dd>
           <DeclaredFor facts={facts} />
         </dd>
+        {facts.promisedTo.length > 0 && (
+          <>
+            <dt title="At first admission">Promised to</dt>
+            <dd>{facts.promisedTo.map(({ subject }) => subject).join(", ")}</dd>
+          </>
+        )}
         <dt>Allowed</dt>
         <dd>
           <Allowed node={node} facts={facts} />
@@ -51,7 +58,7 @@ function place(topology: Topology, cpu: number): string {
     .join(", ");
 }
 
-const DECLARED_FOR = { reserved: "the system", shared: "the shared pool", mixed: "the mixed pool" };
+const DECLARED_FOR = { reserved: "the system", shared: "a shared pool", mixed: "the mixed pool" };
 
 function DeclaredFor({ facts: { holders, role } }: { facts: CpuFacts }) {
   if (role === "unknown") return <Unknown />;
@@ -70,14 +77,18 @@ function DeclaredFor({ facts: { holders, role } }: { facts: CpuFacts }) {
 
 function Allowed({ node, facts }: { node: TrackedNode; facts: CpuFacts }) {
   const running = node.containers.filter((container) => container.running !== false);
-  const unknown = running.filter((container) => container.enforced === null).length;
+  const unknown = running.filter((container) => allowedCpus(container) === null).length;
   // The holder is an overlap's victim. Only those who should not be here are marked.
   const markOf = (container: Container) =>
     facts.holders.includes(container)
       ? null
-      : markFor(facts.findings.filter((finding) => isOpen(finding) && finding.subjects.includes(container.subject)));
+      : markFor(
+          facts.findings.filter(
+            (finding) => isOpen(finding) && !isNote(finding) && finding.subjects.includes(container.subject),
+          ),
+        );
   const rank = (container: Container) => (facts.holders.includes(container) ? 0 : markOf(container) ? 1 : 2);
-  const allowed = running.filter(({ enforced }) => hasCpu(enforced, facts.cpu)).sort((a, b) => rank(a) - rank(b));
+  const allowed = running.filter((each) => hasCpu(allowedCpus(each), facts.cpu)).sort((a, b) => rank(a) - rank(b));
 
   if (running.length === 0 && node.sources.some(({ status }) => status === "error")) return <Unknown />;
   return (

@@ -1,10 +1,10 @@
 import type { TrackedFinding } from "../../api/types";
-import { isOpen, isPending, worstFirst } from "../../findings/findings";
+import { isNote, isOpen, isPending, worstFirst } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
 import { Prose } from "../../findings/Prose";
 import { Age } from "../../live/Age";
 import { Command } from "../../ui/Command";
-import { plural } from "../../ui/format";
+import { formatDuration, plural } from "../../ui/format";
 import type { Focus } from "../focus";
 import { focusHandlers, isSame, type Point } from "../useFocus";
 
@@ -17,15 +17,24 @@ interface Props {
 }
 
 export function Findings({ findings, incomplete, selected, point }: Props) {
-  const open = worstFirst(findings.filter(isOpen));
+  const listed = worstFirst(findings.filter(isOpen));
+  const open = listed.filter((finding) => !isNote(finding));
+  const notes = listed.length - open.length;
   const pending = findings.filter(isPending);
   return (
     <section class="card" aria-label="Findings">
-      <h2>Findings {open.length > 0 && <span class="muted">· {open.length} open</span>}</h2>
+      <h2>
+        Findings {open.length > 0 && <span class="muted">· {open.length} open</span>}{" "}
+        {notes > 0 && <span class="muted">· {plural(notes, "note")}</span>}
+      </h2>
       <ul class="findings">
         {open.length === 0 &&
-          (incomplete ? <li>None open among what could be checked.</li> : <li class="all-clear">No open findings.</li>)}
-        {open.map((finding) => (
+          (incomplete ? (
+            <li>{notes ? "No alarms" : "None open"} among what could be checked.</li>
+          ) : (
+            <li class="all-clear">{notes ? "No alarms." : "No open findings."}</li>
+          ))}
+        {listed.map((finding) => (
           <OpenFinding
             key={finding.id}
             finding={finding}
@@ -50,7 +59,7 @@ function OpenFinding({ finding, selected, point }: { finding: TrackedFinding; se
         </button>
       </h3>
       <p class="meta">
-        {finding.severity} · {finding.code} · for <Age since={Date.parse(finding.since)} />
+        {isNote(finding) ? "note" : finding.severity} · {finding.code} · for <Age since={Date.parse(finding.since)} />
       </p>
       <p>
         <Prose text={finding.message} />
@@ -71,7 +80,10 @@ function Settling({ findings }: { findings: TrackedFinding[] }) {
         <summary>{plural(findings.length, "change")} settling</summary>
         <ul class="plain-list">
           {findings.map((finding) => (
-            <li key={finding.id}>{finding.message}</li>
+            <li key={finding.id}>
+              {finding.message}
+              {finding.settle_seconds ? ` It opens if it lasts ${formatDuration(finding.settle_seconds)}.` : ""}
+            </li>
           ))}
         </ul>
       </details>

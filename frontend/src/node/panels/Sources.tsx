@@ -1,10 +1,12 @@
 import type { Source } from "../../api/types";
 
-export function Sources({ sources, agentVersion }: { sources: Source[]; agentVersion: string }) {
+/** `agentVersion` is null for a node without an agent. */
+export function Sources({ sources, agentVersion }: { sources: Source[]; agentVersion: string | null }) {
   return (
     <section class="card" aria-label="Sources">
       <h2>
-        Sources <span class="muted">· agent {agentVersion || "version unknown"}</span>
+        Sources{" "}
+        <span class="muted">· {agentVersion === null ? "no agent" : `agent ${agentVersion || "version unknown"}`}</span>
       </h2>
       <ul class="sources">
         {sources.map(({ name, status, detail }) => (

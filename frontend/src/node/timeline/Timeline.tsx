@@ -11,6 +11,7 @@ import { formatDay, zoneOf } from "../../time/moments";
 import { fractionOf } from "../../time/span";
 import type { Time } from "../../time/useTime";
 import { useWidth } from "../../ui/useWidth";
+import { reservedCpus } from "../cpuFacts";
 import { useMode } from "../heatmap/useMode";
 import type { Owners } from "../owners";
 import { useFocus } from "../useFocus";
@@ -39,7 +40,7 @@ export function Timeline({ node, time, history: { value: history, loading, error
   const cpu = selected?.kind === "cpu" ? Number(selected.id) : null;
   const rows = useMemo(() => layOutRows(node.layout, cpu), [node.layout, cpu]);
   const lane = cpu === null ? undefined : rows.lanes.get(cpu);
-  const reserved = node.pools.flatMap((pool) => (pool.role === "reserved" && pool.cpus) || []).join(",");
+  const reserved = reservedCpus(node.pools);
   const days = [...new Set([span.from, span.to].map(formatDay))].join(" to ");
   // While another span loads, the part of it that is not yet known must not look idle.
   const unloaded = history

@@ -20,17 +20,17 @@ export function joinGrants(assignments: Assignment[]): Grant[] {
   const grants: Grant[] = [];
   const latest = new Map<string, Grant>();
   for (const each of assignments.toSorted((a, b) => Date.parse(a.start) - Date.parse(b.start))) {
-    if (!each.declared) continue;
+    if (!each.owned) continue;
     const key = `${each.pod_uid} ${each.subject}`;
     const from = Date.parse(each.start);
     const to = each.end === null ? Infinity : Date.parse(each.end);
     const running = each.running !== false;
     const before = latest.get(key);
-    if (before?.to === from && before.cpus === each.declared && before.running === running) {
+    if (before?.to === from && before.cpus === each.owned && before.running === running) {
       before.to = to;
       before.endedByGap = each.ended_by_gap;
     } else {
-      const grant = { subject: each.subject, cpus: each.declared, from, to, running, endedByGap: each.ended_by_gap };
+      const grant = { subject: each.subject, cpus: each.owned, from, to, running, endedByGap: each.ended_by_gap };
       grants.push(grant);
       latest.set(key, grant);
     }

@@ -46,6 +46,10 @@ test("consecutive intervals are one band, but not across a gap or a new pod of t
   ]);
 });
 
+test("a band leaves out the mixed CPUs", () => {
+  expect(joinGrants([held(pinned(UPF, "1,4-5", { owned: "1,5" }), 0, null)])[0]?.cpus).toBe("1,5");
+});
+
 test("a finished init container lies under its successor", () => {
   const init = pinned("core5g/upf-0/init", "1,5", { running: false });
   expect(joinGrants([held(pinned(UPF, "1,5"), 0, null), held(init, 5, null)]).at(-1)?.subject).toBe(UPF);

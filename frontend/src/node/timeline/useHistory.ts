@@ -13,7 +13,7 @@ import { type Alarm, alarmsOf, type Grant, joinGrants } from "./periods";
 import { periodEnding, type Usage, useUsage } from "./useUsage";
 
 /** History calls it a gap after this long without a message. */
-const GAP_MS = 30 * SECOND;
+export const GAP_MS = 30 * SECOND;
 
 interface Changes {
   grants: Grant[];
@@ -32,7 +32,16 @@ export function revisionOf(node: TrackedNode | undefined): string {
   return JSON.stringify([
     node?.topology?.online,
     node?.managers,
-    node?.containers.map((each) => [each.subject, each.id, each.running, each.declared, each.enforced]),
+    node?.deleted,
+    node?.containers.map((each) => [
+      each.subject,
+      each.id,
+      each.running,
+      each.declared,
+      each.owned,
+      each.admitted,
+      each.enforced,
+    ]),
     node?.findings.map(({ id, state, severity, cpus }) => [id, state, severity, cpus]),
   ]);
 }
