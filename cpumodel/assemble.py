@@ -91,6 +91,10 @@ def _total_capacity(pools: list[Pool]) -> Capacity | None:
     parts = [pool.capacity for pool in pools if pool.capacity]
     if not parts:
         return None
+    if len({pool.manager for pool in pools if pool.capacity}) > 1 and _may_overlap(
+        [p.cpus for p in pools if p.capacity]
+    ):
+        return Capacity(None, None, None, None, None)  # Two managers hand out the same CPUs.
     free_sets = [part.free_cpus for part in parts if part.free_cpus is not None]
     fits = [part.largest_fit for part in parts if part.largest_fit is not None]
     return Capacity(
@@ -101,6 +105,11 @@ def _total_capacity(pools: list[Pool]) -> Capacity | None:
         free_cores=_sum([part.free_cores for part in parts]),
         largest_fit=max(fits) if len(fits) == len(parts) else None,
     )
+
+
+def _may_overlap(sets: list[CpuSet | None]) -> bool:
+    known = [cpus for cpus in sets if cpus is not None]
+    return len(known) < len(sets) or sum(map(len, known)) > len(CpuSet.union(known))
 
 
 def _sum(numbers: list[int | None]) -> int | None:

@@ -10,6 +10,7 @@ from cpumodel.limits import MAX_CPUS
 from cpumodel.text import excerpt
 
 _RANGE = re.compile(r"([0-9]+)(?:-([0-9]+))?")
+_SEPARATOR = re.compile(r"[ \t]++(?:,[ \t]*)?|,[ \t]*")
 _MASK = re.compile(r"[0-9a-fA-F]+")
 _PADDING = " \t\r\n\0"  # Some kernels end sysfs files with a NUL.
 _LONGEST_LIST = 6 * MAX_CPUS
@@ -32,7 +33,7 @@ class CpuSet:
 
     @staticmethod
     def parse(text: str) -> CpuSet:
-        """Read a list such as `0-3,8`, in any order and with spaces around its items."""
+        """Read a list such as `0-3,8`, in any order, and with spaces around its items or instead of commas."""
         if len(text) > _LONGEST_LIST:
             raise ValueError(f"a CPU list of {len(text)} characters is longer than any for {MAX_CPUS} CPUs")
         return _parse_list(text)
@@ -127,8 +128,8 @@ def _cpu_number(digits: str) -> int:
 def _parse_list(text: str) -> CpuSet:
     text = text.strip(_PADDING)
     bits = 0
-    for item in text.split(",") if text else ():
-        match = _RANGE.fullmatch(item.strip())
+    for item in _SEPARATOR.split("-".join(end.strip() for end in text.split("-"))) if text else ():
+        match = _RANGE.fullmatch(item)
         if not match:
             raise ValueError(f"{excerpt(text)} is not a CPU list such as 0-3,8")
         low, high = _cpu_number(match[1]), _cpu_number(match[2] or match[1])

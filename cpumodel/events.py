@@ -127,14 +127,19 @@ def _resize(container: Container, had: CpuSet, has: CpuSet) -> Change:
     return replace(_about(container, "resized", predicate, (had ^ has) or has), gained=has - had, lost=had - has)
 
 
+def _runs_on(container: Container) -> CpuSet:
+    """CMK pins by affinity, and leaves the cgroup with every CPU."""
+    return (container.declared if container.manager == "cmk" else None) or container.enforced or NO_CPUS
+
+
 def _container_changes(before: dict[str | None, Container], after: dict[str | None, Container]) -> Iterator[Change]:
     for key, old in before.items():
         if key not in after:
-            yield _about(old, "container-stopped", "stopped", old.enforced)
+            yield _about(old, "container-stopped", "stopped", _runs_on(old))
     for key, new in after.items():
         if key not in before:
-            where = f" on {cpus_phrase(new.enforced)}" if new.enforced else ""
-            yield _about(new, "container-started", f"started{where}", new.enforced)
+            where = f" on {cpus_phrase(_runs_on(new))}" if _runs_on(new) else ""
+            yield _about(new, "container-started", f"started{where}", _runs_on(new))
             continue
         was, now = before[key].enforced, new.enforced
         # Shared containers move with every grant, which has its own event.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cpumodel.fields import Fields
+from cpumodel.kinds.base import EVERY_NODE
 from cpumodel.objects import KINDS, ClusterObjects, objects_for
 from cpumodel.text import printable
 
@@ -17,7 +18,7 @@ class ObjectSet:
     """Trimmed objects by field. A kind that no document held stays unknown. A later object replaces an earlier."""
 
     trimmed: dict[str, dict[tuple[str | None, str | None], Any]] = field(default_factory=dict)
-    skipped: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)  # Each problem, and the node that it is on if that shows.
 
     def add(self, documents: Iterable[Any], origin: str = "") -> None:
         for kind_name, raw in raw_objects(documents):
@@ -31,14 +32,16 @@ class ObjectSet:
                 if raw is not None and (trimmed := kind.trim(fields := Fields(raw))) is not None:
                     known[fields.text("metadata", "namespace"), fields.text("metadata", "name")] = trimmed
             except ValueError as error:
-                self.skipped.append(printable(f"{origin and f'{origin}: '}{label_of(kind_name, raw)}: {error}"))
+                problem = printable(f"{origin and f'{origin}: '}{label_of(kind_name, raw)}: {error}")
+                self.skipped[problem] = _node_of(raw)
 
     @property
     def node_names(self) -> list[str]:
         return [node.name for node in self.trimmed.get("nodes", {}).values()]
 
     def of_node(self, name: str) -> ClusterObjects:
-        return objects_for(name, {kind: known.values() for kind, known in self.trimmed.items()}, skipped=self.skipped)
+        skipped = [problem for problem, node in self.skipped.items() if node in (name, EVERY_NODE)]
+        return objects_for(name, {kind: known.values() for kind, known in self.trimmed.items()}, skipped=skipped)
 
 
 def raw_objects(documents: Iterable[Any], inherited_kind: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -55,6 +58,13 @@ def raw_objects(documents: Iterable[Any], inherited_kind: str = "", depth: int =
             yield from raw_objects(items if isinstance(items, list) else [], kind.removesuffix("List"), depth + 1)
         elif document is not None:
             yield kind, document
+
+
+def _node_of(raw: Any) -> str:
+    try:
+        return Fields(raw).text("spec", "nodeName") or EVERY_NODE
+    except ValueError:
+        return EVERY_NODE
 
 
 def label_of(kind: str, raw: Any) -> str:

@@ -59,7 +59,8 @@ class NodeState(Struct, frozen=True):
         if self.blockers:
             return self.blockers[0]
         if not self.managers:
-            return "no CPU manager was found"
+            has_agent = all(source.name != "agent" for source in self.report.sources)
+            return "no CPU manager was found" if has_agent else "the node has no agent"
         return "the cgroups are unknown" if self.report.pods is None else None
 
     def manager(self, name: str) -> Manager | None:

@@ -34,7 +34,7 @@ class Dashboard:
 
     url: str
     token: Callable[[], str]
-    is_direct: bool = False  # Ignore the environment's proxy, as is done for loopback anyway.
+    is_direct: bool = False  # It is this process: no proxy, and no need to log that it is stopping.
 
     def connect(self) -> connect:
         return connect(
@@ -98,7 +98,7 @@ class Stream:
             problem = await self._connect_once()
             if time.monotonic() - began > _LONGEST_PAUSE_SECONDS:
                 failures, last_problem = 0, ""
-            if problem != last_problem and not self._simulated:
+            if problem != last_problem and not (self._simulated or self._dashboard.is_direct):
                 logger.warning("no connection to %s (%s); trying again", self._dashboard.url, problem)
             pause = pause_seconds(failures, rng) + self._asked_pause_seconds * rng.uniform(1, 1.5)
             failures, last_problem, self._asked_pause_seconds = failures + 1, problem, 0.0

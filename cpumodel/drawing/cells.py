@@ -67,7 +67,8 @@ def headline(document: NodeDocument) -> str:
         sizes = (len(topology.sockets), len(topology.numa), len(topology.cores), len(topology.online))
         nouns = ("socket", "NUMA node", "core", "CPU")
         parts = [counted(size, noun) for size, noun in zip(sizes, nouns, strict=True) if size]
-    parts += [f"{m.name} {m.policy or '(policy unknown)'}" for m in document.managers] or ["no CPU manager"]
+    unknown = "" if document.grants_known else "(policy unknown)"
+    parts += [f"{m.name} {m.policy or unknown}".strip() for m in document.managers] or ["no CPU manager"]
     if document.capacity and document.capacity.free is not None:
         parts.append(f"{document.capacity.free} of {document.capacity.total} free to pin")
     return " · ".join([*parts, f"{document.observed_at:%Y-%m-%d %H:%M:%S} UTC"])

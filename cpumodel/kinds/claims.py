@@ -47,6 +47,7 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     results: list[Result]
     configs: list[OpaqueConfig] = []
     reserved_for: dict[str, str] = {}
+    nodes: list[str] = []
 
 
 def trim(claim: Fields) -> Claim | None:
@@ -63,6 +64,13 @@ def trim(claim: Fields) -> Claim | None:
         results=results,
         configs=[_config(config) for config in devices.children("config") if config.text("opaque", "driver") == DRIVER],
         reserved_for={user.text("uid") or user.required("name"): user.required("name") for user in users},
+        nodes=[
+            node
+            for term in claim.children("status", "allocation", "nodeSelector", "nodeSelectorTerms")
+            for match in term.children("matchFields")
+            if (match.text("key"), match.text("operator")) == ("metadata.name", "In")
+            for node in match.texts("values")
+        ],
     )
 
 
@@ -88,7 +96,8 @@ def _config(config: Fields) -> OpaqueConfig:
 
 
 def _nodes_of(claim: Claim) -> list[str]:
-    return sorted({result.pool for result in claim.results})
+    """A pool has its node's name, unless the driver was given another."""
+    return claim.nodes or sorted({result.pool for result in claim.results})
 
 
 KIND = Kind("ResourceClaim", "claims", "resource.k8s.io", VERSIONS, "resourceclaims", trim, _nodes_of)

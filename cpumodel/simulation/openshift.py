@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.openshift import OpenShiftFacts, TunedCgroup
-from cpumodel.managers.openshift.tuning import MIXED_RESOURCE, NAME
+from cpumodel.managers.openshift.requests import MIXED_RESOURCE
+from cpumodel.managers.openshift.tuning import NAME
 from cpumodel.report import PodCgroup, Source
 from cpumodel.simulation.scene import RawObject, Scene
 

@@ -21,6 +21,7 @@ class Node(models.Model):
     objects_at = models.BigIntegerField(default=0)
     joined_at = models.BigIntegerField(default=0)
     is_deleted = models.BooleanField(default=False)
+    returned_at = models.BigIntegerField(default=0)
     # The newest summary and counters, ready to serve. A node has no summary until its first report.
     summary = models.BinaryField(null=True)
     counters = models.BinaryField(null=True)

@@ -21,7 +21,7 @@ from dashboard.history.packing import pack, unpack
 from dashboard.history.replay import replay
 from dashboard.history.silence import note_silence
 
-_ALWAYS_SAVED = ("heard_at", "joined_at", "is_silent", "is_deleted")
+_ALWAYS_SAVED = ("heard_at", "joined_at", "is_silent", "is_deleted", "returned_at")
 
 
 class Sighting(NamedTuple):
@@ -128,6 +128,8 @@ class NodeRecorder:
         return True
 
     def _derive_again(self, since: int) -> None:
+        unjoined = ObjectsVersion.objects.filter(node=self.node, at__range=(self.node.joined_at + 1, since))
+        since = min(unjoined.values_list("at", flat=True), default=since)
         write_entries(self.node, self._timeline.take_entries())
         undo_from(self.node, since)
         report = Report.objects.filter(node=self.node, at__lt=since).order_by("at").last()
@@ -150,6 +152,8 @@ class NodeRecorder:
         if document and node.is_silent and self._run and now > self._run.last + GAP_MS:
             self._timeline.interrupt(self._run.last + GAP_MS)  # A backlog that ends long ago leaves the node silent.
         entries = self._timeline.take_entries()
+        if node.is_deleted and not self._timeline.objects.is_deleted:  # A new node of that name, whose agent is due.
+            node.is_silent, node.returned_at = False, now
         node.is_deleted = self._timeline.objects.is_deleted
         was_silent = node.is_silent
         if document:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.managers.test_openshift_support import ROLE, OpenShiftHost, node, profile
+from tests.support.openshift_nodes import ROLE, OpenShiftHost, node, profile
 
 YAML = """\
 # The DU's profile.

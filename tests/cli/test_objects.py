@@ -84,6 +84,13 @@ def test_one_malformed_object_is_named_and_skipped(inspect, host):
     )
 
 
+def test_a_malformed_pod_of_another_node_is_no_fault_of_this_one(inspect, host):
+    broken = host.pod_object("shop/web", app="lots")
+    broken["spec"]["nodeName"] = "another"
+
+    assert json.loads(inspect(host.root, json.dumps([NODE, broken])).out)["findings"] == []
+
+
 def test_objects_that_count_for_nothing_are_pointed_out(inspect, host):
     assert "'pod'" in inspect(host.root, json.dumps({"kind": "pod"})).err
     assert "--node" in inspect(host.root, json.dumps(host.pod_object("shop/web"))).err

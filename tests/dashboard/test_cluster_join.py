@@ -129,6 +129,31 @@ def test_a_deleted_node_keeps_its_last_state_and_history_and_is_not_silent(story
     assert len(api.all("findings/", code="node-silent")) == silent_first
 
 
+def test_a_node_that_returns_without_its_agent_is_silent_again(story, api, watch):
+    story.agent(state=PINNED).disconnect()
+    story.wait(60)
+    watch(ClusterObjects(is_deleted=True))
+    story.wait(60)
+    watch(objects())
+    story.wait(30)
+    assert api.all("findings/", state="open") == []
+
+    story.wait(1)
+    assert [finding["state"] for finding in api.all("findings/", code="node-silent")] == ["open", "resolved"]
+
+
+def test_a_late_report_between_two_unjoined_versions_loses_neither(story, api):
+    agent = story.agent(state=PINNED)
+    story.wait(20)
+    store_objects("edge-07", ClusterObjects(is_deleted=True), MIDNIGHT + 5 * SECOND)
+    store_objects("edge-07", objects(), MIDNIGHT + 15 * SECOND)
+
+    agent.send(wire.State(9, MIDNIGHT + 12 * SECOND, report()))
+    story.wait(1)
+
+    assert len(api.all("events/", kind="node-deleted")) == 1
+
+
 def test_without_a_watcher_objects_become_unknown_and_resolve_nothing(story, api, watch):
     story.agent(state=PINNED)
     watch(objects(pods=[upf_pod(4, 4)]))

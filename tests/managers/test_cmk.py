@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.managers.test_cmk_support import (
+from tests.support.cmk_nodes import (
     DU,
     ISOLATE,
     MOVES,

@@ -14,7 +14,7 @@ from cpumodel.simulation.fleet import build_fleet
 from nodeagent.capture import record_node
 from nodeagent.roots.archive import ArchiveRoot
 from nodeagent.roots.folder import FolderRoot
-from tests.managers.test_cmk_support import DU, MOVES, CmkNode, config_map, found, unchecked
+from tests.support.cmk_nodes import DU, MOVES, CmkNode, config_map, found, unchecked
 from tests.support.hosts import ALL_CPUS, by_subject, codes, document_of, source
 
 ALIAS_BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))

@@ -10,7 +10,7 @@ from cpumodel.facts.pod_resources import ClaimUse, ListedContainer, PodResources
 from nodeagent.roots.folder import FolderRoot
 from nodeagent.roots.recording import RecordingRoot
 from nodeagent.scanner import Scanner
-from tests.managers.test_dra_support import (
+from tests.support.dra_nodes import (
     CDI,
     GROUPS,
     UPF,

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.managers.test_dra_support import UPF, WEB, judged, only, unchecked
+from tests.support.dra_nodes import UPF, WEB, judged, only, unchecked
 from tests.support.hosts import Host, by_subject, codes
 
 PINNED, SHARED = "4-5,12-13", "0-3,6-11,14-15"

@@ -32,10 +32,11 @@ def test_a_healthy_node_passes_every_rule(host):
     ]
 
 
-def test_a_guaranteed_container_on_the_shared_pool_lacks_its_pin(host):
+@pytest.mark.parametrize("status", [{}, {"status": None}])
+def test_a_guaranteed_container_on_the_shared_pool_lacks_its_pin(host, status):
     host.start("db/pg/app", qos="guaranteed")
 
-    (finding,) = host.document(host.pod_object("db/pg", app=2))["findings"]
+    (finding,) = host.document(host.pod_object("db/pg", app=2) | status)["findings"]
 
     assert (finding["code"], finding["severity"], finding["subjects"]) == ("pin-missing", "critical", ["db/pg/app"])
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.managers.test_dra_support import UPF, WEB, judged, only, unchecked
+from tests.support.dra_nodes import UPF, WEB, judged, only, unchecked
 from tests.support.hosts import Host, by_subject, codes, container_id
 
 PRESERVE = "cpu.preserve.resource-policy.nri.io/container.app"

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.managers.test_openshift_support import (
+from tests.support.hosts import by_subject
+from tests.support.openshift_nodes import (
     LAYOUTS,
     MIXED_FILE,
     PHY,
@@ -13,7 +14,6 @@ from tests.managers.test_openshift_support import (
     node,
     profile,
 )
-from tests.support.hosts import by_subject
 
 BALANCING, QUOTA, IRQS = "cpu-load-balancing.crio.io", "cpu-quota.crio.io", "irq-load-balancing.crio.io"
 OPT_IN = {"cpu-shared.crio.io/app": "enable"}

@@ -8,7 +8,8 @@ import pytest
 from cpumodel.assemble import build_document
 from cpumodel.moments import to_datetime
 from cpumodel.simulation.fleet import build_fleet
-from tests.managers.test_openshift_support import (
+from tests.support.hosts import by_subject, source
+from tests.support.openshift_nodes import (
     MIXED_FILE,
     PHY,
     PINNING_FILE,
@@ -20,7 +21,6 @@ from tests.managers.test_openshift_support import (
     profile,
     unchecked,
 )
-from tests.support.hosts import by_subject, source
 
 OWN_CODES = {"profile-invalid", "profile-drift", "manager-misconfigured"}
 

@@ -54,7 +54,7 @@ def tasks_of(state: NodeState, books: Books) -> list[Task]:
             tasks.append(Task(pid, lists, False, process))
         else:
             tasks.append(Task(pid, lists, True, process, containers.get(process.container_id or "")))
-    return tasks if state.report.cmk else _joined_by_request(state, tasks)
+    return tasks if state.report.cmk else [_dead_if_unseen(state, task) for task in _joined_by_request(state, tasks)]
 
 
 def requested_cores(state: NodeState, container: Container) -> int:
@@ -86,6 +86,13 @@ def _joined_by_request(state: NodeState, tasks: list[Task]) -> list[Task]:
     if len(tasks_left) == len(containers_left) == 1 and containers_left[0] in pinned:
         joined[tasks_left[0].pid] = containers_left[0]
     return [_in_container(task, joined[task.pid]) if task.pid in joined else task for task in tasks]
+
+
+def _dead_if_unseen(state: NodeState, task: Task) -> Task:
+    """The agent looked for `cmk isolate` and found none, and no container shows any other sign of being this task."""
+    is_all_in_sight = bool(state.running) and all(container.affinity for container in state.running)
+    may_be_it = (requested_cores(state, c) or c.affinity != c.enforced for c in state.running)
+    return task._replace(is_live=False) if task.is_live is None and is_all_in_sight and not any(may_be_it) else task
 
 
 def _in_container(task: Task, container: Container) -> Task:

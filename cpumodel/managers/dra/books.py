@@ -53,14 +53,19 @@ def books_of(state: NodeState) -> Books | None:
     if not (is_in_use or (facts and (facts.prepared or not facts.is_complete))):
         return None
     claims = {claim.uid: claim for claim in objects.claims or ()}
-    has_claims = objects.claims is not None and "claims" not in objects.unavailable
+    is_one_skipped = any("ResourceClaim " in problem for problem in objects.skipped)
+    has_claims = objects.claims is not None and "claims" not in objects.unavailable and not is_one_skipped
     has_files = facts is not None and facts.is_complete
     devices = current_devices(objects.slices or [])
     names = [*(devices or ()), *(result.device for claim in claims.values() for result in claim.results)]
+    scheduled = {uid: scheduled_for(claim, devices) for uid, claim in claims.items()}
+    if reserved is None and devices and offered_cpus(devices, report.topology, None) is None:
+        claimed = [*(facts.prepared.values() if facts else ()), *(one.cpus for one in scheduled.values() if one.cpus)]
+        reserved = _kubelets_if_borne_out(state, CpuSet.union(claimed))
     return Books(
         claims=claims,
         has_claims=has_claims,
-        scheduled={uid: scheduled_for(claim, devices) for uid, claim in claims.items()},
+        scheduled=scheduled,
         prepared=facts.prepared if facts else {},
         has_files=has_files,
         listed=listed,
@@ -70,6 +75,16 @@ def books_of(state: NodeState) -> Books | None:
         is_active=is_in_use or not has_claims,
         is_blind=has_failed(state, NAME) or ("claims" in objects.unavailable and not has_files),
     )
+
+
+def _kubelets_if_borne_out(state: NodeState, claimed: CpuSet) -> CpuSet | None:
+    """Nothing keeps the two reserved sets alike, but a container that has every other CPU shows that they are."""
+    config, topology = state.report.kubelet_config, state.report.topology
+    if not (config and config.reserved_cpus and topology):
+        return None
+    offered = topology.online - config.reserved_cpus
+    is_shown = any(c.enforced and offered - claimed <= c.enforced <= offered for c in state.running)
+    return config.reserved_cpus if is_shown else None
 
 
 def _claim_uids(container: ListedContainer) -> list[str]:

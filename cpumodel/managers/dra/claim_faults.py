@@ -47,6 +47,9 @@ def _what_is_missing(state: NodeState, books: Books) -> str | None:
     # A node without an agent has no files to lose sight of, and its findings must be able to resolve.
     if state.report.pods is not None and not (books.has_files and state.report.topology):
         return "the CDI files or the topology are unknown"
+    unprepared = (one.cpus for uid, one in books.scheduled.items() if uid not in books.prepared)
+    if state.report.topology and books.offered is None and any(unprepared):
+        return "the driver's reserved CPUs are unknown"
     return None
 
 

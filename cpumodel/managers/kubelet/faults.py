@@ -40,7 +40,7 @@ def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
 
 def _pin_missing(state: NodeState, books: Books, container: Container, grant: CpuSet) -> Iterator[Finding]:
     pod, spec = state.pods.get(container.pod_uid), state.spec_of(container)
-    if not (pod and spec) or pod.qos != "Guaranteed" or pod.has_pod_resources or pod.is_finished:
+    if not (pod and spec) or (pod.qos or container.qos) != "Guaranteed" or pod.has_pod_resources or pod.is_finished:
         return
     if books.default_cpus is None and spec.kind == "init":  # PodResources does not list it.
         return

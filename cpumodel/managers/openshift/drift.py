@@ -5,8 +5,9 @@ from msgspec import Struct
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.openshift import OpenShiftFacts
 from cpumodel.kinds.profiles import Profile
+from cpumodel.managers.openshift.requests import MIXED_RESOURCE
 from cpumodel.managers.openshift.settings import kernel_isolated_for, kubelet_reserved_for, mixed_set_of
-from cpumodel.managers.openshift.tuning import MIXED_RESOURCE, advertised, kubelet_reserved
+from cpumodel.managers.openshift.tuning import advertised, kubelet_reserved
 from cpumodel.state import NodeState
 
 

@@ -3,8 +3,9 @@
 from cpumodel.cpuset import CpuSet
 from cpumodel.fields import Fields
 from cpumodel.kinds.pods import PodContainer, PodObject
-from cpumodel.managers.openshift.tuning import MIXED_RESOURCE
 from cpumodel.structured import parse_json
+
+MIXED_RESOURCE = "workload.openshift.io/enable-shared-cpus"
 
 
 def is_opted_in(pod: PodObject, name: str | None) -> bool:

@@ -6,13 +6,13 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Pool
 from cpumodel.facts.openshift import OpenShiftFacts
 from cpumodel.kinds.profiles import Profile
+from cpumodel.managers.openshift.requests import MIXED_RESOURCE, is_opted_in
 from cpumodel.managers.openshift.selection import is_rolling_out, profiles_of
 from cpumodel.managers.openshift.settings import kubelet_reserved_for, mixed_set_of
 from cpumodel.managers.openshift.validation import problems_of
 from cpumodel.state import NodeState
 
 NAME = "openshift"
-MIXED_RESOURCE = "workload.openshift.io/enable-shared-cpus"
 _MANAGEMENT_RESOURCE = "management.workload.openshift.io/cores"
 
 
@@ -40,7 +40,8 @@ def tuning_of(state: NodeState) -> Tuning | None:
     # A partitioned cluster's nodes have those files from the start, but they confine nothing yet.
     is_bare = NO_CPUS in (facts.reserved, facts.management) and not (facts.reserved or facts.shared or facts.management)
     is_seen = (state.report.openshift and not is_bare) or (is_partitioned and kubelet_pool(state, "shared"))
-    if not (profiles or limit or is_seen):
+    is_asked_for = any(is_opted_in(pod, spec.name) for pod in state.pods.values() for spec in pod.containers)
+    if not (profiles or limit or is_seen or is_asked_for):
         return None
     profile = profiles[0] if len(profiles) == 1 else None
     applied = profile if profile and _is_applied(state, profile) else None

@@ -1,4 +1,4 @@
-"""A CMK node for the other CMK tests: `ran/du/app` holds core 3,11, and `shop/web/app` is a shared task."""
+"""A CMK node: `ran/du/app` holds core 3,11, and `shop/web/app` is a shared task."""
 
 import copy
 
