@@ -87,7 +87,8 @@ def test_a_long_outage_makes_the_objects_unknown_and_deletes_nothing(rig):
     before = rig.until(lambda: rig.pods() and rig.objects())
     rig.api.fault = lambda request: request.refuse(503)
 
-    rig.until(lambda: rig.objects().pods is None and rig.objects().nodes is None)
+    rig.until(lambda: rig.objects().unavailable.keys() >= {"pods", "nodes"})
+    assert (rig.objects().pods, rig.objects().nodes) == (None, before.nodes)
     assert set(rig.objects().unavailable.values()) == {"the Kubernetes API cannot be read: it answers HTTP 503"}
     assert not rig.objects().is_deleted
     rig.api.fault = None
