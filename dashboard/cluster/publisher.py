@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import nullcontext
 from itertools import islice
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from cpumodel.kinds.base import EVERY_NODE
 from cpumodel.objects import ClusterObjects, objects_for
@@ -99,8 +100,9 @@ class Publisher:
         names += islice(self._pass, _NODES_PER_TRANSACTION)
         batch = {name: objects for name in names if (objects := self._objects_of(name, roster))}
         if batch:
-            with transaction.atomic():
-                for name in sorted(batch):  # One order of row locks.
+            # SQLite pays for each commit. On PostgreSQL, holding several nodes' rows would deadlock with the writer.
+            with transaction.atomic() if connection.vendor == "sqlite" else nullcontext():
+                for name in batch:
                     store_objects(name, batch[name], clock.now())
         for name in names:
             self._changed.pop(name, None)

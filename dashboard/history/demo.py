@@ -8,16 +8,16 @@ from cpumodel.moments import DAY, HOUR, MINUTE, SECOND
 from cpumodel.objects import ClusterObjects
 from cpumodel.report import ContainerCounters, CpuCounters, NodeReport
 from cpumodel.simulation.node import SimulatedNode
-from cpumodel.timeline import GAP_MS
-from dashboard.history.models import Chunk, Node
+from cpumodel.wire import report_digest
+from dashboard.history.models import Chunk, Node, Presence, Report
 from dashboard.history.objects import store_objects
 from dashboard.history.packing import pack
-from dashboard.history.recorder import NodeRecorder, Sighting
+from dashboard.history.recorder import NodeRecorder
 from dashboard.usage.slots import Slots
 from dashboard.usage.tiers import FIVE_MINUTES, RAW
 
 _SLOT_MS = FIVE_MINUTES.step_ms
-_SECONDS_BETWEEN_CHANGES = 2 * 3600
+_SECONDS_BETWEEN_CHANGES = 3 * 3600
 _LAG_MS = 7 * SECOND
 _FAULT_AGE_MS = 3 * HOUR
 _OUTAGE_AGE_MS = range(4 * HOUR, 5 * HOUR)  # For the node whose fault is to fall silent.
@@ -33,9 +33,17 @@ def seed_history(simulated: SimulatedNode, now: int) -> None:
         if is_new:
             for at, objects in past.objects.items():
                 store_objects(node.name, objects, at)
-            recorder = NodeRecorder(node)
-            recorder.record(past.sightings, now)
-            recorder.join_objects(now)
+            Report.objects.bulk_create(
+                Report(node=node, at=at, digest=report_digest(report), body=pack(report))
+                for at, report in past.reports.items()
+            )
+            Presence.objects.bulk_create(
+                Presence(node=node, first=first, last=last) for first, last in past.runs.items()
+            )
+            node.heard_at = now
+            NodeRecorder(node).join_objects(
+                now
+            )  # The first objects are as old as the first report, so this derives all.
             Chunk.objects.bulk_create(past.chunks(node))
 
 
@@ -43,7 +51,8 @@ class _Past:
     """Played in steps of five minutes. Only the last hour or two gets raw samples, which keeps the start quick."""
 
     def __init__(self, node: SimulatedNode, now: int) -> None:
-        self.sightings: list[Sighting] = []
+        self.reports: dict[int, NodeReport] = {}
+        self.runs: dict[int, int] = {}  # The last moment of each, by its first.
         self.objects: dict[int, ClusterObjects] = {}
         self._loads: dict[int, bytes] = {}
         self._readings: dict[int, list[ContainerCounters]] = {}
@@ -56,17 +65,18 @@ class _Past:
                 continue
             node.is_drift_held_back = now - slot > _FAULT_AGE_MS
             node.advance(_SLOT_MS / SECOND)
-            self.sightings += [Sighting(at) for at in range(slot, min(slot + _SLOT_MS, now), GAP_MS)]
+            first = next((first for first, last in self.runs.items() if last == slot), slot)
+            self.runs[first] = min(slot + _SLOT_MS, now)
             changed_at = slot + (int(self._noise.integers(_SLOT_MS - _LAG_MS)) if last_report else 0)
             for at in (changed_at, changed_at + _LAG_MS):
                 if node.report() is not last_report and changed_at + _LAG_MS < now:
                     last_report = node.report()
-                    self.sightings.append(Sighting(at, last_report))
-                    self.objects[at] = node.objects()
+                    self.reports[at] = last_report
+                    if at == changed_at:  # The shared pool's catching up changes no object.
+                        self.objects[at] = node.objects()
                 node.reconcile()
             self._loads[slot] = node.usage()
             self._readings[slot] = node.counters()
-        self.sightings.append(Sighting(now))
         node.seconds_between_changes = usual_pace
 
     def chunks(self, node: Node) -> list[Chunk]:
