@@ -63,6 +63,9 @@ class NodeState(Struct, frozen=True):
             return "no CPU manager was found" if has_agent else "the node has no agent"
         return "the cgroups are unknown" if self.report.pods is None else None
 
+    def online_part(self, cpus: CpuSet) -> CpuSet:
+        return cpus & self.report.topology.online if self.report.topology else cpus
+
     def manager(self, name: str) -> Manager | None:
         return next((manager for manager in self.managers if manager.name == name), None)
 

@@ -79,7 +79,13 @@ def show_resource_topology(state: NodeState) -> str:
 
 
 def misconfigured(
-    key: str, title: str, message: str, remedy: str, confirm: str, subjects: list[str], cpus: CpuSet | None = None
+    key: str,
+    title: str,
+    message: str,
+    remedy: str,
+    confirm: str | None,
+    subjects: list[str],
+    cpus: CpuSet | None = None,
 ) -> Finding:
     return Finding(
         code="manager-misconfigured",

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from cpumodel.document import Container, Unchecked
 from cpumodel.state import NodeState
 
+SHOW_CHECKPOINT = "cat /var/lib/kubelet/cpu_manager_state"
+
 
 def grant_key(container: Container) -> str:
     """Like a grant, the key survives a restart of the container."""

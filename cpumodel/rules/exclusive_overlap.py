@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cpumodel.containers import pods_of_certain_containers
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Unchecked
-from cpumodel.rules.common import grant_key, show_cpuset, unknown_containers
+from cpumodel.rules.common import SHOW_CHECKPOINT, grant_key, show_cpuset, unknown_containers
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase, listed
 
@@ -58,7 +58,7 @@ def _overlap(state: NodeState, owner: Container, others: list[Container], cpus: 
     if all(state.owned_by(other) & cpus for other in others):
         intrusion = f"{names} {'was' if len(others) == 1 else 'were'} granted {them} too"
         remedy = "The CPU manager's own records overlap. Recreate one of the pods, so that it is granted other CPUs."
-        confirm = "cat /var/lib/kubelet/cpu_manager_state" if owner.manager == "kubelet" else None
+        confirm = SHOW_CHECKPOINT if owner.manager == "kubelet" else None
     else:
         intrusion = f"{names} may also run on {them}"
         remedy = state.terms_of(others[0]).remedy or (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.document import Finding, Pool, Unchecked
-from cpumodel.rules.common import stale_pods
+from cpumodel.rules.common import SHOW_CHECKPOINT, stale_pods
 from cpumodel.state import NodeState
 from cpumodel.text import counted
 
@@ -35,7 +35,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
                 message=f"The exclusive pool {pool.manager}/{pool.name} of {counted(capacity.total, 'CPU')} "
                 "has none free, so it cannot pin another container.",
                 remedy="Running pods are not affected. Add a node, or move or shrink a pinned pod.",
-                confirm="cat /var/lib/kubelet/cpu_manager_state" if pool.manager == "kubelet" else None,
+                confirm=SHOW_CHECKPOINT if pool.manager == "kubelet" else None,
             )
 
 

@@ -12,6 +12,7 @@ from cpumodel.document import TrackedFinding, TrackedNode
 from cpumodel.moments import SECOND, to_datetime
 from cpumodel.objects import ClusterObjects
 from cpumodel.report import ContainerCounters, NodeReport
+from cpumodel.wire import NODE_NAME
 from dashboard.history.entries import episode_of, unresolved
 from dashboard.history.models import FindingVersion, Node, Report
 from dashboard.history.objects import objects_at
@@ -23,6 +24,10 @@ _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 def reporting_nodes() -> QuerySet[Node]:
     """The nodes that have sent a report."""
     return Node.objects.exclude(summary=None)
+
+
+def reporting_node(name: str) -> Node | None:
+    return reporting_nodes().filter(name=name).first() if NODE_NAME.match(name) else None
 
 
 def present_nodes() -> QuerySet[Node]:

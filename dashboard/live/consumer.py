@@ -14,7 +14,7 @@ from cpumodel.codec import to_json
 from cpumodel.document import TrackedNode
 from cpumodel.moments import to_datetime
 from dashboard import clock, telemetry
-from dashboard.history.documents import current_document, present_nodes, reporting_nodes, summary_json
+from dashboard.history.documents import current_document, present_nodes, reporting_node, summary_json
 from dashboard.live.hub import GROUP, Hub
 from dashboard.live.news import News
 from dashboard.sockets import close_reason
@@ -122,7 +122,7 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
 
 def _document(name: str) -> TrackedNode | None:
-    node = reporting_nodes().filter(name=name).first() if wire.NODE_NAME.match(name) else None
+    node = reporting_node(name)
     return current_document(node) if node else None
 
 

@@ -2,6 +2,7 @@
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Finding
+from cpumodel.managers.placing import misconfigured
 
 CODE = "manager-misconfigured"
 
@@ -15,14 +16,4 @@ def note(
     cpus: CpuSet = NO_CPUS,
     subject: str = "cmk",
 ) -> Finding:
-    return Finding(
-        code=CODE,
-        key=f"cmk/{key}",
-        severity="info",
-        title=title,
-        cpus=cpus,
-        subjects=[subject],
-        message=message,
-        remedy=remedy,
-        confirm=confirm,
-    )
+    return misconfigured(f"cmk/{key}", title, message, remedy, confirm, [subject], cpus)

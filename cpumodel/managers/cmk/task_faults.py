@@ -35,10 +35,6 @@ def check(state: NodeState, books: Books) -> Iterator[Finding | Unchecked]:
     yield from _check_isolation(state, CpuSet.union(task.exclusive_cpus for task in live))
 
 
-def _online(state: NodeState, cpus: CpuSet) -> CpuSet:
-    return cpus & state.report.topology.online if state.report.topology else cpus
-
-
 def _strayed(state: NodeState, books: Books, task: Task) -> CpuSet | None:
     """The CPUs outside its lists that a task may run on, or `None` if that cannot be told."""
     process = task.process
@@ -46,8 +42,8 @@ def _strayed(state: NodeState, books: Books, task: Task) -> CpuSet | None:
         return None
     if process.no_affinity:
         return NO_CPUS
-    own = _online(state, process.own_affinity)
-    strayed = _online(state, process.affinity) - task.cpus - _moving_to(books, task.pid)
+    own = state.online_part(process.own_affinity)
+    strayed = state.online_part(process.affinity) - task.cpus - _moving_to(books, task.pid)
     if task.lists:
         # Without its command line, an unpinned process may have been told --no-affinity, or be no task at all.
         return None if process.program is None and not (own <= task.cpus or _is_pinned(state, task, own)) else strayed
@@ -80,7 +76,7 @@ def _show_masks(task: Task) -> str:
 
 
 def _drift(state: NodeState, task: Task, strayed: CpuSet) -> Finding:
-    mask = _online(state, task.process.affinity or NO_CPUS) if task.process else NO_CPUS
+    mask = state.online_part(task.process.affinity or NO_CPUS) if task.process else NO_CPUS
     return Finding(
         code=_DRIFT,
         key=f"cmk/{task.pid}",
@@ -137,7 +133,7 @@ def _check_cgroup(state: NodeState, task: Task) -> Iterator[Finding | Unchecked]
     enforced = task.container.enforced
     if enforced is None or state.report.topology is None:
         yield Unchecked(notes.CODE, "the cpuset of a CMK task is unknown", [task.subject])
-    elif lacking := _online(state, task.cpus) - enforced:
+    elif lacking := state.online_part(task.cpus) - enforced:
         yield notes.note(
             f"cpuset/{task.pid}",
             "A cpuset keeps a task from its CPUs",

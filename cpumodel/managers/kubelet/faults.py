@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.managers.kubelet.books import NAME, Books, books_of
-from cpumodel.rules.common import grant_key, stale_pods
+from cpumodel.rules.common import SHOW_CHECKPOINT, grant_key, stale_pods
 from cpumodel.state import NodeState
 from cpumodel.text import counted, cpus_phrase, listed
 
-_SHOW_BOOKS = "cat /var/lib/kubelet/cpu_manager_state"
 _CODES = ("pin-missing", "resize-stuck", "baseline-lost", "stale-assignment")
 
 
@@ -59,7 +58,7 @@ def _pin_missing(state: NodeState, books: Books, container: Container, grant: Cp
         subjects=[container.subject],
         message=f"{container.subject} was admitted with {counted(due // 1000, 'exclusive CPU')} but {holds}.",
         remedy=f"{cause} Recreate the pod, so that it is admitted again; restarting the container is not enough.",
-        confirm=_SHOW_BOOKS,
+        confirm=SHOW_CHECKPOINT,
     )
 
 
@@ -100,7 +99,7 @@ def _baseline_lost(container: Container, grant: CpuSet) -> Iterator[Finding]:
             message=f"{container.subject} was promised {cpus_phrase(container.baseline)} at first admission, "
             f"but its grant {grant} lacks {lost}.",
             remedy="Threads that pinned themselves to the first CPUs have lost theirs. Recreate the pod.",
-            confirm=_SHOW_BOOKS,
+            confirm=SHOW_CHECKPOINT,
         )
 
 
@@ -123,5 +122,5 @@ def _stale_assignments(state: NodeState, books: Books) -> Iterator[Finding | Unc
             f"whose pod {'has finished' if uid in state.pods else 'is gone'}.",
             remedy="Nothing is lost: the kubelet frees them before its next admission. If it lasts, check that the "
             "kubelet can reach the API server.",
-            confirm=_SHOW_BOOKS,
+            confirm=SHOW_CHECKPOINT,
         )

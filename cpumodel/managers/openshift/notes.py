@@ -3,6 +3,7 @@
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Finding
 from cpumodel.managers.openshift.tuning import NAME
+from cpumodel.managers.placing import misconfigured
 
 CODE = "manager-misconfigured"
 
@@ -11,14 +12,4 @@ def note(
     key: str, title: str, subjects: list[str], message: str, remedy: str, confirm: str | None, cpus: CpuSet = NO_CPUS
 ) -> Finding:
     """One that rests on the API's objects has `NAME` among its subjects, so that it stays open without them."""
-    return Finding(
-        code=CODE,
-        key=f"{NAME}/{key}",
-        severity="info",
-        title=title,
-        cpus=cpus,
-        subjects=subjects,
-        message=message,
-        remedy=remedy,
-        confirm=confirm,
-    )
+    return misconfigured(f"{NAME}/{key}", title, message, remedy, confirm, subjects, cpus)

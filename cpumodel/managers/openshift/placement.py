@@ -51,7 +51,7 @@ def _pinned(state: NodeState, tuning: Tuning, container: Container) -> Placement
         # Whatever the mixed set is, it lies among the kubelet's reserved CPUs.
         may_be_mixed = (is_due or extra) and extra <= (kubelet_reserved(state) or extra)
         return (container, replace(terms, match="ignored")) if may_be_mixed else None
-    if not (is_due or (extra and _online(state, tuning.mixed) <= extra | grant)):
+    if not (is_due or (extra and state.online_part(tuning.mixed) <= extra | grant)):
         return None
     pool = ISOLATED_POOL if tuning.isolated else None
     return replace(container, manager=NAME, pool=pool, declared=grant | tuning.mixed), terms
@@ -81,7 +81,7 @@ def _unpinned(state: NodeState, tuning: Tuning, container: Container) -> Placeme
         options.append((workload_cpus(state), _WORKLOAD_REMEDY))
     if pod is None or requests.is_management(pod):
         options.append((management, _MANAGEMENT_REMEDY))
-    fitting = [o for o in options if o[0] and container.enforced and _online(state, o[0]) == container.enforced]
+    fitting = [o for o in options if o[0] and container.enforced and state.online_part(o[0]) == container.enforced]
     cpus, remedy = (fitting or [option for option in options if option[0] is None] or options)[0]
     if remedy is None or (cpus is None and container.declared is None):
         return None
@@ -90,7 +90,3 @@ def _unpinned(state: NodeState, tuning: Tuning, container: Container) -> Placeme
         return replace(container, manager=None, pool=None, declared=None), terms
     pool = next((p.name for p in state.pools if p.manager == NAME and p.cpus == cpus and not p.capacity), None)
     return replace(container, manager=NAME, pool=pool, exclusive=False, declared=cpus), replace(terms, remedy=remedy)
-
-
-def _online(state: NodeState, cpus: CpuSet) -> CpuSet:
-    return cpus & state.report.topology.online if state.report.topology else cpus

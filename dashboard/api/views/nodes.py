@@ -13,12 +13,11 @@ from rest_framework.views import APIView
 from cpumodel.document import SEVERITIES, TrackedNode
 from cpumodel.drawing.svg import draw_svg
 from cpumodel.moments import rfc3339, to_datetime
-from cpumodel.wire import NODE_NAME
 from dashboard import clock
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import TEXT, list_operation, operation
-from dashboard.history.documents import current_document, reporting_nodes, summary_json
+from dashboard.history.documents import current_document, reporting_node, summary_json
 from dashboard.history.models import Node
 from dashboard.queries.nodes import NO_SEVERITY, GapError, document_at, find_nodes, summaries_at
 
@@ -62,7 +61,7 @@ class NodeView(APIView):
     """A route under one node."""
 
     def node(self, name: str) -> Node:
-        node = reporting_nodes().filter(name=name).first() if NODE_NAME.match(name) else None
+        node = reporting_node(name)
         if node is None:
             raise Node.DoesNotExist
         return node
