@@ -59,6 +59,8 @@ class Container(Struct, frozen=True, kw_only=True):
 
     `asked` and `admitted` are numbers of CPUs, and differ during a resize. `baseline` is the first grant.
     `owned` is the part of `declared` that no other pod may use.
+    `after_reload` is where a `systemctl daemon-reload` would leave it, which is `enforced` if it would not move.
+    `quota_cpus` is the tightest CPU quota on it or on an ancestor; `None` also where there is none.
     """
 
     namespace: str | None
@@ -81,9 +83,29 @@ class Container(Struct, frozen=True, kw_only=True):
     owned: CpuSet | None = None
     enforced: CpuSet | None = None
     affinity: CpuSet | None = None
+    after_reload: CpuSet | None = None
+    quota_cpus: float | None = None
     memory_nodes: list[int] | None = None
     cgroup: str | None = None
     usage: ContainerUsage | None = None
+
+
+class Interrupt(Struct, frozen=True):
+    """A device interrupt that is firing on one CPU. The rate is a lower bound, in powers of ten."""
+
+    irq: int
+    name: str
+    cpu: int
+    per_second: int
+
+
+class HostTask(Struct, frozen=True):
+    """A process outside every pod that is `pinned` to `cpus`, or else keeps running on them."""
+
+    pid: int
+    command: str
+    cpus: CpuSet
+    pinned: bool
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -131,6 +153,9 @@ class NodeDocument(Struct, frozen=True, kw_only=True):
     pools: list[Pool]
     capacity: Capacity | None
     containers: list[Container]
+    interrupts: list[Interrupt] | None = None
+    host_tasks: list[HostTask] | None = None
+    kernel_args: dict[str, str] | None = None
     findings: list[Finding]
     unchecked: list[Unchecked]
     sources: list[Source]

@@ -176,6 +176,8 @@ paths:
                       owned: 1,3
                       enforced: 1-3
                       affinity: 1-3
+                      after_reload: null
+                      quota_cpus: null
                       memory_nodes: null
                       cgroup: /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
                       usage: null
@@ -1045,9 +1047,14 @@ paths:
                       owned: 1,3
                       enforced: 1-3
                       affinity: 1-3
+                      after_reload: null
+                      quota_cpus: null
                       memory_nodes: null
                       cgroup: /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
                       usage: null
+                    interrupts: null
+                    host_tasks: null
+                    kernel_args: null
                     findings:
                     - code: cpuset-drift
                       key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
@@ -1758,6 +1765,15 @@ components:
           - type: string
             pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
           - type: 'null'
+        after_reload:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        quota_cpus:
+          anyOf:
+          - type: number
+          - type: 'null'
         memory_nodes:
           anyOf:
           - type: array
@@ -1809,6 +1825,8 @@ components:
       - owned
       - enforced
       - affinity
+      - after_reload
+      - quota_cpus
       - memory_nodes
       - cgroup
       - usage
@@ -1910,6 +1928,8 @@ components:
 
         `asked` and `admitted` are numbers of CPUs, and differ during a resize. `baseline` is the first grant.
         `owned` is the part of `declared` that no other pod may use.
+        `after_reload` is where a `systemctl daemon-reload` would leave it, which is `enforced` if it would not move.
+        `quota_cpus` is the tightest CPU quota on it or on an ancestor; `None` also where there is none.
       type: object
       properties:
         namespace:
@@ -2000,6 +2020,15 @@ components:
           - type: string
             pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
           - type: 'null'
+        after_reload:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        quota_cpus:
+          anyOf:
+          - type: number
+          - type: 'null'
         memory_nodes:
           anyOf:
           - type: array
@@ -2035,6 +2064,8 @@ components:
       - owned
       - enforced
       - affinity
+      - after_reload
+      - quota_cpus
       - memory_nodes
       - cgroup
       - usage
@@ -2313,6 +2344,45 @@ components:
       required:
       - id
       - cpus
+    HostTask:
+      title: HostTask
+      description: A process outside every pod that is `pinned` to `cpus`, or else
+        keeps running on them.
+      type: object
+      properties:
+        pid:
+          type: integer
+        command:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        pinned:
+          type: boolean
+      required:
+      - pid
+      - command
+      - cpus
+      - pinned
+    Interrupt:
+      title: Interrupt
+      description: A device interrupt that is firing on one CPU. The rate is a lower
+        bound, in powers of ten.
+      type: object
+      properties:
+        irq:
+          type: integer
+        name:
+          type: string
+        cpu:
+          type: integer
+        per_second:
+          type: integer
+      required:
+      - irq
+      - name
+      - cpu
+      - per_second
     Manager:
       title: Manager
       type: object
@@ -2895,6 +2965,24 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Container'
+        interrupts:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Interrupt'
+          - type: 'null'
+        host_tasks:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/HostTask'
+          - type: 'null'
+        kernel_args:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
         findings:
           type: array
           items:
@@ -2924,6 +3012,9 @@ components:
       - pools
       - capacity
       - containers
+      - interrupts
+      - host_tasks
+      - kernel_args
       - findings
       - unchecked
       - sources

@@ -233,6 +233,8 @@ export interface components {
             owned: string | null;
             enforced: string | null;
             affinity: string | null;
+            after_reload: string | null;
+            quota_cpus: number | null;
             memory_nodes: number[] | null;
             cgroup: string | null;
             usage: components["schemas"]["ContainerUsage"] | null;
@@ -276,6 +278,8 @@ export interface components {
          *
          *     `asked` and `admitted` are numbers of CPUs, and differ during a resize. `baseline` is the first grant.
          *     `owned` is the part of `declared` that no other pod may use.
+         *     `after_reload` is where a `systemctl daemon-reload` would leave it, which is `enforced` if it would not move.
+         *     `quota_cpus` is the tightest CPU quota on it or on an ancestor; `None` also where there is none.
          */
         Container: {
             namespace: string | null;
@@ -298,6 +302,8 @@ export interface components {
             owned: string | null;
             enforced: string | null;
             affinity: string | null;
+            after_reload: string | null;
+            quota_cpus: number | null;
             memory_nodes: number[] | null;
             cgroup: string | null;
             usage: components["schemas"]["ContainerUsage"] | null;
@@ -395,6 +401,26 @@ export interface components {
         Group: {
             id: number;
             cpus: string;
+        };
+        /**
+         * HostTask
+         * @description A process outside every pod that is `pinned` to `cpus`, or else keeps running on them.
+         */
+        HostTask: {
+            pid: number;
+            command: string;
+            cpus: string;
+            pinned: boolean;
+        };
+        /**
+         * Interrupt
+         * @description A device interrupt that is firing on one CPU. The rate is a lower bound, in powers of ten.
+         */
+        Interrupt: {
+            irq: number;
+            name: string;
+            cpu: number;
+            per_second: number;
         };
         /** Manager */
         Manager: {
@@ -607,6 +633,11 @@ export interface components {
             pools: components["schemas"]["Pool"][];
             capacity: components["schemas"]["Capacity"] | null;
             containers: components["schemas"]["Container"][];
+            interrupts: components["schemas"]["Interrupt"][] | null;
+            host_tasks: components["schemas"]["HostTask"][] | null;
+            kernel_args: {
+                [key: string]: string;
+            } | null;
             findings: components["schemas"]["TrackedFinding"][];
             unchecked: components["schemas"]["Unchecked"][];
             sources: components["schemas"]["Source"][];
