@@ -8,7 +8,7 @@ urlpatterns = [
     path("readyz", views.readiness),
     path("metrics", MetricsView.as_view()),
     path("api/v1/", include("dashboard.api.urls")),
-    re_path(r"^(?:|signin/?|nodes/[^/]+/?)$", views.shell),
+    re_path(views.page_pattern(), views.shell),
 ]
 
 handler400 = "rest_framework.exceptions.bad_request"

@@ -1,4 +1,6 @@
 import hashlib
+import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +12,14 @@ from django.views.decorators.http import require_safe
 
 from dashboard.history.models import Node
 
+_STATIC = Path(__file__).parent / "static"
 _CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+
+
+def page_pattern() -> str:
+    """Matches the address of every page. The front end's build lists them, from `frontend/src/app/pages.ts`."""
+    paths = ["signin", *json.loads((_STATIC / "pages.json").read_text())]
+    return "^(?:" + "|".join(re.sub(r":\w+", "[^/]+", path) + ("/?" if path else "") for path in paths) + ")$"
 
 
 @require_safe
@@ -43,5 +52,5 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 @cache
 def _bundle_version() -> str:
     """In the bundle's address, so that no browser keeps an old one after an upgrade."""
-    files = sorted((Path(__file__).parent / "static").glob("app.*"))
+    files = sorted(_STATIC.glob("app.*"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]

@@ -1,21 +1,20 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { Failure } from "../api/Failure";
-import type { Session } from "../api/types";
 import { EmptyFleet } from "../fleet/EmptyFleet";
 import { FleetPage } from "../fleet/FleetPage";
-import type { Feed } from "../live/Feed";
 import { type FleetState, reduceFleet } from "../live/reducers";
 import { useFleetAt } from "../past/fleetAt";
 import { NoData } from "../past/NoData";
 import { ShownMoment } from "../time/shown";
 import { Loading } from "../ui/Message";
 import { useTitle } from "../ui/useTitle";
+import type { PageProps } from "./page";
 
 const NO_LOADS: FleetState["loads"] = new Map();
 
 /** Gives the fleet page the feed's data, or history's. */
-export function FleetScreen({ feed, session, at }: { feed: Feed; session: Session; at: number | null }) {
+export function FleetScreen({ feed, session, time: { at } }: PageProps) {
   const [live, setLive] = useState<FleetState>();
   useEffect(() => feed.follow({ subscribe: "fleet" }, (frame) => setLive((old) => reduceFleet(old, frame))), [feed]);
   const { value: past, loading, error, retry } = useFleetAt(at);

@@ -5,6 +5,8 @@ import type { Connection } from "../live/Feed";
 import { Link } from "../routing/Link";
 import { fleetUrl } from "../routing/routes";
 import { Logo } from "./Logo";
+import type { Page } from "./page";
+import { PAGES } from "./pages";
 import { SearchBox } from "./SearchBox";
 
 const CONNECTION_LABELS = { connecting: "Connecting", live: "Live", lost: "Reconnecting", past: "Not live" };
@@ -12,12 +14,12 @@ const CONNECTION_LABELS = { connecting: "Connecting", live: "Live", lost: "Recon
 interface Props {
   session: Session;
   connection: Connection;
-  onFleet: boolean;
+  current: Page | undefined;
   inPast: boolean;
   signOut: () => Promise<void>;
 }
 
-export function Header({ session, connection, onFleet, inPast, signOut }: Props) {
+export function Header({ session, connection, current, inPast, signOut }: Props) {
   const [signOutFailed, setSignOutFailed] = useState(false);
   const state = inPast ? "past" : connection.state;
   return (
@@ -26,12 +28,14 @@ export function Header({ session, connection, onFleet, inPast, signOut }: Props)
         <Logo />
       </Link>
       <nav>
-        <Link href={fleetUrl()} aria-current={onFleet ? "page" : undefined}>
-          Fleet
-        </Link>
+        {PAGES.filter(({ label }) => label).map((page) => (
+          <Link key={page.path} href={page.path || "."} aria-current={page === current ? "page" : undefined}>
+            {page.label}
+          </Link>
+        ))}
         <a href="api/v1/docs/">API</a>
       </nav>
-      <SearchBox onFleet={onFleet} />
+      <SearchBox onFleet={current?.path === ""} />
       <span class="connection" role="status" data-state={state}>
         {CONNECTION_LABELS[state]}
       </span>

@@ -1,12 +1,12 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { Failure } from "../api/Failure";
-import type { Session } from "../api/types";
-import type { Feed } from "../live/Feed";
 import { type NodeState, reduceNode } from "../live/reducers";
 import { hasAgent } from "../node/agent";
+import { EventSteps } from "../node/changes/EventSteps";
 import { WhatChanged } from "../node/changes/WhatChanged";
 import { Compare } from "../node/compare/Compare";
+import { CompareButton } from "../node/compare/CompareButton";
 import { NoAgent } from "../node/NoAgent";
 import { NodeTitle } from "../node/NodeHeader";
 import { NodePage } from "../node/NodePage";
@@ -17,20 +17,21 @@ import { UnknownNode } from "../node/UnknownNode";
 import { NoData } from "../past/NoData";
 import { type Picture, useNodeAt } from "../past/nodeAt";
 import { ShownMoment } from "../time/shown";
-import type { Time } from "../time/useTime";
 import { Loading } from "../ui/Message";
 import { useTitle } from "../ui/useTitle";
+import type { PageProps } from "./page";
 
-interface Props {
-  feed: Feed;
-  session: Session;
-  name: string;
-  time: Time;
-  connected: boolean;
+export function NodeTimeControls({ params: { name }, time }: PageProps<"name">) {
+  return (
+    <>
+      <EventSteps key={name} name={name} at={time.at} />
+      <CompareButton time={time} />
+    </>
+  );
 }
 
-/** Gives the node page the feed's data, or history's. Its key is the name, so that no node shows another's data. */
-export function NodeScreen({ feed, session, name, time, connected }: Props) {
+/** Gives the node page the feed's data, or history's. */
+export function NodeScreen({ feed, session, params: { name }, time, connected }: PageProps<"name">) {
   const [live, setLive] = useState<NodeState>();
   useEffect(
     () => feed.follow({ subscribe: "node", name }, (frame) => setLive((old) => reduceNode(name, old, frame))),

@@ -1,21 +1,22 @@
 import { expect, test } from "vitest";
 
-import { fleetUrl, nodeUrl, parseRoute } from "./routes";
+import { fleetUrl, matchPath, nodeUrl } from "./routes";
 
-const routeOf = (path: string) => parseRoute(new URL(path, location.origin));
+const match = (path: string, address: string) => matchPath(path, new URL(address, location.origin));
 
 test.each([
-  ["/", { page: "fleet" }],
-  ["/signin#secret", { page: "signin" }],
-  ["/nodes/ip-10.ec2.internal/?cpu=3", { page: "node", name: "ip-10.ec2.internal" }],
-  ["/nodes/%E0", { page: "missing" }],
-  ["/nodes/a/b", { page: "missing" }],
-])("%s has its route", (path, route) => {
-  expect(routeOf(path)).toEqual(route);
+  ["", "/", {}],
+  ["", "/signin", null],
+  ["signin", "/signin#secret", {}],
+  ["nodes/:name", "/nodes/ip-10.ec2.internal/?cpu=3", { name: "ip-10.ec2.internal" }],
+  ["nodes/:name", "/nodes/%E0", null],
+  ["nodes/:name", "/nodes/a/b", null],
+])("the path '%s' is tried on %s", (path, address, params) => {
+  expect(match(path, address)).toEqual(params);
 });
 
 test("addresses follow the base, and any name survives them", () => {
   document.querySelector("base")?.setAttribute("href", `${location.origin}/atlas/`);
   expect(fleetUrl({ q: "core5g/upf", colour: null })).toBe("/atlas/?q=core5g/upf");
-  expect(routeOf(nodeUrl("a/b?#%"))).toEqual({ page: "node", name: "a/b?#%" });
+  expect(match("nodes/:name", nodeUrl("a/b?#%"))).toEqual({ name: "a/b?#%" });
 });

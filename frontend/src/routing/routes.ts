@@ -1,17 +1,15 @@
-export type Route = { page: "fleet" } | { page: "node"; name: string } | { page: "signin" } | { page: "missing" };
-
 /** A parameter that is empty or null is left out of the address. */
 export type Params = Record<string, string | null>;
 
-export function parseRoute(url: URL): Route {
-  const path = url.pathname.slice(new URL(".", document.baseURI).pathname.length).replace(/\/$/, "");
-  if (path === "") return { page: "fleet" };
-  if (path === "signin") return { page: "signin" };
-  const name = /^nodes\/([^/]+)$/.exec(path)?.[1];
+/** What stands in an address for the `:name` parts of a page's path, or null if it is another page's. */
+export function matchPath(path: string, url: URL): Record<string, string> | null {
+  const given = url.pathname.slice(new URL(".", document.baseURI).pathname.length).replace(/\/$/, "");
+  const match = new RegExp(`^${path.replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`).exec(given);
+  if (!match) return null;
   try {
-    return name ? { page: "node", name: decodeURIComponent(name) } : { page: "missing" };
+    return Object.fromEntries(Object.entries(match.groups ?? {}).map(([key, text]) => [key, decodeURIComponent(text)]));
   } catch {
-    return { page: "missing" };
+    return null;
   }
 }
 

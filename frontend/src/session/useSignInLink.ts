@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { redirect, useLocation } from "../routing/location";
-import { fleetUrl, parseRoute } from "../routing/routes";
+import { fleetUrl, matchPath } from "../routing/routes";
 import type { SessionControl } from "./useSession";
 
 /** Redeems the secret of `/signin#SECRET`, and leaves `/signin` once signed in by any means. */
 export function useSignInLink({ session, signIn }: SessionControl): { busy: boolean; error: string | null } {
   const url = useLocation();
-  const onSignInPage = parseRoute(url).page === "signin";
+  const onSignInPage = matchPath("signin", url) !== null;
   const secret = onSignInPage ? url.hash.slice(1) : "";
   const [posting, setPosting] = useState(false);
   const [error, setError] = useState<string | null>(null);
