@@ -49,7 +49,7 @@ def build_document(
         pools=state.pools,
         capacity=_total_capacity(state.pools),
         containers=sorted(containers, key=lambda container: container.subject),
-        findings=sorted((result for result in results if isinstance(result, Finding)), key=worst_first),
+        findings=sorted((r for r in results if isinstance(r, Finding) and r.holds_at(observed_at)), key=worst_first),
         unchecked=list({to_json(r): r for r in results if isinstance(r, Unchecked)}.values()),
         sources=state.report.sources,
     )

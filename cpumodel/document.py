@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from cpumodel.cpuset import CpuSet
-from cpumodel.kinds.pods import ContainerKind
+from cpumodel.kinds.pod_containers import ContainerKind
 from cpumodel.layout import Box
 from cpumodel.report import Qos, Source
 from cpumodel.topology import Topology
@@ -122,6 +122,11 @@ class Finding(Struct, frozen=True, kw_only=True):
     confirm: str | None = None
     # For a fault that is normal for a while: how long it must last before it opens, if that is longer than usual.
     settle_seconds: int | None = None
+    # For a fault that consists of recent events: when it ends, unless they happen again.
+    expires_at: datetime | None = None
+
+    def holds_at(self, time: datetime) -> bool:
+        return self.expires_at is None or time < self.expires_at
 
 
 class TrackedFinding(Finding, frozen=True, kw_only=True):

@@ -18,9 +18,14 @@ _UNIT_SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1, "m": 6
 
 def parse_millicores(text: str) -> int:
     """Read a CPU quantity such as `2`, `1.5` or `500m`, rounding up as Kubernetes does."""
+    return parse_amount(text, "a CPU quantity such as 2 or 500m")
+
+
+def parse_amount(text: str, expected: str = "a quantity such as 2, 500m or 4Gi") -> int:
+    """Any quantity, in thousandths."""
     match = _QUANTITY.fullmatch(text.strip())
     if not match:
-        raise ValueError(f"{excerpt(text)} is not a CPU quantity such as 2 or 500m")
+        raise ValueError(f"{excerpt(text)} is not {expected}")
     scale = Fraction(10) ** int(match[2]) if match[2] else _SUFFIXES[match[3] or ""]
     return math.ceil(Fraction(match[1]) * scale * 1000)
 

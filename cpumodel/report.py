@@ -8,6 +8,7 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.facts.cmk import CmkFacts
 from cpumodel.facts.dra import DraFacts
 from cpumodel.facts.nri import NriFacts
+from cpumodel.facts.numbering import Numbering
 from cpumodel.facts.openshift import OpenShiftFacts
 from cpumodel.facts.pod_resources import PodResources
 from cpumodel.facts.types import Count, Text
@@ -70,12 +71,15 @@ class KubeletConfig(Struct, frozen=True):
     reserved_millicores: Count = 0
     topology_scope: Text = "container"
     memory_policy: Text = "None"
+    topology_options: dict[Text, Text] = {}
+    has_pod_level_managers: bool = False
 
 
 class NodeReport(Struct, frozen=True, kw_only=True):
     """A part is `None` when its source is absent or unreadable; `sources` says which."""
 
     topology: Topology | None = None
+    numbering: Numbering | None = None
     pods: Annotated[list[PodCgroup], Meta(max_length=MAX_CONTAINERS)] | None = None
     pod_names: dict[Text, PodName] = {}
     checkpoint: Checkpoint | None = None

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cpumodel.document import Finding, FindingState, Unchecked
-from cpumodel.moments import SECOND
+from cpumodel.moments import SECOND, to_datetime, to_moment
 from cpumodel.report import NodeReport
 
 _RECONCILE_PERIODS = 3
@@ -43,7 +43,7 @@ class Settling:
 
     def observe(self, at: int, findings: Sequence[Finding], unchecked: Sequence[Unchecked]) -> list[Episode]:
         """Take in what the rules say about the state that began at `at`."""
-        seen = {(finding.code, finding.key): finding for finding in findings}
+        seen = {(finding.code, finding.key): finding for finding in findings if finding.holds_at(to_datetime(at))}
         changes = [
             replace(episode, state="resolved", changed_at=at)
             for key, episode in self._episodes.items()
@@ -68,6 +68,14 @@ class Settling:
 
     def next_due(self, settle_ms: int) -> int | None:
         return min((_due(episode, settle_ms) for episode in self._pending()), default=None)
+
+    def next_expiry(self, unchecked: Sequence[Unchecked]) -> int | None:
+        """When the mere passing of time ends a finding. While its rule lacks data, that proves nothing."""
+        findings = (episode.finding for episode in self._episodes.values())
+        return min(
+            (to_moment(f.expires_at) for f in findings if f.expires_at and not _is_unchecked(f, unchecked)),
+            default=None,
+        )
 
     def _pending(self) -> Iterator[Episode]:
         return (episode for episode in self._episodes.values() if episode.state == "pending")

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from cpumodel.allocator.admission import Kubelet
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Manager, Pool
 from cpumodel.kinds.pods import PodContainer, PodObject
@@ -48,6 +49,7 @@ class NodeState(Struct, frozen=True):
     terms: dict[ContainerKey, Terms] = {}
     blockers: list[str] = []
     pods: dict[str, PodObject] = {}  # `objects.pods` by the UID that the node knows.
+    admission: Kubelet | str | None = None  # The static policy's model, or why that is unknown; None without it.
 
     @property
     def running(self) -> list[Container]:

@@ -13,8 +13,8 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in text)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+def counted(number: float, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:.15g} {noun}s"
 
 
 def cpus_phrase(cpus: Sized) -> str:

@@ -119,7 +119,7 @@ class Timeline:
         self._sync_intervals(at)
 
     def _rebuild(self) -> None:
-        if self._report:
+        if self._report:  # As of no time, so that it holds the findings that expire. Settling sees to those.
             self.document = build_document(self._name, to_datetime(0), self._report, objects=self.objects)
             self._settle_ms = settle_time_ms(self._report, self._settle_seconds)
 
@@ -128,6 +128,12 @@ class Timeline:
             self._note(self._settling.observe(at, [], []))
 
     def _confirm(self, at: int) -> None:
+        while self.document and (expiry := self._settling.next_expiry(self.document.unchecked)) and expiry <= at:
+            self._open_due(expiry - 1)
+            self._note(self._settling.observe(expiry, self.document.findings, self.document.unchecked))
+        self._open_due(at)
+
+    def _open_due(self, at: int) -> None:
         # One by one, because a shared container gets its own interval at the moment its drift opens.
         while (due := self.next_due) is not None and due <= at:
             self._note(self._settling.confirm(due, self._settle_ms))

@@ -526,6 +526,8 @@ paths:
             - granted-cpu-offline
             - manager-conflict
             - pool-exhausted
+            - pool-fragmented
+            - admission-loop
             - source-unreadable
             - node-silent
             - affinity-drift
@@ -539,7 +541,7 @@ paths:
             - manager-misconfigured
             - stale-assignment
             type: string
-            x-spec-enum-id: f1f2110e2e0391c0
+            x-spec-enum-id: c26189a8e249ef9b
         description: The kind of finding. One or more.
       - in: query
         name: cursor
@@ -686,6 +688,7 @@ paths:
                         what else writes this cpuset.
                       confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
                       settle_seconds: null
+                      expires_at: null
                       id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                       since: '2026-01-05T02:12:00Z'
                       state: open
@@ -866,7 +869,7 @@ paths:
                         free: 1
                         free_cpus: '2'
                         free_cores: 0
-                        largest_fit: null
+                        largest_fit: 1
                       findings:
                       - code: cpuset-drift
                         key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
@@ -882,6 +885,7 @@ paths:
                           find what else writes this cpuset.
                         confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
                         settle_seconds: null
+                        expires_at: null
                         id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                         since: '2026-01-05T02:12:00Z'
                         state: open
@@ -1018,14 +1022,14 @@ paths:
                         free: 1
                         free_cpus: '2'
                         free_cores: 0
-                        largest_fit: null
+                        largest_fit: 1
                     capacity:
                       total: 3
                       held: 2
                       free: 1
                       free_cpus: '2'
                       free_cores: 0
-                      largest_fit: null
+                      largest_fit: 1
                     containers:
                     - namespace: core5g
                       pod: upf-0
@@ -1070,10 +1074,14 @@ paths:
                         what else writes this cpuset.
                       confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
                       settle_seconds: null
+                      expires_at: null
                       id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                       since: '2026-01-05T02:12:00Z'
                       state: open
                     unchecked:
+                    - code: admission-loop
+                      reason: it needs the pods or the events from the API
+                      subjects: []
                     - code: pin-missing
                       reason: it needs the pods from the API
                       subjects: []
@@ -1530,7 +1538,7 @@ paths:
                         free: 1
                         free_cpus: '2'
                         free_cores: 0
-                        largest_fit: null
+                        largest_fit: 1
                       since: '2026-01-05T02:12:00Z'
             text/csv:
               schema:
@@ -2460,6 +2468,10 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        expires_at:
+          anyOf:
+          - type: string
+          - type: 'null'
         id:
           type: string
         since:
@@ -2492,6 +2504,7 @@ components:
       - remedy
       - confirm
       - settle_seconds
+      - expires_at
       - id
       - since
       - state
@@ -2896,6 +2909,10 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        expires_at:
+          anyOf:
+          - type: string
+          - type: 'null'
         id:
           type: string
         since:
@@ -2916,6 +2933,7 @@ components:
       - remedy
       - confirm
       - settle_seconds
+      - expires_at
       - id
       - since
       - state

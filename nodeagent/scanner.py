@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cpumodel.cpuset import CpuSet
+from cpumodel.facts.numbering import Numbering
 from cpumodel.report import ContainerCgroup, CpuCounters, NodeReport, PodCgroup, PodName, Source, short_id
 from cpumodel.topology import Topology
 from nodeagent.readers import cmk, dra, nri, openshift
@@ -14,6 +15,7 @@ from nodeagent.readers.counters import read_counters
 from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
 from nodeagent.readers.kubelet import KubeletReader
 from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, Names, pod_names, read_names
+from nodeagent.readers.numbering import read_numbering
 from nodeagent.readers.processes import read_affinity, read_command
 from nodeagent.readers.source import SourceReader, clean
 from nodeagent.readers.sysfs import CPU_FOLDER
@@ -37,6 +39,7 @@ class Scanner:
     def __init__(self, root: HostRoot) -> None:
         self._root = root
         self._topology: tuple[str, Topology] | None = None
+        self._numbering: Numbering | None = None
         self._kubelet = KubeletReader(root)
         self._pod_names: dict[str, PodName] = {}
         self._affinities: dict[CgroupReading, CpuSet] = {}
@@ -72,6 +75,7 @@ class Scanner:
         facts, manager_sources = self._read_managers(ScanContext(tree, readings))
         report = NodeReport(
             topology=topology,
+            numbering=self._numbering,
             pods=pods,
             pod_names=self._pod_names,
             checkpoint=kubelet.checkpoint,
@@ -114,6 +118,7 @@ class Scanner:
             return self._topology[1], Source("topology", "ok")
         source = SourceReader(self._root, "topology")
         topology = read_topology(source)
+        self._numbering = read_numbering(self._root, topology) if topology else None
         self._topology = (online, topology) if online and topology and not source.failures else None
         return topology, source.status(topology is not None, f"no CPUs in /{CPU_FOLDER}")
 

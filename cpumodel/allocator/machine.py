@@ -1,12 +1,18 @@
 """A machine as the kubelet sees it, and the orders in which it goes through its parts."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from cpumodel.codec import msgpack_decoder, to_msgpack
 from cpumodel.cpuset import CpuSet
+from cpumodel.facts.numbering import Numbering
+from cpumodel.limits import MAX_NUMA_NODES
 from cpumodel.topology import Topology
 
 Units = dict[int, CpuSet]  # A level's units by id.
+_DESCRIPTION = msgpack_decoder(tuple[Topology, Numbering, CpuSet])
 
 
 class Place(NamedTuple):
@@ -20,30 +26,28 @@ class Place(NamedTuple):
 class Machine:
     """The `per_*` sizes are machine-wide averages, rounded down, even where the machine is uneven."""
 
-    def __init__(self, places: Sequence[Place]) -> None:
+    def __init__(self, places: Sequence[Place], distances: Mapping[int, Mapping[int, int]] | None = None) -> None:
         self.cpus = CpuSet.of(place.cpu for place in places)
         self.cores, self.sockets, self.numa, self.l3 = (_units(places, level) for level in Place._fields[1:])
         self.per_core, self.per_socket, self.per_l3 = (
             len(places) // len(u) for u in (self.cores, self.sockets, self.l3)
         )
         self.is_numa_outer = len(self.sockets) >= len(self.numa)
+        self.is_even = all(len(set(map(len, level.values()))) == 1 for level in (self.cores, self.sockets))
+        has_all = distances and all(other in distances.get(node, ()) for node in self.numa for other in self.numa)
+        self.distances = distances if has_all else None
 
     @staticmethod
-    def of(topology: Topology) -> "Machine | None":
-        """`None` where a CPU has no core or socket."""
-        core, socket, numa, l3 = (
-            {cpu: group for group in level for cpu in group.cpus}
-            for level in (topology.cores, topology.sockets, topology.numa, topology.l3)
-        )
-        if not topology.online or not all(cpu in core and cpu in socket for cpu in topology.online):
-            return None
-        places = []
-        for cpu in topology.online:
-            node = numa.get(cpu, socket[cpu])
-            # A cache as large as its NUMA node counts as the socket's.
-            cache = l3[cpu] if cpu in l3 and len(l3[cpu].cpus) != len(node.cpus) else socket[cpu]
-            places.append(Place(cpu, core[cpu].cpus.first, socket[cpu].id, node.id, cache.id))
-        return Machine(places)
+    def of(topology: Topology, numbering: Numbering | None = None, known: CpuSet | None = None) -> "Machine | None":
+        """`known` are the CPUs that were online when the kubelet started.
+
+        `None` where a CPU has no core or socket, or there are too many NUMA nodes.
+        """
+        return _described(to_msgpack((topology, numbering or Numbering(), known or topology.online)))
+
+    def whole_cores(self, cpus: CpuSet) -> CpuSet:
+        """The CPUs with their siblings."""
+        return CpuSet.union(core for core in self.cores.values() if core & cpus)
 
     def outer_order(self, pool: CpuSet) -> list[CpuSet]:
         return _ranked(self.numa if self.is_numa_outer else self.sockets, pool, [self.cpus])
@@ -64,6 +68,31 @@ class Machine:
         return _ranked(self.l3, pool, self.numa_order(pool))
 
 
+@lru_cache(maxsize=128)  # A fleet has few kinds of machine, and each is asked about at every change.
+def _described(description: bytes) -> Machine | None:
+    topology, numbering, known = _DESCRIPTION.decode(description)
+    cpus: CpuSet = topology.online & known
+    core = {cpu: group & cpus for group in numbering.cores or [core.cpus for core in topology.cores] for cpu in group}
+    socket, numa = (
+        {cpu: g.id for g in level for cpu in g.cpus} for level in (numbering.sockets or topology.sockets, topology.numa)
+    )
+    l3 = {cpu: group for group in topology.l3 if numbering.has_l3_ids for cpu in group.cpus}
+    if not cpus or max(len(topology.numa), len(set(socket.values())) * (not numa)) > MAX_NUMA_NODES:
+        return None
+    if not all(cpu in core and cpu in socket for cpu in cpus):
+        return None
+    node = {cpu: numa.get(cpu, socket[cpu]) for cpu in cpus}
+    cores_in_node = Counter(node[first] for first in {core[cpu].first for cpu in cpus})
+    places = []
+    for cpu in cpus:
+        # A cache that seems as large as its NUMA node counts as the socket's.
+        is_own = cpu in l3 and len(l3[cpu].cpus & cpus) != cores_in_node[node[cpu]] * len(core[cpu])
+        places.append(Place(cpu, core[cpu].first, socket[cpu], node[cpu], l3[cpu].id if is_own else socket[cpu]))
+    ids = [group.id for group in topology.numa]
+    rows = zip(ids, numbering.distances or (), strict=False)
+    return Machine(places, {one: dict(zip(ids, row, strict=False)) for one, row in rows})
+
+
 def _units(places: Sequence[Place], level: str) -> Units:
     members: dict[int, list[int]] = {}
     for place in places:
@@ -73,5 +102,6 @@ def _units(places: Sequence[Place], level: str) -> Units:
 
 def _ranked(units: Units, pool: CpuSet, parents: Iterable[CpuSet]) -> list[CpuSet]:
     """Parent by parent, the units with pool CPUs there: fewest in the pool first, then by id."""
-    by_rank = sorted(units.values(), key=lambda unit: len(unit & pool))
-    return [unit for offered in (parent & pool for parent in parents) for unit in by_rank if unit & offered]
+    bits = pool.bits  # This is the allocator's inner loop.
+    by_rank = sorted((u for u in units.values() if u.bits & bits), key=lambda unit: (unit.bits & bits).bit_count())
+    return [unit for offered in (parent.bits & bits for parent in parents) for unit in by_rank if unit.bits & offered]

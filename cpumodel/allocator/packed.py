@@ -2,18 +2,9 @@
 
 from collections.abc import Callable
 
+from cpumodel.allocator.errors import NotEnoughCpusError
 from cpumodel.allocator.machine import Machine
 from cpumodel.cpuset import NO_CPUS, CpuSet
-
-
-class AllocationError(Exception):
-    """The kubelet would refuse."""
-
-
-class NotEnoughCpusError(AllocationError):
-    def __init__(self, requested: int, available: int) -> None:
-        super().__init__(f"not enough cpus available to satisfy request: requested={requested}, available={available}")
-        self.requested, self.available = requested, available
 
 
 def packed(machine: Machine, pool: CpuSet, count: int, spread: bool = False, uncore: bool = False) -> CpuSet:
@@ -23,12 +14,14 @@ def packed(machine: Machine, pool: CpuSet, count: int, spread: bool = False, unc
     large_sweeps = (taking.sweep_numa, taking.sweep_sockets)
     for sweep in large_sweeps if machine.is_numa_outer else reversed(large_sweeps):
         sweep()
-    for cache in machine.l3_order(taking.pool) if uncore else ():
+    for cache in machine.l3_order(taking.pool) if uncore and taking.need > 0 else ():
         taking.take_within(cache)
     if not spread:
         taking.sweep(machine.core_order, lambda core: len(core & taking.pool) == machine.per_core)
     for unit in (machine.socket_order if spread else machine.core_order)(taking.pool) if taking.need > 0 else ():
         taking.take(CpuSet.of(list(unit & taking.pool)[: taking.need]))
+        if taking.need <= 0:
+            break
     return taking.taken
 
 

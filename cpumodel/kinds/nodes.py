@@ -2,6 +2,8 @@ from msgspec import Struct
 
 from cpumodel.fields import Fields
 from cpumodel.kinds.base import Kind
+from cpumodel.kinds.scheduling import Taint, read_taints
+from cpumodel.quantity import parse_amount
 
 _ANNOTATION_DOMAINS = ("koordinator.sh/", "machineconfiguration.openshift.io/")
 
@@ -15,6 +17,9 @@ class NodeObject(Struct, frozen=True, omit_defaults=True):
     extended_capacity: dict[str, str] = {}
     capacity_millicores: int | None = None
     allocatable_millicores: int | None = None
+    allocatable_pods: int | None = None
+    taints: list[Taint] = []
+    is_cordoned: bool = False
 
 
 def trim(node: Fields) -> NodeObject:
@@ -26,6 +31,11 @@ def trim(node: Fields) -> NodeObject:
         extended_capacity={key: value for key, value in node.text_map("status", "capacity").items() if "/" in key},
         capacity_millicores=node.millicores("status", "capacity", "cpu"),
         allocatable_millicores=node.millicores("status", "allocatable", "cpu"),
+        allocatable_pods=node.parsed(
+            lambda text: min(parse_amount(text) // 1000, 10**9), "status", "allocatable", "pods"
+        ),
+        taints=read_taints(node.child("spec")),
+        is_cordoned=bool(node.flag("spec", "unschedulable")),
     )
 
 

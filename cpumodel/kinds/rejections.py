@@ -5,7 +5,7 @@ from msgspec import Struct
 from cpumodel.fields import Fields
 from cpumodel.kinds.base import Kind
 
-_REASONS = {
+REASONS = {
     "UnexpectedAdmissionError",
     "SMTAlignmentError",
     "TopologyAffinityError",
@@ -30,7 +30,7 @@ def trim(event: Fields) -> Rejection | None:
     # The second of each pair is the spelling of events.k8s.io.
     pod = event.child("involvedObject") or event.child("regarding")
     node = event.text("source", "host") or event.text("deprecatedSource", "host") or event.text("reportingInstance")
-    if event.text("reason") not in _REASONS or pod.text("kind") != "Pod" or node is None:
+    if event.text("reason") not in REASONS or pod.text("kind") != "Pod" or node is None:
         return None
     return Rejection(
         node=node,

@@ -1,12 +1,14 @@
 """The rules for every CPU manager. A rule yields findings and what it could not check; silence is a pass."""
 
 from cpumodel.rules import (
+    admission_loop,
     cpuset_drift,
     exclusive_overlap,
     granted_cpu_offline,
     manager_conflict,
     node_silent,
     pool_exhausted,
+    pool_fragmented,
     source_unreadable,
 )
 
@@ -16,6 +18,8 @@ _STATE_MODULES = (
     granted_cpu_offline,
     manager_conflict,
     pool_exhausted,
+    pool_fragmented,
+    admission_loop,
     source_unreadable,
 )
 STATE_RULES = tuple(module.check for module in _STATE_MODULES)

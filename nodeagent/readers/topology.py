@@ -1,6 +1,5 @@
 """Sockets, NUMA nodes, L3 caches and cores, from sysfs."""
 
-import re
 from collections.abc import Callable
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
@@ -8,9 +7,8 @@ from cpumodel.topology import Group, Topology
 from nodeagent.readers.core_kinds import read_core_kinds
 from nodeagent.readers.isolation import read_isolation
 from nodeagent.readers.source import SourceReader
-from nodeagent.readers.sysfs import CPU_FOLDER, parse_number, parse_some_cpus, parse_word
+from nodeagent.readers.sysfs import CPU_FOLDER, NODE_FOLDER, numbered_folders, parse_number, parse_some_cpus, parse_word
 
-_NODE_FOLDER = "sys/devices/system/node"
 # Newest name first; old kernels have only the masks.
 _CORE_FILES = ("core_cpus_list", "thread_siblings_list", "core_cpus", "thread_siblings")
 _SOCKET_FILES = ("package_cpus_list", "core_siblings_list", "package_cpus", "core_siblings")
@@ -19,7 +17,7 @@ _Member = tuple[int | None, CpuSet]  # A group's id, where the kernel gives one,
 
 
 def read_topology(source: SourceReader) -> Topology | None:
-    listed = _numbered_folders(source, CPU_FOLDER, "cpu")
+    listed = numbered_folders(source, CPU_FOLDER, "cpu")
     try:
         folders = CpuSet.of(listed)
     except ValueError as error:
@@ -38,7 +36,7 @@ def read_topology(source: SourceReader) -> Topology | None:
         offline=present - online,
         sockets=_sockets(source, online),
         numa=_numa_nodes(source, online),
-        l3=_groups(online, lambda cpu: _l3(source, cpu)),
+        l3=_groups(online, lambda cpu: read_l3(source, cpu)),
         cores=_groups(online, lambda cpu: _core(source, cpu), named_by_first_cpu=True),
         kinds=read_core_kinds(source, online),
         isolated=isolated,
@@ -49,11 +47,6 @@ def read_topology(source: SourceReader) -> Topology | None:
 def _is_online(source: SourceReader, cpu: int) -> bool:
     # A CPU that cannot be unplugged has no such file.
     return source.parsed(f"{CPU_FOLDER}/cpu{cpu}/online", parse_number) != 0
-
-
-def _numbered_folders(source: SourceReader, folder: str, prefix: str) -> list[int]:
-    matches = (re.fullmatch(rf"{prefix}([0-9]{{1,9}})", name) for name in source.subfolders(folder) or ())
-    return sorted(int(match[1]) for match in matches if match)
 
 
 def _shared_cpus(source: SourceReader, folder: str, files: tuple[str, ...]) -> CpuSet | None:
@@ -108,9 +101,9 @@ def _sockets(source: SourceReader, online: CpuSet) -> list[Group]:
     return _groups(online, package)
 
 
-def _l3(source: SourceReader, cpu: int) -> _Member | None:
+def read_l3(source: SourceReader, cpu: int) -> _Member | None:
     caches = f"{CPU_FOLDER}/cpu{cpu}/cache"
-    for index in reversed(_numbered_folders(source, caches, "index")):
+    for index in reversed(numbered_folders(source, caches, "index")):
         cache = f"{caches}/index{index}"
         if source.parsed(f"{cache}/level", parse_number) != 3:
             continue
@@ -123,8 +116,8 @@ def _l3(source: SourceReader, cpu: int) -> _Member | None:
 def _numa_nodes(source: SourceReader, online: CpuSet) -> list[Group]:
     nodes = []
     unplaced = online  # Faulty firmware lists a CPU in several nodes; the lowest node keeps it.
-    for number in _numbered_folders(source, _NODE_FOLDER, "node"):
-        folder = f"{_NODE_FOLDER}/node{number}"
+    for number in numbered_folders(source, NODE_FOLDER, "node"):
+        folder = f"{NODE_FOLDER}/node{number}"
         listed = source.parsed(f"{folder}/cpulist", CpuSet.parse) or source.parsed(
             f"{folder}/cpumap", CpuSet.parse_mask
         )

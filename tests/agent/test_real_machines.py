@@ -9,7 +9,7 @@ from coreatlas.cli import main
 from cpumodel.cpuset import CpuSet
 from tests.support.hosts import codes
 from tests.support.needs import CAPTURES, MACHINES
-from tests.support.recordings import NEEDS_OBJECTS, RECORDED_FINDINGS, RECORDINGS
+from tests.support.recordings import NEEDS_OBJECTS, RECORDED_FINDINGS, RECORDINGS, UNPREDICTABLE
 
 NO_MACHINES = pytest.param(None, marks=pytest.mark.skip(reason="the machines' archives are not beside the checkout"))
 
@@ -73,7 +73,7 @@ def test_recording(name, inspect):
     ]
     assert sorted(found) == sorted(expected)
     assert set(codes(document)) == RECORDED_FINDINGS.get(name, set()) - NEEDS_OBJECTS
-    assert {entry["code"] for entry in document["unchecked"]} <= NEEDS_OBJECTS
+    assert {entry["code"] for entry in document["unchecked"]} <= NEEDS_OBJECTS | UNPREDICTABLE.get(name, set())
     assert all(c["usage"]["cpu_seconds"] > 0 for c in document["containers"] if c["running"])
 
 

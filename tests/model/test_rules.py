@@ -29,7 +29,7 @@ def test_a_healthy_node_passes_every_rule_although_its_sandboxes_may_run_anywher
         ("default", "shared", "0,2-8,10-15"),
         ("allocatable", "exclusive", "1-7,9-15"),
     ]
-    capacity = {"total": 14, "held": 2, "free": 12, "free_cpus": "2-7,10-15", "free_cores": 6, "largest_fit": None}
+    capacity = {"total": 14, "held": 2, "free": 12, "free_cpus": "2-7,10-15", "free_cores": 6, "largest_fit": 12}
     assert document["capacity"] == capacity
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from cpumodel.document import Manager
+from cpumodel.managers.kubelet.admission import with_admission
 from cpumodel.managers.kubelet.books import NAME, books_of
 from cpumodel.managers.kubelet.faults import faults
 from cpumodel.managers.kubelet.placement import placed
@@ -26,11 +27,9 @@ def explain(state: NodeState) -> NodeState:
     books = books_of(report)
     if policy:
         state = replace(state, pools=[*state.pools, *pools_of(report, books)])
-    return (
-        placed(state, books)
-        if books
-        else replace(state, blockers=[*state.blockers, "the kubelet's grants are unknown"])
-    )
+    if books is None:
+        state = replace(state, blockers=[*state.blockers, "the kubelet's grants are unknown"])
+    return with_admission(placed(state, books) if books else state, books)
 
 
 def _policy(report: NodeReport) -> str | None:

@@ -72,7 +72,7 @@ def _granted(state: NodeState, books: Books, container: Container, name: str) ->
     if uid in books.divided:
         spec, pod = state.spec_of(container), state.pods.get(uid)
         if spec and pod and pod.has_pod_resources:
-            is_exclusive = spec.is_guaranteed and (spec.asked_millicores or 1) % 1000 == 0
+            is_exclusive = spec.qos_gap is None and (spec.asked_millicores or 1) % 1000 == 0
         else:
             is_exclusive = list(books.grants[uid].values()).count(cpus) == 1
     pool = EXCLUSIVE_POOL if is_exclusive else None

@@ -2,16 +2,14 @@
 
 import math
 
+from cpumodel.allocator.errors import AllocationError, UnpredictableError
 from cpumodel.allocator.machine import Machine
-from cpumodel.allocator.packed import AllocationError
-from cpumodel.allocator.take import is_on, take
+from cpumodel.allocator.policy import Policy
+from cpumodel.allocator.take import take
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Capacity, Pool
 from cpumodel.managers.kubelet.books import EXCLUSIVE_POOL, NAME, SHARED_POOL, Books
 from cpumodel.report import KubeletConfig, NodeReport
-from cpumodel.topology import Topology
-
-_MOST_NODES_TO_DISTRIBUTE = 12  # The search grows exponentially with the NUMA nodes.
 
 
 def pools_of(report: NodeReport, books: Books | None) -> list[Pool]:
@@ -38,18 +36,16 @@ def _reserved(report: NodeReport, books: Books | None) -> CpuSet | None:
         )
     if config and config.reserved_cpus:
         return config.reserved_cpus
-    return _taken_for_amount(topology, config, books) if topology and config and config.reserved_millicores else None
-
-
-def _taken_for_amount(topology: Topology, config: KubeletConfig, books: Books | None) -> CpuSet | None:
-    machine = Machine.of(topology)
-    if machine is None or (
-        is_on(config.options, "distribute-cpus-across-numa") and len(machine.numa) > _MOST_NODES_TO_DISTRIBUTE
-    ):
+    if not (topology and config and config.reserved_millicores):
         return None
+    machine = Machine.of(topology, report.numbering)
+    return _taken_for_amount(machine, config, books) if machine else None
+
+
+def _taken_for_amount(machine: Machine, config: KubeletConfig, books: Books | None) -> CpuSet | None:
     try:
-        reserved = take(machine, machine.cpus, math.ceil(config.reserved_millicores / 1000), config.options)
-    except AllocationError:
+        reserved = take(machine, machine.cpus, math.ceil(config.reserved_millicores / 1000), Policy.of(config))
+    except (AllocationError, UnpredictableError):
         return None
     # If the books contradict it, the kubelet started with another machine or another amount.
     return None if books and reserved & books.held else reserved

@@ -457,6 +457,7 @@ export interface components {
             remedy: string;
             confirm: string | null;
             settle_seconds: number | null;
+            expires_at: string | null;
             id: string;
             since: string;
             /** @enum {unknown} */
@@ -609,6 +610,7 @@ export interface components {
             remedy: string;
             confirm: string | null;
             settle_seconds: number | null;
+            expires_at: string | null;
             id: string;
             since: string;
             /** @enum {unknown} */
@@ -900,7 +902,7 @@ export interface operations {
                 /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 at?: string;
                 /** @description The kind of finding. One or more. */
-                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "source-unreadable" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
+                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
                 /** @description From a `next` or `previous` link. */
                 cursor?: string;
                 /** @description `Accept: text/csv` works too. */

@@ -59,6 +59,7 @@ export function finding(changes: Partial<TrackedFinding> = {}): TrackedFinding {
     remedy: "Restart it.",
     confirm: "cat cpuset.cpus",
     settle_seconds: null,
+    expires_at: null,
     since: NOW,
     state: "open",
     ...changes,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from cpumodel.allocator.policy import is_on
 from cpumodel.fields import Fields
 from cpumodel.limits import MAX_CPUS
 from cpumodel.quantity import parse_duration_seconds
@@ -75,27 +76,29 @@ def parse_settings(text: str) -> Settings:
 
 def to_config(settings: Settings) -> KubeletConfig:
     fields = Fields(settings)
-    options = {
-        name: value
-        for name, value in fields.text_map("cpuManagerPolicyOptions").items()
-        if value and value not in _NULLS
-    }
-    if len(options) > _MOST_OPTIONS:
-        raise ValueError(f"cpuManagerPolicyOptions has more than {_MOST_OPTIONS} options")
     millicores = sum(fields.millicores(key, "cpu") or 0 for key in ("kubeReserved", "systemReserved"))
     reconcile_seconds = fields.parsed(parse_duration_seconds, "cpuManagerReconcilePeriod") or 10.0
     if millicores > 1000 * MAX_CPUS or reconcile_seconds > 86400:
         raise ValueError(f"it reserves more than {MAX_CPUS} CPUs, or reconciles less than daily")
     return KubeletConfig(
         policy=fields.text("cpuManagerPolicy") or "none",
-        options=options,
+        options=_options(fields, "cpuManagerPolicyOptions"),
         topology_policy=fields.text("topologyManagerPolicy") or "none",
         reconcile_seconds=reconcile_seconds,
         reserved_cpus=fields.cpus("reservedSystemCPUs") or None,
         reserved_millicores=millicores,
         topology_scope=fields.text("topologyManagerScope") or "container",
         memory_policy=fields.text("memoryManagerPolicy") or "None",
+        topology_options=_options(fields, "topologyManagerPolicyOptions"),
+        has_pod_level_managers=is_on(fields.text_map("featureGates"), "PodLevelResourceManagers"),
     )
+
+
+def _options(fields: Fields, key: str) -> dict[str, str]:
+    options = {name: value for name, value in fields.text_map(key).items() if value and value not in _NULLS}
+    if len(options) > _MOST_OPTIONS:
+        raise ValueError(f"{key} has more than {_MOST_OPTIONS} options")
+    return options
 
 
 def _main_file(source: SourceReader, flags: dict[str, str], folder: str) -> Settings | None:

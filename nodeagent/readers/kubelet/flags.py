@@ -18,9 +18,11 @@ FLAG_KEYS = {
     "system-reserved": "systemReserved",
     "topology-manager-policy": "topologyManagerPolicy",
     "topology-manager-scope": "topologyManagerScope",
+    "topology-manager-policy-options": "topologyManagerPolicyOptions",
     "memory-manager-policy": "memoryManagerPolicy",
+    "feature-gates": "featureGates",
 }
-MAP_FLAGS = {"cpu-manager-policy-options", "kube-reserved", "system-reserved"}
+MAP_FLAGS = {name for name in FLAG_KEYS if name.endswith(("-options", "-reserved", "-gates"))}
 _NAMES = "|".join(name.replace("-", "[-_]") for name in (*FLAG_KEYS, "root-dir", "config-dir", "config"))
 _FLAG = re.compile(rf"""(?<![^\s"'=])--({_NAMES})(?:=|[ \t]+(?!-))\\?["']?([^\s"'\\]*)""")
 # kubeadm and its packages, AKS, and MicroK8s. Later ones win.

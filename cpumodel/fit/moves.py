@@ -1,0 +1,140 @@
+"""When a pod fits nowhere: the fewest pods whose move would make room, and where each would go."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, takewhile
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.fit.answers import Advice, Move, NodeFit
+from cpumodel.fit.demand import Demand
+from cpumodel.fit.nodes import fit_on, why_kept_off
+from cpumodel.fit.pinning import exclusive_cpus
+from cpumodel.fit.scheduler import requested_millicores
+from cpumodel.fit.sites import Site, Tenant
+from cpumodel.text import counted, listed
+
+MOST_STEPS = 200_000
+_STEPS_PER_TRIAL = 20  # Asking a node costs about that many sums.
+
+
+class _CutShortError(Exception):
+    pass
+
+
+def advise(sites: Sequence[Site], demand: Demand, most_steps: int = MOST_STEPS) -> Advice:
+    """Room is made only on nodes that the kubelet pins, since only there the outcome can be known."""
+    search = _Search([site for site in sites if not site.doubt], demand, most_steps)
+    try:
+        return search.smallest()
+    except _CutShortError:
+        message = (
+            f"The search was cut short while it tried moving {counted(search.size, 'pod')}, so a way may have been "
+            "missed. With a selector for fewer nodes it gets further."
+        )
+        return Advice(node=None, message=message, is_cut_short=True)
+
+
+class _Search:
+    def __init__(self, sites: list[Site], demand: Demand, steps: int) -> None:
+        self._sites = sorted(sites, key=lambda site: (-_free(site), site.name))
+        self._demand, self._needed, self._steps = demand, exclusive_cpus(demand.pod), steps
+        self.size = 1
+
+    def smallest(self) -> Advice:
+        hopeful = [(site, tenants) for site in self._sites if (tenants := self._worth_moving(site))]
+        if not hopeful:
+            message = "No move makes room: even with every movable pod gone, no kubelet would admit it."
+            return Advice(node=None, message=message, is_cut_short=False)
+        for self.size in range(1, max(len(tenants) for _, tenants in hopeful) + 1):
+            for site, tenants in hopeful:
+                for leaving in combinations(tenants, self.size):
+                    if advice := self._after(site, leaving):
+                        return advice
+        message = "No move makes room: the pods that are in the way would fit nowhere else."
+        return Advice(node=None, message=message, is_cut_short=False)
+
+    def _worth_moving(self, site: Site) -> list[Tenant]:
+        """Smallest first. A shared pod is in the way only of the scheduler's sum."""
+        if why_kept_off(site, self._demand) or not site.tenants:
+            return []
+        emptied = _without(site, site.tenants)
+        if not fit_on(emptied, self._demand, with_replicas=False).fits:
+            return []
+        is_sum_tight = site.budget and site.budget.room_for(self._demand.pod) == 0
+        tenants = (t for t in site.tenants if t.cpus or is_sum_tight)
+        return sorted(tenants, key=lambda t: (len(t.cpus), requested_millicores(t.pod), t.pod.namespace, t.pod.name))
+
+    def _after(self, site: Site, leaving: tuple[Tenant, ...]) -> Advice | None:
+        self._spend(1)
+        if _free(site) + sum(len(tenant.cpus) for tenant in leaving) < self._needed:
+            return None
+        cleared = _without(site, leaving)
+        fit = self._ask(cleared, self._demand)
+        if not fit.fits:
+            return None
+        filled = cleared.with_pod(self._demand.pod, _cpus_of(fit))
+        placed = self._place(site, leaving[::-1], {site.name: filled})
+        return None if placed is None else _advice(fit, list(zip(leaving[::-1], placed, strict=True)))
+
+    def _place(self, origin: Site, waiting: tuple[Tenant, ...], changed: dict[str, Site]) -> list[NodeFit] | None:
+        """A pod may also come back to its own node, on other CPUs, once the new one is there."""
+        if not waiting:
+            return []
+        successor = Demand.of_successor(waiting[0].pod)
+        for home in chain(self._others_with_cpus(origin, exclusive_cpus(successor.pod)), [origin]):
+            site = changed.get(home.name, home)
+            fit = self._ask(site, successor)
+            if fit.fits:
+                after = {**changed, site.name: site.with_pod(successor.pod, _cpus_of(fit))}
+                if (rest := self._place(origin, waiting[1:], after)) is not None:
+                    return [fit, *rest]
+        return None
+
+    def _others_with_cpus(self, origin: Site, needed: int) -> Iterator[Site]:
+        roomy = takewhile(lambda site: _free(site) >= needed, self._sites)
+        return (site for site in roomy if site is not origin and site.simulated == origin.simulated)
+
+    def _ask(self, site: Site, demand: Demand) -> NodeFit:
+        self._spend(_STEPS_PER_TRIAL)
+        return fit_on(site, demand, with_replicas=False)
+
+    def _spend(self, steps: int) -> None:
+        self._steps -= steps
+        if self._steps < 0:
+            raise _CutShortError
+
+
+def _free(site: Site) -> int:
+    return len(site.kubelet.free) if site.kubelet else 0
+
+
+def _without(site: Site, tenants: Sequence[Tenant]) -> Site:
+    for tenant in tenants:
+        site = site.without(tenant)
+    return site
+
+
+def _cpus_of(fit: NodeFit) -> CpuSet:
+    return CpuSet.union(container.cpus for container in fit.containers if container.cpus)
+
+
+def _advice(fit: NodeFit, placed: list[tuple[Tenant, NodeFit]]) -> Advice:
+    moves = [
+        Move(
+            namespace=tenant.pod.namespace,
+            pod=tenant.pod.name,
+            workload=tenant.pod.workload or None,
+            cpus=tenant.cpus,
+            to=home.name,
+            containers=home.containers,
+        )
+        for tenant, home in placed
+    ]
+    names = listed([f"{move.namespace}/{move.pod}" for move in moves])
+    return Advice(
+        node=fit.name,
+        message=f"It would fit on {fit.name} after moving {names}.",
+        moves=moves,
+        containers=fit.containers,
+        unchecked=list(dict.fromkeys(name for one in (fit, *(home for _, home in placed)) for name in one.unchecked)),
+        is_cut_short=False,
+    )
