@@ -9,7 +9,15 @@ from cpumodel.simulation.profiles import PROFILES
 MAX_FLEET = 20_000
 
 # By position in each hundred nodes. Each is the place of a node with the static policy.
-_FAULTS: dict[int, Fault] = {2: "drift", 6: "exhausted", 18: "unreadable", 28: "silent", 43: "exhausted", 73: "drift"}
+_FAULTS: dict[int, Fault] = {
+    2: "drift",
+    6: "exhausted",
+    17: "fragmented",
+    18: "unreadable",
+    28: "silent",
+    43: "exhausted",
+    73: "drift",
+}
 
 
 def build_fleet(size: int, seed: int) -> list[SimulatedNode]:

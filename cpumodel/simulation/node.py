@@ -6,6 +6,10 @@ import uuid
 from dataclasses import dataclass
 from typing import Literal
 
+from cpumodel.allocator.admission import Kubelet, Need
+from cpumodel.allocator.machine import Machine
+from cpumodel.allocator.policy import Policy
+from cpumodel.allocator.room import admits, largest_fit
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.objects import ClusterObjects
 from cpumodel.report import (
@@ -21,9 +25,9 @@ from cpumodel.report import (
     short_id,
 )
 from cpumodel.simulation.profiles import SHARED_WORKLOADS, Profile, Shape, Workload, build_topology
-from cpumodel.simulation.scene import Scene, kubelet_scene, objects_of
+from cpumodel.simulation.scene import Scene, kubelet_scene, objects_of, rejected_pod
 
-Fault = Literal["drift", "exhausted", "unreadable", "silent"]
+Fault = Literal["drift", "exhausted", "unreadable", "silent", "fragmented"]
 
 _SECONDS_BETWEEN_POD_CHANGES = 400
 _NAME_LETTERS = "bcdfghjklmnpqrstvwxz2456789"
@@ -55,11 +59,15 @@ class SimulatedNode:
             next(core.cpus for core in self._topology.cores if core.cpus <= socket.cpus)
             for socket in self._topology.sockets
         )
+        alignment = "single-numa-node" if fault == "fragmented" else "best-effort"
+        self._config = KubeletConfig("static", {"full-pcpus-only": "true"}, alignment, reserved_cpus=self._reserved)
         self._pods: list[_Pod] = []
         self._age_seconds = self._counted_seconds = 0.0
         self._scene: Scene | None = None
         while self._held_share() < profile.fill and self._start_pinned():
             pass
+        if fault == "fragmented":
+            self._fragment()
         if fault == "exhausted":
             self._add(Workload("batch", "solver", 0, 95), self._shared_pool() - self._reserved)
         for workload in SHARED_WORKLOADS[: rng.randint(3, len(SHARED_WORKLOADS))]:
@@ -89,6 +97,9 @@ class SimulatedNode:
         """The same object for as long as nothing changes."""
         if self._scene is None:
             plain = kubelet_scene(self.name, self._profile.name, self._build_report())
+            if self.fault == "fragmented":
+                kubelet = self._kubelet()
+                plain.objects.append(rejected_pod(self.name, largest_fit(kubelet) + kubelet.machine.per_core))
             self._scene = self._profile.dress(plain) if self._profile.dress else plain
         return self._scene
 
@@ -123,7 +134,7 @@ class SimulatedNode:
         return 1 - len(self._shared_pool() - self._reserved) / len(self._topology.online - self._reserved)
 
     def _change_pods(self) -> None:
-        if not self._profile.pinned or self.fault == "exhausted":
+        if not self._profile.pinned or self.fault in ("exhausted", "fragmented"):
             self._pods.pop()
             self._add(self._rng.choice(SHARED_WORKLOADS[3:]), NO_CPUS)
         elif self._held_share() >= self._profile.fill or not self._start_pinned():
@@ -134,16 +145,28 @@ class SimulatedNode:
                 self._scene = None
 
     def _start_pinned(self) -> bool:
-        """Whole cores, from one NUMA node where they fit. One core always stays free."""
-        workload = self._rng.choice(self._profile.pinned)
-        pool = self._shared_pool() - self._reserved
-        free = [core.cpus for core in self._topology.cores if core.cpus <= pool]
-        if len(free) <= workload.cores:
+        """One core always stays free."""
+        workload, kubelet = self._rng.choice(self._profile.pinned), self._kubelet()
+        needs = [Need("app", "app", workload.cores * kubelet.machine.per_core)]
+        if needs[0].cpus >= len(kubelet.free) or not admits(kubelet, needs):
             return False
-        aligned = ([core for core in free if core <= node.cpus] for node in self._topology.numa)
-        cores = next((cores for cores in aligned if len(cores) >= workload.cores), free)
-        self._add(workload, CpuSet.union(cores[: workload.cores]))
+        self._add(workload, kubelet.admit(needs)["app"])
         return True
+
+    def _fragment(self) -> None:
+        """Pods of one core fill the node, and then one leaves each NUMA node."""
+        self._pods.clear()
+        while (kubelet := self._kubelet()).free:
+            self._add(
+                Workload("ran", "cell", 1, 70), kubelet.admit([Need("app", "app", kubelet.machine.per_core)])["app"]
+            )
+        for node in self._topology.numa:
+            self._pods.remove(next(pod for pod in self._pods if pod.grant <= node.cpus))
+
+    def _kubelet(self) -> Kubelet:
+        machine = Machine.of(self._topology)
+        assert machine
+        return Kubelet(machine, Policy.of(self._config), self._reserved, self._shared_pool() - self._reserved)
 
     def _add(self, workload: Workload, grant: CpuSet) -> None:
         name = f"{workload.name}-{''.join(self._rng.choices(_NAME_LETTERS, k=5))}"
@@ -158,7 +181,7 @@ class SimulatedNode:
         if self._profile.pinned:
             grants = {pod.uid: {"app": pod.grant} for pod in self._pods if pod.grant}
             checkpoint = Checkpoint("static", self._shared_pool(), grants)
-            config = KubeletConfig("static", {"full-pcpus-only": "true"}, "best-effort", reserved_cpus=self._reserved)
+            config = self._config
         if self.fault == "unreadable":
             checkpoint, detail = None, "/var/lib/kubelet/cpu_manager_state: Permission denied"
             sources["kubelet-checkpoint"] = Source("kubelet-checkpoint", "error", detail)

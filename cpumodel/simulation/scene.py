@@ -42,6 +42,18 @@ def objects_of(scene: Scene) -> ClusterObjects:
     return objects.of_node(scene.name)
 
 
+def rejected_pod(node: str, cpus: int) -> RawObject:
+    resources = {"limits": {"cpu": str(cpus), "memory": "1Gi"}}
+    message = "Pod was rejected: Resources cannot be allocated with Topology locality"
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"namespace": "ran", "name": f"du-{node}", "uid": f"rejected-on-{node}"},
+        "spec": {"nodeName": node, "containers": [{"name": "app", "resources": resources}]},
+        "status": {"phase": "Failed", "qosClass": "Guaranteed", "reason": "TopologyAffinityError", "message": message},
+    }
+
+
 def _pod(node: str, report: NodeReport, pod: PodCgroup) -> RawObject:
     name, (cgroup,) = report.pod_names[pod.uid], pod.containers
     grant = report.checkpoint.entries.get(pod.uid, {}).get("app") if report.checkpoint else cgroup.enforced

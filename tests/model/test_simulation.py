@@ -16,6 +16,7 @@ OPENED_BY = {
     "drift": {"cpuset-drift", "exclusive-overlap"},
     "exhausted": {"pool-exhausted"},
     "unreadable": {"source-unreadable"},
+    "fragmented": {"pool-fragmented"},
 }
 
 
