@@ -11,6 +11,7 @@ from urllib.parse import quote, urlsplit
 import httpx
 import msgspec
 
+from cpumodel.addresses import is_loopback
 from cpumodel.answers import Assignment, ContainerUsageSeries, CpuHours, Event, NodeFinding, NodePool, UsageSeries
 from cpumodel.codec import from_json
 from cpumodel.cpuset import CpuSet
@@ -37,7 +38,6 @@ T = TypeVar("T")
 Time = datetime | date | timedelta | float | str  # A timedelta is from now, so the past is negative.
 _Several = str | Sequence[str]
 _PAGE_SIZE = 1000
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class ApiError(Exception):
@@ -67,7 +67,7 @@ class Client:
                 base_url=f"{self._url}/api/v1/",
                 headers={"Authorization": f"Bearer {token}"} if token else {},
                 timeout=timeout_seconds,
-                trust_env=urlsplit(url).hostname not in _LOOPBACK,  # No proxy can reach this machine's loopback.
+                trust_env=not is_loopback(url),
             )
         except (httpx.InvalidURL, ValueError) as error:
             raise ApiError(f"{url!r} is not an address: {error}") from error

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from cpumodel.cpuset import CpuSet
-from cpumodel.limits import MAX_TEXT
 from cpumodel.quantity import parse_millicores
-from cpumodel.text import excerpt, printable
+from cpumodel.text import clean, excerpt
 
 T = TypeVar("T")
 
@@ -45,7 +44,7 @@ class Fields:
     def text_map(self, *keys: str) -> dict[str, str]:
         """Such as labels. An empty value stays, as an empty string."""
         fields = self.child(*keys)
-        return {_clean(key): _scalar(value, fields._place_of(key)) for key, value in fields.raw.items()}
+        return {clean(key): _scalar(value, fields._place_of(key)) for key, value in fields.raw.items()}
 
     def parsed(self, parse: Callable[[str], T], *keys: str) -> T | None:
         """The whole value, however long, through a parser that raises `ValueError`."""
@@ -60,7 +59,7 @@ class Fields:
             raise ValueError(f"{place}: {error}") from error
 
     def text(self, *keys: str) -> str | None:
-        return self.parsed(_clean, *keys)
+        return self.parsed(clean, *keys)
 
     def required(self, *keys: str) -> str:
         value = self.text(*keys)
@@ -88,15 +87,11 @@ class Fields:
         return place, value if isinstance(value, list) else []
 
     def _place_of(self, key: str) -> str:
-        return f"{self.place}.{_clean(key)[:100]}".lstrip(".")
+        return f"{self.place}.{clean(key)[:100]}".lstrip(".")
 
 
 def _is_unset(value: object) -> bool:
     return value is None or (isinstance(value, str) and value in _UNSET)
-
-
-def _clean(text: str) -> str:
-    return printable(text[:MAX_TEXT])
 
 
 def _whole_scalar(value: object, place: str) -> str:
@@ -106,7 +101,7 @@ def _whole_scalar(value: object, place: str) -> str:
 
 
 def _scalar(value: object, place: str) -> str:
-    return _clean(_whole_scalar(value, place))
+    return clean(_whole_scalar(value, place))
 
 
 def _parse_integer(text: str) -> int:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence, Sized
 
+from cpumodel.limits import MAX_TEXT
+
 
 def excerpt(text: str, length: int = 40) -> str:
     """Quote untrusted text on one line, cut to a readable length."""
@@ -15,6 +17,11 @@ def printable(text: str) -> str:
 
 def counted(number: float, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:.15g} {noun}s"
+
+
+def clean(text: str) -> str:
+    """Make text from a node or an object fit to be stored."""
+    return printable(text[:MAX_TEXT])
 
 
 def cpus_phrase(cpus: Sized) -> str:

@@ -7,12 +7,12 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
 from cpumodel import __version__, wire
+from cpumodel.addresses import is_loopback
 from cpumodel.report import ContainerCounters, NodeReport
 from nodeagent.clock import StreamClock
 from nodeagent.outbox import Outbox
@@ -21,7 +21,6 @@ logger = logging.getLogger(__name__)
 
 _LONGEST_PAUSE_SECONDS = 10.0
 _WELCOME_SECONDS = 60.0
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class RefusedError(Exception):
@@ -42,7 +41,7 @@ class Dashboard:
             additional_headers={"Authorization": f"Bearer {self.token()}"},
             user_agent_header=f"coreatlas-agent/{__version__}",
             compression=None,
-            proxy=None if self.is_direct or urlsplit(self.url).hostname in _LOOPBACK else True,
+            proxy=None if self.is_direct or is_loopback(self.url) else True,
             close_timeout=2,
         )
 

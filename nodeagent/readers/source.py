@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from cpumodel.limits import MAX_TEXT
 from cpumodel.report import Source
 from cpumodel.structured import decode_text
-from cpumodel.text import printable
+from cpumodel.text import clean
 from nodeagent.roots.base import SMALL_FILE_BYTES, HostRoot, ReadError
+
+__all__ = ["SourceReader", "clean"]
 
 T = TypeVar("T")
 
@@ -53,8 +54,3 @@ class SourceReader:
         except ReadError as error:
             self.fail(error.path, error.reason)
             return None
-
-
-def clean(text: str) -> str:
-    """Make text from the node fit for a report."""
-    return printable(text[:MAX_TEXT])
