@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Capacity, Manager, NodeDocument, Severity, TrackedFinding, severity_rank
@@ -11,12 +11,16 @@ from cpumodel.layout import Box
 
 
 class NodeMap(Struct, frozen=True):
-    """`groups` has a list of cores for each outermost frame. A set is null when it is unknown."""
+    """`groups` has a list of cores for each outermost frame. A set is null when it is unknown.
+
+    `mixed` holds the CPUs known to be in a mixed pool. They are not in `reserved`, though the kubelet reserves them.
+    """
 
     groups: list[list[CpuSet]]
     reserved: CpuSet | None
     exclusive: CpuSet | None
     offline: CpuSet
+    mixed: CpuSet = field(default_factory=CpuSet)
 
 
 class NodeSummary(Struct, frozen=True, kw_only=True):
@@ -70,13 +74,17 @@ def node_map(document: NodeDocument) -> NodeMap | None:
     unknown = {pool.role for pool in document.pools if pool.cpus is None}
     if document.managers and not document.grants_known:
         unknown |= {"shared"} if document.pools else {"reserved", "shared"}
-    reserved = CpuSet.union(pool.cpus for pool in document.pools if pool.role == "reserved" and pool.cpus)
+    reserved, mixed = (
+        CpuSet.union(pool.cpus for pool in document.pools if pool.role == role and pool.cpus)
+        for role in ("reserved", "mixed")
+    )
     granted = CpuSet.union(c.owned for c in document.containers if c.owned)
     return NodeMap(
         groups=[list(_cores(frame)) for frame in frames],
-        reserved=None if "reserved" in unknown else reserved,
+        reserved=None if "reserved" in unknown else reserved - mixed,
         exclusive=None if "shared" in unknown else granted,
         offline=document.topology.offline,
+        mixed=mixed,
     )
 
 

@@ -12,6 +12,7 @@ export function FleetLegend({ nodes, mode }: { nodes: NodeSummary[]; mode: Fleet
         <>
           <ToneKey tone="reserved-solid" label="reserved" />
           <ToneKey tone="shared" label="shared" />
+          {nodes.some((node) => node.map?.mixed) && <ToneKey tone="mixed" label="mixed" />}
           <ToneKey tone="exclusive" label="exclusive" />
           {nodes.some((node) => node.findings.some((finding) => !isNote(finding) && markedCpus(finding))) && (
             <ToneKey tone="fault" label="in a finding" />

@@ -10,11 +10,13 @@ export type FleetMode = (typeof FLEET_MODES)[number];
 export function mapTones(map: NodeMap, mode: FleetMode, load: Load | undefined): (cpu: number) => string {
   const offline = unionOf([map.offline]);
   const reserved = unionOf([map.reserved]);
+  const mixed = unionOf([map.mixed]);
   const exclusive = unionOf([map.exclusive]);
   return (cpu) => {
     if (offline.has(cpu)) return "offline";
     if (mode === "load") return loadTone(loadOf(load, cpu));
     if (exclusive.has(cpu)) return "exclusive";
+    if (mixed.has(cpu)) return "mixed";
     if (reserved.has(cpu)) return "reserved-solid";
     return map.exclusive === null ? "unknown" : "shared";
   };

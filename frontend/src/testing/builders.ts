@@ -125,7 +125,7 @@ export function summary(name: string, changes: Partial<NodeSummary> = {}): NodeS
     capacity: CAPACITY,
     findings: [],
     pods: [],
-    map: { groups: [CORES], reserved: "0,4", exclusive: "1,5", offline: "" },
+    map: { groups: [CORES], reserved: "0,4", mixed: "", exclusive: "1,5", offline: "" },
     ...changes,
   };
 }
