@@ -7,18 +7,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cpumodel.codec import to_msgpack
-from cpumodel.kinds import claims, cmk_configs, nodes, pods, profiles, rejections, slices, topologies
+from cpumodel.kinds import claims, cmk_configs, nodes, nri_policies, pods, profiles, rejections, slices, topologies
 from cpumodel.kinds.base import EVERY_NODE
 from cpumodel.kinds.claims import Claim
 from cpumodel.kinds.cmk_configs import CmkConfig
 from cpumodel.kinds.nodes import NodeObject
+from cpumodel.kinds.nri_policies import NriPolicy
 from cpumodel.kinds.pods import PodObject
 from cpumodel.kinds.profiles import Profile
 from cpumodel.kinds.rejections import Rejection
 from cpumodel.kinds.slices import Slice
 from cpumodel.kinds.topologies import ResourceTopology
 
-KINDS = tuple(module.KIND for module in (nodes, pods, rejections, claims, slices, profiles, cmk_configs, topologies))
+KINDS = (
+    *(module.KIND for module in (nodes, pods, rejections, claims, slices, profiles, cmk_configs, topologies)),
+    *nri_policies.KINDS,
+)
 
 
 class ClusterObjects(Struct, frozen=True, kw_only=True):
@@ -37,6 +41,8 @@ class ClusterObjects(Struct, frozen=True, kw_only=True):
     profiles: list[Profile] | None = None
     cmk_configs: list[CmkConfig] | None = None
     topologies: list[ResourceTopology] | None = None
+    balloons_policies: list[NriPolicy] | None = None
+    aware_policies: list[NriPolicy] | None = None
     unavailable: dict[str, str] = {}
     skipped: list[str] = []
     is_deleted: bool = False
@@ -46,7 +52,15 @@ class ClusterObjects(Struct, frozen=True, kw_only=True):
         return self.nodes[0] if self.nodes else None
 
 
-_IDENTIFYING_FIELDS = ("nodes", "slices", "profiles", "cmk_configs", "topologies")
+_IDENTIFYING_FIELDS = (
+    "nodes",
+    "slices",
+    "profiles",
+    "cmk_configs",
+    "topologies",
+    "balloons_policies",
+    "aware_policies",
+)
 NO_OBJECTS = ClusterObjects()
 UNWATCHED = ClusterObjects(unavailable={kind.field: "no cluster watcher is running" for kind in KINDS})
 

@@ -19,6 +19,7 @@ rules:
   - {apiGroups: ["resource.k8s.io"], resources: ["resourceclaims", "resourceslices"], verbs: ["list", "watch"]}
   - {apiGroups: ["performance.openshift.io"], resources: ["performanceprofiles"], verbs: ["list", "watch"]}
   - {apiGroups: ["topology.node.k8s.io"], resources: ["noderesourcetopologies"], verbs: ["list", "watch"]}
+  - {apiGroups: ["config.nri"], resources: ["balloonspolicies", "topologyawarepolicies"], verbs: ["list", "watch"]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

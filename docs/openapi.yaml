@@ -898,6 +898,7 @@ paths:
                         reserved: '0'
                         exclusive: 1,3
                         offline: ''
+                        mixed: ''
             text/csv:
               schema:
                 type: string
@@ -2534,8 +2535,10 @@ components:
       - results
     NodeMap:
       title: NodeMap
-      description: '`groups` has a list of cores for each outermost frame. A set is
-        null when it is unknown.'
+      description: |-
+        `groups` has a list of cores for each outermost frame. A set is null when it is unknown.
+
+        `mixed` holds the CPUs known to be in a mixed pool. They are not in `reserved`, though the kubelet reserves them.
       type: object
       properties:
         groups:
@@ -2558,11 +2561,15 @@ components:
         offline:
           type: string
           pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        mixed:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
       required:
       - groups
       - reserved
       - exclusive
       - offline
+      - mixed
     NodePool:
       title: NodePool
       description: '`since` is when the pool last changed.'

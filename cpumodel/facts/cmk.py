@@ -27,6 +27,7 @@ class CmkProcess(Struct, frozen=True, omit_defaults=True):
 
     `own_affinity` is that of its threads, and `affinity` adds its descendants', so a fork changes neither.
     A launcher is the unpinned half of the packaged `cmk` program, whose child is the task.
+    `assigned` is its workload's `CMK_CPUS_ASSIGNED`, which names the lists that it had at its start.
     """
 
     pid: Count
@@ -36,6 +37,7 @@ class CmkProcess(Struct, frozen=True, omit_defaults=True):
     is_launcher: bool = False
     own_affinity: CpuSet | None = None
     affinity: CpuSet | None = None
+    assigned: CpuSet | None = None
 
 
 class CmkFacts(Struct, frozen=True):

@@ -12,7 +12,7 @@ CDI_KIND = "dra.k8s.io/cpu"
 class DraFacts(Struct, frozen=True):
     """The CPUs of prepared claims by claim UID, from the CDI folder. Incomplete if a file of the driver's is broken.
 
-    `reserved` is the running driver's `--reserved-cpus`. Without that flag it is unknown: a file may set it.
+    `reserved` is the running driver's, from its flag or its configuration file.
     """
 
     prepared: Annotated[dict[Text, CpuSet], Meta(max_length=MAX_CPUS)] = {}

@@ -6,16 +6,22 @@ from msgspec import Meta, Struct
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.types import Count, Text
-from cpumodel.limits import MAX_CONTAINERS
+from cpumodel.limits import MAX_CONTAINERS, MAX_CPUS
 
 
 class TunedCgroup(Struct, frozen=True, omit_defaults=True):
-    """What CRI-O's hooks did to a container. Only a mixed-CPU container on cgroup v2 has a `cgroup-child`."""
+    """What CRI-O's hooks did to a container. Only a mixed-CPU container on cgroup v2 has a `cgroup-child`.
+
+    `told_shared` and `told_exclusive` are its `OPENSHIFT_SHARED_CPUS` and `OPENSHIFT_ISOLATED_CPUS`.
+    """
 
     child_cpus: CpuSet | None = None
     invalid_partition: Text | None = None
     is_balanced: bool | None = None
     has_quota: bool | None = None
+    told_shared: CpuSet | None = None
+    told_exclusive: CpuSet | None = None
+    lacks_variables: bool = False  # They were looked for, and are closed to the agent or not set.
 
 
 class OpenShiftFacts(Struct, frozen=True, omit_defaults=True):
@@ -29,3 +35,6 @@ class OpenShiftFacts(Struct, frozen=True, omit_defaults=True):
     containers_limit: Count | None = None
     irq_cpus: CpuSet | None = None
     cgroups: Annotated[dict[Text, TunedCgroup], Meta(max_length=MAX_CONTAINERS)] = {}  # By container id.
+    # The CPUs of Guaranteed containers, by the value of their `pm_qos_resume_latency_us` and `scaling_governor`.
+    resume_latencies: Annotated[dict[Text, CpuSet], Meta(max_length=MAX_CPUS)] = {}
+    governors: Annotated[dict[Text, CpuSet], Meta(max_length=MAX_CPUS)] = {}

@@ -39,7 +39,7 @@ class OpaqueConfig(Struct, frozen=True, omit_defaults=True):
 
 
 class Claim(Struct, frozen=True, omit_defaults=True):
-    """`reserved_for` holds the names of pods, by their UID."""
+    """`reserved_for` holds the names of pods, by their UID. One written by hand may have a made-up `uid`."""
 
     namespace: str
     name: str
@@ -48,6 +48,10 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     configs: list[OpaqueConfig] = []
     reserved_for: dict[str, str] = {}
     nodes: list[str] = []
+
+    @property
+    def has_uid(self) -> bool:
+        return self.uid != f"{self.namespace}.{self.name}"
 
 
 def trim(claim: Fields) -> Claim | None:

@@ -1,21 +1,18 @@
 """The DRA CPU driver's CDI files, which are the only record of the CPUs that it picks itself."""
 
-import re
-
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.dra import CDI_KIND, DraFacts
 from cpumodel.fields import Fields
 from cpumodel.limits import MAX_CPUS
 from cpumodel.structured import parse_json
 from nodeagent.readers.context import ScanContext
+from nodeagent.readers.dra_driver import read_reserved
 from nodeagent.readers.source import SourceReader, clean
 
 SOURCE = "dra"
 FOLDERS: tuple[str, ...] = ("var/run/cdi", "run/cdi")  # The second is for a root that lacks the /var/run link.
 
 _OWN_NAMES = ("dra.cpu.json", "dra.k8s.io-cpu")
-_PROGRAM = "dracpu"
-_RESERVED_FLAG = re.compile(r"\x00--?reserved-cpus[=\x00]([^\x00]*)")
 _VARIABLE = "DRA_CPUSET_"
 _MAX_FILE_BYTES = 2**20
 _MAX_FILES = 4096
@@ -26,7 +23,7 @@ def read(source: SourceReader, context: ScanContext) -> DraFacts | None:
     for folder in FOLDERS:
         names = source.names(folder)
         if names is not None:
-            return DraFacts(_read_folder(source, folder, names), not source.failures, _read_reserved(source, context))
+            return DraFacts(_read_folder(source, folder, names), not source.failures, read_reserved(source, context))
     return None
 
 
@@ -47,20 +44,6 @@ def _read_folder(source: SourceReader, folder: str, names: list[str]) -> dict[st
         source.fail(folder, "it holds more claims than a node can have")
         prepared = {}
     return prepared
-
-
-def _read_reserved(source: SourceReader, context: ScanContext) -> CpuSet | None:
-    """The only place on the node that names the reserved CPUs. A process that is out of sight is no error."""
-    quiet = SourceReader(source.root, SOURCE)
-    leaders = (min(reading.pids) for reading in context.readings.values() if any(reading.pids))
-    drivers = (pid for pid in leaders if quiet.parsed(f"proc/{pid}/comm", str.strip) == _PROGRAM)
-    found = {quiet.parsed(f"proc/{pid}/cmdline", parse_reserved) for pid in drivers}
-    return found.pop() if len(found) == 1 else None  # Two drivers may disagree during a rollout.
-
-
-def parse_reserved(command_line: str) -> CpuSet | None:
-    values = _RESERVED_FLAG.findall(command_line)
-    return CpuSet.parse(values[-1]) if values else None
 
 
 def parse_spec(text: str) -> dict[str, CpuSet] | None:

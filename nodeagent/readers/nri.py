@@ -1,9 +1,10 @@
-"""What NRI's topology-aware policy exports for each container. Its private cache holds environments: it is not read."""
+"""What NRI's topology-aware policy exports for each container, and failing that what the plugin's cache says."""
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.nri import NriFacts, NriGrant
 from cpumodel.text import excerpt
 from nodeagent.readers.context import ScanContext
+from nodeagent.readers.nri_cache import read_cache
 from nodeagent.readers.source import SourceReader
 
 SOURCE = "nri"
@@ -18,7 +19,9 @@ def read(source: SourceReader, context: ScanContext) -> NriFacts | None:
     present = [name for name in source.subfolders(_CONTAINERS) or () if name in context.readings]
     found = {name: source.parsed(f"{_CONTAINERS}/{name}/resources.sh", parse_resources) for name in present}
     grants = {name: grant for name, grant in found.items() if grant}
-    return NriFacts(grants) if grants or (present and source.failures) else None
+    if grants or (present and source.failures):
+        return NriFacts(grants)
+    return read_cache(source, context)
 
 
 def parse_resources(text: str) -> NriGrant | None:

@@ -1,11 +1,15 @@
 """What every root has in common: paths and symlinks resolve inside it, and sizes are bounded."""
 
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 
 SMALL_FILE_BYTES = 64 * 1024
 MAX_FOLDER_ENTRIES = 100_000
 MAX_REPLY_BYTES = 8 * 2**20
 _MAX_LINKS = 40
+_MAX_ENVIRONMENT_BYTES = 4 * 2**20
+_CPU_VARIABLE = re.compile(rb"(?<![^\0])([A-Z_]+)=([0-9,-]{1,50000})(?![^\0])")
 
 
 class RootError(Exception):
@@ -53,6 +57,21 @@ class HostRoot(ABC):
         """The reply to a gRPC call without arguments. Where there is no such socket, a capture's copy of it."""
         return self.read(saved_reply(method), MAX_REPLY_BYTES)
 
+    def cpu_variables(self, pid: int, names: Collection[str]) -> dict[str, str] | None:
+        """Those of `names` that hold a CPU list in a process's environment, or `None` where that is closed.
+
+        An environment holds secrets, so this is the only way to read one, and the rest of it is dropped here.
+        """
+        try:
+            environment = self.read(environment_of(pid), _MAX_ENVIRONMENT_BYTES)
+        except ReadError:
+            return None
+        if environment is None:
+            return None
+        return {
+            name.decode(): cpus.decode() for name, cpus in _CPU_VARIABLE.findall(environment) if name.decode() in names
+        }
+
     def redact(self, path: str, harmless: bytes | None) -> None:  # noqa: B027  Only a recording keeps anything.
         """A file that was read may hold secrets: a capture is to hold this instead, or nothing for `None`."""
 
@@ -85,6 +104,10 @@ class HostRoot(ABC):
                 resolved = "" if target.startswith("/") else resolved
                 remaining.extend(reversed(target.split("/")))
         return resolved
+
+
+def environment_of(pid: int) -> str:
+    return f"proc/{pid}/environ"
 
 
 def saved_reply(method: str) -> str:

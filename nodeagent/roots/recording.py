@@ -2,10 +2,11 @@
 
 import io
 import tarfile
+from collections.abc import Collection
 from typing import IO
 
 from nodeagent.roots.archive import UNREADABLE_NOTE
-from nodeagent.roots.base import SMALL_FILE_BYTES, HostRoot, ReadError, saved_reply
+from nodeagent.roots.base import SMALL_FILE_BYTES, HostRoot, ReadError, environment_of, saved_reply
 
 
 class RecordingRoot(HostRoot):
@@ -54,6 +55,13 @@ class RecordingRoot(HostRoot):
         if reply is not None:
             self.files[saved_reply(method)] = reply
         return reply
+
+    def cpu_variables(self, pid: int, names: Collection[str]) -> dict[str, str] | None:
+        variables = self._inner.cpu_variables(pid, names)
+        if variables:
+            path, kept = environment_of(pid), "".join(f"{name}={cpus}\0" for name, cpus in variables.items())
+            self.files[path] = self.files.get(path, b"") + kept.encode()
+        return variables
 
     def redact(self, path: str, harmless: bytes | None) -> None:
         if harmless is None:

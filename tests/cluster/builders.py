@@ -29,15 +29,22 @@ def profile(name):
 
 
 def profile_definition():
+    return _definition("performance.openshift.io", "v2", "PerformanceProfile", "performanceprofiles", "Cluster")
+
+
+def balloons_definition():
+    return _definition("config.nri", "v1alpha1", "BalloonsPolicy", "balloonspolicies", "Namespaced")
+
+
+def _definition(group, version, kind, plural, scope):
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
     spec = {
-        "group": "performance.openshift.io",
-        "scope": "Cluster",
-        "names": {"kind": "PerformanceProfile", "plural": "performanceprofiles"},
-        "versions": [{"name": "v2", "served": True, "storage": True, "schema": schema}],
+        "group": group,
+        "scope": scope,
+        "names": {"kind": kind, "plural": plural},
+        "versions": [{"name": version, "served": True, "storage": True, "schema": schema}],
     }
-    name = "performanceprofiles.performance.openshift.io"
-    return raw("apiextensions.k8s.io/v1", "CustomResourceDefinition", name, spec=spec)
+    return raw("apiextensions.k8s.io/v1", "CustomResourceDefinition", f"{plural}.{group}", spec=spec)
 
 
 def cmk_config(node_name, namespace):

@@ -1,16 +1,20 @@
 """`serve` on a real kube-apiserver, as the account of deploy/rbac.yaml. Each test has a node of its own."""
 
+import json
 import sqlite3
+from base64 import b64encode
 from contextlib import closing
+from functools import partial
 
 import pytest
 import yaml
 
 from cpumodel.objects import KINDS, NO_OBJECTS, ClusterObjects
-from dashboard.cluster.api import Api
-from dashboard.cluster.credentials import read_service_account
+from dashboard.cluster.api import Api, ApiError
+from dashboard.cluster.credentials import read_kubeconfig, read_service_account
 from dashboard.history.packing import unpack
 from tests.cluster import builders
+from tests.support import nri_nodes
 from tests.support.hosts import Host, by_subject
 from tests.support.kube import running_cluster, write_kubeconfig
 from tests.support.needs import REPOSITORY
@@ -116,6 +120,45 @@ def test_a_pods_service_account_signs_in(watched, monkeypatch):
     assert Api(read_service_account).get("/api/v1/nodes")["kind"] == "NodeList"
 
 
+def exec_plugin(folder, **status):
+    version = "client.authentication.k8s.io/v1"
+    (folder / "answer").write_text(json.dumps({"apiVersion": version, "kind": "ExecCredential", "status": status}))
+    return {"exec": {"apiVersion": version, "command": "cat", "args": [str(folder / "answer")]}}
+
+
+def signed_in(watched, folder, user):
+    url, authority = (
+        f"https://127.0.0.1:{watched.cluster.port}",
+        {"certificate-authority": str(watched.cluster.certificate)},
+    )
+    return Api(partial(read_kubeconfig, write_kubeconfig(folder / "kubeconfig", url, user, **authority)))
+
+
+@pytest.mark.parametrize("way", ["certificate-files", "certificate-data", "plugin-token", "plugin-certificate"])
+def test_a_kubeconfig_signs_in_as_the_watcher(watched, tmp_path, way):
+    files = dict(zip(("client-certificate", "client-key"), watched.cluster.watcher_certificate(), strict=True))
+    certificate, key = (path.read_text() for path in files.values())
+    user = {
+        "certificate-files": lambda: {name: str(path) for name, path in files.items()},
+        "certificate-data": lambda: {f"{name}-data": b64encode(p.read_bytes()).decode() for name, p in files.items()},
+        "plugin-token": lambda: exec_plugin(tmp_path, token=watched.token),
+        "plugin-certificate": lambda: exec_plugin(tmp_path, clientCertificateData=certificate, clientKeyData=key),
+    }[way]()
+
+    api = signed_in(watched, tmp_path, user)
+
+    assert api.get("/api/v1/nodes")["kind"] == "NodeList"
+    with pytest.raises(ApiError, match="403"):
+        api.get("/api/v1/secrets")
+
+
+def test_a_plugin_is_run_again_when_its_token_has_expired(watched, tmp_path):
+    api = signed_in(watched, tmp_path, exec_plugin(tmp_path, token="old", expirationTimestamp="2001-01-01T00:00:00Z"))
+    exec_plugin(tmp_path, token=watched.token)
+
+    assert api.get("/api/v1/nodes")["kind"] == "NodeList"
+
+
 def test_it_follows_a_node_and_its_pods(watched):
     host = watched.add_node("pods", pool="telco")
     watched.add_pod(host, "upf", "1,9")
@@ -155,11 +198,15 @@ def test_it_follows_cmks_config_map(watched):
 def test_it_follows_a_kind_that_is_installed_and_removed_later(watched):
     watched.add_node("ran", pool="ran")
     wait_for(lambda: watched.stored("ran").profiles == [])
+    watched.cluster.create(builders.balloons_definition())
     watched.cluster.create(builders.profile_definition())
     wait_for(lambda: watched.cluster.request("GET", "/apis/performance.openshift.io/v2/performanceprofiles").is_success)
     watched.cluster.create(builders.profile("ran"))
+    wait_for(lambda: watched.cluster.request("GET", "/apis/config.nri/v1alpha1/balloonspolicies").is_success)
+    watched.cluster.create(nri_nodes.policy(name="node.ran", namespace="default", pinCPU=False))
 
     wait_for(lambda: "openshift" in watched.managers("ran"))
+    assert [one.pins_cpus for one in wait_for(lambda: watched.stored("ran").balloons_policies)] == [False]
     watched.cluster.delete(builders.profile_definition())
     wait_for(lambda: "openshift" not in watched.managers("ran"))
     assert watched.source("ran")["status"] == "ok"

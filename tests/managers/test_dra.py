@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.facts.pod_resources import ClaimUse, ListedContainer, PodResources
+from nodeagent.capture import record_node
 from nodeagent.roots.folder import FolderRoot
 from nodeagent.roots.recording import RecordingRoot
 from nodeagent.scanner import Scanner
@@ -345,3 +346,81 @@ def test_claims_that_take_every_cpu_leave_shared_containers_on_theirs(node):
     document = node.document(*pods(node), slice_of("machine"), claim_in("machine", "1-7,9-15"))
 
     assert codes(document) == ["exclusive-overlap", "pool-exhausted"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "config", "expected"),
+    [
+        pytest.param([], 'reservedCPUs: "0,8"\n', SHARED, id="from-the-file"),
+        pytest.param([], "\ufeff# hunter2\r\nreservedCPUs: 0, 8\r\n", SHARED, id="as-people-save-it"),
+        pytest.param(["--reserved-cpus=0,8"], "reservedCPUs: 1,9\n", SHARED, id="the-flag-wins"),
+        pytest.param([], "groupBy: numanode\n", None, id="the-slices-disagree"),
+        pytest.param([], "[hunter2", None, id="broken"),
+    ],
+)
+def test_the_drivers_config_map_gives_the_shared_pool(node, flags, config, expected):
+    run_driver(node, "--config", "/etc/dracpu/config.yaml", "--token=hunter2", *flags)
+    volume = f"var/lib/kubelet/pods/{node.uid('kube-system/dracpu')}/volumes/kubernetes.io~configmap/config"
+    node.write(f"{volume}/..data/config.yaml", config)
+    (node.root / volume / "config.yaml").symlink_to("..data/config.yaml")
+
+    document = node.document(*objects(node, "numanode"))
+    files, facts = record_node(FolderRoot(str(node.root))).files, node.report().dra
+
+    assert (codes(document), by_subject(document)[WEB]["declared"]) == ([], expected)
+    assert "hunter2" not in repr(files)
+    for path in (path for path in files if path.endswith(("cmdline", "config/config.yaml"))):
+        node.write(path, files[path])
+    assert node.report().dra == facts
+
+
+def without_uid(raw):
+    del raw["metadata"]["uid"]
+    return raw
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize(("cpus", "expected"), [("4-5", []), ("4-6", ["cpuset-drift"])])
+@pytest.mark.parametrize("pods_too", [False, True])
+def test_objects_without_uids_are_joined_with_the_node(node, mode, cpus, expected, pods_too):
+    node.set_cpuset(UPF, cpus)
+    given = map(without_uid, pods(node)) if pods_too else pods(node)
+
+    document = node.document(*given, slice_of(mode), without_uid(claim_in(mode)))
+
+    assert (codes(document), by_subject(document)[UPF]["declared"]) == (expected, "4-5")
+
+
+def test_a_claim_without_a_uid_that_matches_no_file_is_unchecked(node):
+    node.write(cdi_path("more"), cdi_spec(more="12-13"))
+    node.set_cpuset(UPF, "4-5,12-13")
+    node.set_cpuset(WEB, "1-3")
+    claims = [without_uid(claim_in("socket", name=name)) for name in ("fast", "more")]
+
+    document = node.document(claiming(node.pod_object("telco/upf"), "fast", "more"), slice_of("socket"), *claims)
+
+    assert codes(document) == []
+    assert unchecked(document) >= {"stale-assignment", "manager-misconfigured"}
+
+
+def test_two_containers_of_one_pod_use_one_claim(node):
+    pod = claiming(node.pod_object("telco/upf", twin=1), "fast")
+
+    finding = only(node.document(pod, slice_of("socket"), claim_in("socket")), "claim-invalid")
+
+    assert "telco/upf/app and telco/upf/twin" in finding["message"]
+
+
+def test_shared_containers_may_differ_and_pause_may_run_anywhere(node):
+    run(node, "logs/shipper/app", "1-2")
+
+    document = node.document(*objects(node), node.pod_object("logs/shipper"))
+
+    assert {str(c.enforced) for pod in node.report().pods for c in pod.containers if c.command == "pause"} == {"0-15"}
+    assert codes(document) == []
+
+
+def test_a_holders_cpu_request_need_not_be_its_claims_size(node):
+    pod = claiming(node.pod_object("telco/upf", app=4), "fast")
+
+    assert codes(node.document(pod, slice_of("socket"), claim_in("socket"))) == []

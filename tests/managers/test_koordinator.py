@@ -1,11 +1,10 @@
 """telco/upf is pinned to 4-5,12-13; shop/web is whatever a test makes it."""
 
-import json
-
 import pytest
 
 from tests.support.dra_nodes import UPF, WEB, judged, only, unchecked
 from tests.support.hosts import Host, by_subject, codes
+from tests.support.koordinator_nodes import pod, published
 
 PINNED, SHARED = "4-5,12-13", "0-3,6-11,14-15"
 ON_NUMA_1 = {"numaNodeResources": [{"node": 1, "resources": {"cpu": "2"}}]}
@@ -19,24 +18,6 @@ def node(tmp_path):
         node.set_cpuset(subject, cpus)
     node.set_policy_none()
     return node
-
-
-def published(first="0-3,8-11", **more):
-    pools = [{"socket": 0, "node": 0, "cpuset": first}, {"socket": 1, "node": 1, "cpuset": "6-7,14-15"}]
-    values = {"node.koordinator.sh/cpu-shared-pools": pools}
-    values["kubelet.koordinator.sh/cpu-manager-policy"] = {"policy": "none", "reservedCPUs": "0,8"}
-    values |= {f"node.koordinator.sh/{key.replace('_', '-')}": value for key, value in more.items()}
-    metadata = {"name": "node", "annotations": {key: json.dumps(value) for key, value in values.items()}}
-    return {"apiVersion": "topology.node.k8s.io/v1alpha2", "kind": "NodeResourceTopology", "metadata": metadata}
-
-
-def pod(node, name, qos_class, status=None, **sizes):
-    raw = node.pod_object(name, **sizes)
-    raw["metadata"]["labels"] = {"koordinator.sh/qosClass": qos_class} if qos_class else {}
-    if status:
-        text = status if isinstance(status, str) else json.dumps(status)
-        raw["metadata"]["annotations"]["scheduling.koordinator.sh/resource-status"] = text
-    return raw
 
 
 def pods(node, upf="LSR", web="LS", status=None):
@@ -109,3 +90,42 @@ def test_without_the_pods_nothing_is_judged(node):
     document = node.document(published())
 
     assert (codes(document), unchecked(document) >= {"cpuset-drift", "manager-misconfigured"}) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("upf", "cpus", "declared", "expected"),
+    [
+        pytest.param("LSR", "4-7,12-15", "4-7,12-15", [], id="on-its-pool"),
+        pytest.param("LSR", "2-3", None, [], id="suppressed-without-the-gate"),
+        pytest.param("LSE", "4-7,12-15", "4-7,12-15", ["exclusive-overlap"], id="the-pool-has-lse-cpus"),
+    ],
+)
+def test_best_effort_pools(node, upf, cpus, declared, expected):
+    node.set_cpuset(WEB, cpus)
+    pools = [{"node": 0, "cpuset": "0-3,8-11"}, {"node": 1, "cpuset": "4-7,12-15"}]
+
+    document = node.document(*pods(node, upf, "BE", ON_NUMA_1), published(be_cpu_shared_pools=pools))
+
+    assert (codes(document), by_subject(document)[WEB]["declared"]) == (expected, declared)
+
+
+def test_a_best_effort_pool_with_an_absent_cpu(node):
+    document = node.document(*pods(node), published(be_cpu_shared_pools=[{"node": 0, "cpuset": "0,99"}]))
+
+    assert only(document, "manager-misconfigured")["cpus"] == "99"
+
+
+@pytest.mark.parametrize("sign", ["container", "pod", "process", "label", None])
+def test_beside_the_static_policy_any_sign_of_koordlet_keeps_its_cpusets_from_being_drift(host, sign):
+    agent = {"container": "k/x/koordlet", "pod": "k/ack-koordlet-x7k2p/app"}.get(sign, "k/x/app")
+    host.start(agent)
+    host.set_cpuset(WEB, "6-7,14-15")
+    if sign == "process":
+        host.remove("var/log")
+        host.write(f"proc/{host.pids[agent]}/comm", "koordlet\n")
+
+    document = host.document(*[pod(host, "shop/web", "LS")] * (sign == "label"))
+
+    assert (codes(document), "cpuset-drift" in unchecked(document)) == (
+        ([], True) if sign else (["cpuset-drift"], False)
+    )

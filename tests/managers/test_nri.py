@@ -1,10 +1,12 @@
 import pytest
 
+from nodeagent.capture import record_node
+from nodeagent.roots.folder import FolderRoot
 from tests.support.dra_nodes import UPF, WEB, judged, only, unchecked
-from tests.support.hosts import Host, by_subject, codes, container_id
+from tests.support.hosts import Host, by_subject, codes
+from tests.support.nri_nodes import CACHE, SHARED, balloons, cache, export, nested, policy
 
 PRESERVE = "cpu.preserve.resource-policy.nri.io/container.app"
-SHARED = "1-3,6-7,9-11,14-15"
 
 
 @pytest.fixture
@@ -14,48 +16,6 @@ def node(tmp_path):
         node.start(subject)
     node.set_policy_none()
     return node
-
-
-def zone(name, kind, parent=None, **sets):
-    names = {"cpuset": "cpuset"} | {key: f"{key} cpuset" for key in ("shared", "reserved", "isolated")}
-    return {
-        "name": name,
-        "type": kind,
-        "parent": parent,
-        "attributes": [{"name": names[k], "value": v} for k, v in sets.items()],
-    }
-
-
-def published(policy, *zones):
-    return {
-        "apiVersion": "topology.node.k8s.io/v1alpha2",
-        "kind": "NodeResourceTopology",
-        "metadata": {"name": "node"},
-        "attributes": [{"name": "TopologyPolicy", "value": policy}],
-        "zones": list(zones),
-    }
-
-
-def balloons(default="1,9", upf="4-7,12-15"):
-    return published(
-        "balloons",
-        zone("reserved[0]", "balloon", cpuset="0,8"),
-        zone("default[0]", "balloon", cpuset=default, shared="6-7,14-15"),
-        zone("fast[0]", "balloon", cpuset="4-5,12-13", shared="6-7,14-15"),
-        *([zone(UPF, "allocation for container", "fast[0]", cpuset=upf)] if upf else []),
-    )
-
-
-def nested():
-    return published(
-        "topology-aware",
-        zone("root", "virtual node", shared=SHARED, reserved="0,8"),
-        zone("socket #1", "socket", "root", shared="6-7,14-15"),
-    )
-
-
-def export(node, subject, text):
-    node.write(f"var/lib/nri-resource-policy/containers/{container_id(subject)}/resources.sh", text)
 
 
 @pytest.fixture
@@ -167,3 +127,104 @@ def test_an_unavailable_topology_leaves_balloons_unchecked(node):
 
     assert codes(document) == ["source-unreadable"]
     assert unchecked(document) >= {"cpuset-drift", "manager-misconfigured"}
+
+
+def preserving(key, operator, *values):
+    return policy(preserve={"matchExpressions": [{"key": key, "operator": operator, "values": list(values)}]})
+
+
+IN_GROUP = {"kind": "Node", "metadata": {"name": "node", "labels": {"config.nri/group": "edge"}}}
+DRIFT, EXEMPT, UNKNOWN = (["cpuset-drift"], None), ([], "nri"), ([], None)
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        pytest.param([policy()], DRIFT, id="pinned"),
+        pytest.param([], UNKNOWN, id="no-policy-in-sight"),
+        pytest.param([policy(pinCPU=False)], EXEMPT, id="pinning-off"),
+        pytest.param([preserving("name", "In", "db", "app")], EXEMPT, id="preserved-by-name"),
+        pytest.param([preserving("pod/name", "Matches", "w?b*")], EXEMPT, id="preserved-by-pattern"),
+        pytest.param([preserving("namespace", "NotIn", "telco")], EXEMPT, id="preserved-by-negation"),
+        pytest.param([preserving("namespace", "Equals", "telco")], DRIFT, id="another-is-preserved"),
+        pytest.param([preserving("pod/labels/tier", "Exists")], UNKNOWN, id="labels-are-not-kept"),
+        pytest.param([policy(), policy(name="node.node", pinCPU=False)], EXEMPT, id="the-nodes-own"),
+        pytest.param([policy(), policy(name="node.other", pinCPU=False)], DRIFT, id="another-nodes"),
+        pytest.param([policy(), policy(name="group.edge", pinCPU=False), IN_GROUP], EXEMPT, id="its-groups"),
+        pytest.param([policy(), policy(name="group.edge", pinCPU=False)], UNKNOWN, id="its-group-is-unknown"),
+        pytest.param([policy(), policy(namespace="old", pinCPU=False)], UNKNOWN, id="two-namespaces-disagree"),
+    ],
+)
+def test_a_container_in_no_balloon_is_judged_by_the_policy(node, given, expected):
+    node.set_cpuset(UPF, "4-7,12-15")
+    node.set_cpuset(WEB, "0-15")
+
+    document = node.document(balloons(), node.pod_object("shop/web"), *given)
+
+    assert (codes(document), by_subject(document)[WEB]["manager"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("pins", "expected"), [(True, {"cpuset-drift", "exclusive-overlap"}), (False, set()), (None, set())]
+)
+def test_topology_aware_may_pin_nothing(aware, pins, expected):
+    for subject in (UPF, WEB):
+        aware.set_cpuset(subject, "0-15")
+
+    document = aware.document(nested(), *([] if pins is None else [policy("TopologyAwarePolicy", pinCPU=pins)]))
+
+    assert (set(codes(document)), "cpuset-drift" in unchecked(document)) == (expected, pins is None)
+
+
+def test_topology_aware_pools_may_change_with_demand(aware):
+    export(aware, UPF, 'EXCLUSIVE_CPUS="4-6,12-14"')
+    export(aware, WEB, 'SHARED_CPUS="1-3,7,9-11,15"')
+    aware.set_cpuset(UPF, "4-6,12-14")
+    aware.set_cpuset(WEB, "1-3,7,9-11,15")
+
+    assert codes(aware.document(nested())) == []
+
+
+@pytest.mark.parametrize(
+    ("upf", "web", "expected"),
+    [
+        pytest.param("4-5,12-13", SHARED, [], id="healthy"),
+        pytest.param("4-7,12-15", SHARED, [], id="with-a-pools-shared-cpus"),
+        pytest.param("4-6,12-13", SHARED, ["cpuset-drift"], id="drifted"),
+        pytest.param("4-5,12-13", "1-4", ["exclusive-overlap"], id="on-exclusive-cpus"),
+    ],
+)
+def test_the_cache_stands_in_for_missing_files(node, upf, web, expected):
+    node.write(CACHE, cache("topology-aware", {UPF: "4-5,12-13", WEB: ""}))
+    node.set_cpuset(UPF, upf)
+    node.set_cpuset(WEB, web)
+
+    document = node.document(nested(), node.pod_object("shop/web"))
+
+    assert (codes(document), by_subject(document)[UPF]["owned"]) == (expected, "4-5,12-13")
+
+
+def test_the_cache_shows_balloons_without_the_api_while_the_plugin_runs(host):
+    host.write(CACHE, cache("balloons"))
+    assert codes(host.document()) == []
+
+    host.write(f"proc/{host.pids[WEB]}/comm", "nri-resource-po\n")
+    host.set_cpuset(WEB, "4-5")
+    assert (codes(host.document()), host.document()["managers"][1]["policy"]) == (["manager-conflict"], "balloons")
+
+
+@pytest.mark.parametrize(
+    ("content", "has_grant"),
+    [(cache("topology-aware", {UPF: "4"}), True), ('{"hunter2', False), ('{"PolicyName": ["hunter2"]}', False)],
+    ids=["whole", "cut", "another-format"],
+)
+def test_the_caches_environments_are_not_kept(node, content, has_grant):
+    node.write(CACHE, content)
+
+    files = record_node(FolderRoot(str(node.root))).files
+    report = node.report()
+
+    assert "hunter2" not in repr((files, report))
+    assert (report.nri is not None, "source-unreadable" in codes(node.document())) == (has_grant, False)
+    node.write(CACHE, files.get(CACHE, b""))
+    assert node.report() == report

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.hosts import by_subject
+from tests.support.hosts import CPU, by_subject
 from tests.support.openshift_nodes import (
     LAYOUTS,
     MIXED_FILE,
@@ -13,9 +13,12 @@ from tests.support.openshift_nodes import (
     found,
     node,
     profile,
+    unchecked,
 )
 
 BALANCING, QUOTA, IRQS = "cpu-load-balancing.crio.io", "cpu-quota.crio.io", "irq-load-balancing.crio.io"
+C_STATES, GOVERNOR = "cpu-c-states.crio.io", "cpu-freq-governor.crio.io"
+LATENCY_FILE, GOVERNOR_FILE = "power/pm_qos_resume_latency_us", "cpufreq/scaling_governor"
 OPT_IN = {"cpu-shared.crio.io/app": "enable"}
 OTHER_SETS = {"reserved": "0,3,8,11", "isolated": "2,4-7,10,12-15"}
 PAUSED = {"annotations": {"performance.openshift.io/pause-reconcile": "true"}}
@@ -121,6 +124,20 @@ def limit(value):
     return file(MIXED_FILE, f'{{"shared_cpus": {{"containers_limit": {value}}}}}')
 
 
+def told(shared, isolated="2,10"):
+    return lambda ocp: ocp.set_variables(PHY, OPENSHIFT_SHARED_CPUS=shared, OPENSHIFT_ISOLATED_CPUS=isolated)
+
+
+def per_cpu(name, on_2, on_10):
+    return lambda ocp: [ocp.write(f"{CPU}/cpu{cpu}/{name}", f"{v}\n") for cpu, v in ((2, on_2), (10, on_10))]
+
+
+def shared_while_mixed_cpus_is_off(ocp):
+    without_mixed_cpus(ocp)
+    ocp.objects["profile"] = profile(workloadHints={})
+    ocp.add("ran/x/app", "1,9")
+
+
 def second_mixed(ocp):
     ocp.add_mixed("ran/cu/app", "5,13")
 
@@ -150,6 +167,7 @@ FAULTS = [
     case("feature-gate-off", ["profile-drift"], without_mixed_cpus),
     case("shared-not-reserved", ["mixed-not-reserved", "profile-drift"], lambda ocp: ocp.set_kubelet_reserved("0,8")),
     case("exclusive-outside-isolated", ["outside-isolated"], sets("2-3,5-7,10-11,13-15")),
+    case("exclusive-on-an-inactive-shared-set", ["outside-isolated"], shared_while_mixed_cpus_is_off),
     case("opted-in-without-runtime-class", ["opt-in"], pod("3,11", OPT_IN, None)),
     case("opted-in-with-another-class", ["opt-in"], pod("3,11", OPT_IN, "gvisor")),
     case("opted-in-with-fractional-cpus", ["opt-in"], pod(None, OPT_IN, asks="1500m")),
@@ -159,6 +177,8 @@ FAULTS = [
     case("another-extra-cpu", ["cpuset-drift"], cpuset(PHY, "1-3,9-10")),
     case("on-anothers-grant", ["cpuset-drift", "exclusive-overlap"], cpuset(PHY, "1-2,4,9-10")),
     case("stale-child", ["stale-child"], file("{phy}/cgroup-child/cpuset.cpus", "2\n")),
+    case("stale-shared-variable", ["stale-variable"], told("0,8")),
+    case("stale-isolated-variable", ["stale-variable"], told("1,9", "3,11")),
     case("stale-mixed-set", ["cpuset-drift"], cpuset(PHY, "0,2,8,10")),
     case("invalid-partition", ["invalid-partition"], annotated(BALANCING), file(PARTITION, "isolated invalid (x)\n")),
     case("annotation-without-runtime-class", ["annotations"], pod("3,11", {BALANCING: "disable"}, None)),
@@ -167,6 +187,20 @@ FAULTS = [
     case("still-balanced", ["annotations"], annotated(BALANCING), file(PARTITION, "member\n")),
     case("still-a-quota", ["annotations"], annotated(QUOTA), file("{phy}/cgroup-child/cpu.max", "400000 100000\n")),
     case("still-interrupted", ["annotations"], annotated(IRQS), file("proc/irq/default_smp_affinity", "ffff\n")),
+    case(
+        "still-interrupted-beside-housekeeping",
+        ["annotations"],
+        pod("5-6,13-14", {IRQS: "housekeeping"}),
+        file("proc/irq/default_smp_affinity", "ffff\n"),
+    ),
+    case("still-c-states", ["annotations"], annotated(C_STATES), per_cpu(LATENCY_FILE, "n/a", 0)),
+    case("another-latency", ["annotations"], annotated(C_STATES, "max_latency:10"), per_cpu(LATENCY_FILE, 100, 100)),
+    case(
+        "another-governor",
+        ["annotations"],
+        annotated(GOVERNOR, "performance"),
+        per_cpu(GOVERNOR_FILE, "performance", "powersave"),
+    ),
     case("management-outside-reserved", ["cpuset-drift"], partitioned, cpuset("dns/dns/app", "3,5-7,11,13-15")),
     case("ordinary-on-reserved", ["cpuset-drift"], partitioned, cpuset("shop/web/app", "0-1,3,5-9,11,13-15")),
     case(
@@ -181,6 +215,7 @@ FAULTS = [
         sets("2-7,10-15", reserved="0", shared="1,8-9"),
         lambda ocp: ocp.set_crio("0", "1,8-9"),
         cpuset(PHY, "1-2,8-10"),
+        told("1,8-9"),
     ),
     case("over-the-container-limit", ["containers-limit"], limit(1), second_mixed),
     case("limit-as-a-string", ["containers-limit"], limit('"1"'), second_mixed),
@@ -211,6 +246,12 @@ LOOK_ALIKES = [
     case("balancing-off", [], annotated(BALANCING, "true"), file(PARTITION, "isolated\n")),
     case("interrupts-off", [], annotated(IRQS), file("proc/irq/default_smp_affinity", "f9f9\n")),
     case("housekeeping", [], annotated(IRQS, "housekeeping"), file("proc/irq/default_smp_affinity", "ffff\n")),
+    case(
+        "interrupts-only-on-housekeeping",
+        [],
+        pod("5-6,13-14", {IRQS: "housekeeping"}),
+        file("proc/irq/default_smp_affinity", "bfbf\n"),
+    ),
     case("fractional-sidecar-of-an-annotated-pod", [], annotated(BALANCING), with_fractional_sidecar),
     case("offlined", [], sets("2-6,10-14", offlined="7,15"), offline),
     case("profile-progressing", [], given(profile=profile(cpu=OTHER_SETS, conditions=["Progressing"]))),
@@ -240,6 +281,25 @@ def test_load_balancing_on_cgroup_v1(tmp_path, flag, expected):
     ocp.write(f"{ocp.cgroups[PHY]}/cpuset.sched_load_balance", f"{flag}\n")
 
     assert found(ocp.judged()) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "name", "setting"),
+    [
+        (C_STATES, "disable", LATENCY_FILE, "n/a"),
+        (C_STATES, "enable", LATENCY_FILE, 0),
+        (C_STATES, "max_latency:10", LATENCY_FILE, 10),
+        (GOVERNOR, "performance", GOVERNOR_FILE, "performance"),
+    ],
+)
+def test_a_power_annotation_is_unchecked_until_its_effect_is_seen(ocp, key, value, name, setting):
+    annotated(key, value)(ocp)
+    unseen = ocp.judged()
+    per_cpu(name, setting, setting)(ocp)
+    seen = ocp.judged()
+
+    assert (found(unseen), found(seen)) == ([], [])
+    assert unchecked(unseen) - unchecked(seen) == {"manager-misconfigured"}
 
 
 def test_the_resource_without_its_annotation_is_not_an_opt_in(ocp):

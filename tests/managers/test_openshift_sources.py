@@ -8,6 +8,7 @@ import pytest
 from cpumodel.assemble import build_document
 from cpumodel.moments import to_datetime
 from cpumodel.simulation.fleet import build_fleet
+from cpumodel.summary import node_map
 from tests.support.hosts import by_subject, source
 from tests.support.openshift_nodes import (
     MIXED_FILE,
@@ -93,6 +94,12 @@ def test_a_child_cgroup_alone_keeps_the_mixed_set_from_being_drift(tmp_path):
     ocp.remove_files()
 
     assert found(ocp.document()) == []
+
+
+def test_the_fleet_map_tells_mixed_cpus_from_reserved_ones(ocp):
+    roles = node_map(build_document("node", to_datetime(0), ocp.report()))
+
+    assert [str(cpus) for cpus in (roles.reserved, roles.mixed, roles.exclusive)] == ["0,8", "1,9", "2,4,10,12"]
 
 
 def test_objects_alone_give_the_pools_and_the_management_pods(ocp):

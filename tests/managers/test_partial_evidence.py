@@ -6,7 +6,7 @@ import pytest
 
 from cpumodel.fields import Fields
 from cpumodel.kinds import claims
-from tests.support.cmk_nodes import config_map
+from tests.support.cmk_nodes import DU, CmkNode, config_map
 from tests.support.hosts import CONFIG, by_subject, codes
 
 UPF = "telco/upf/app"
@@ -93,11 +93,23 @@ def test_an_opted_in_container_is_right_with_the_mixed_set_however_little_else_i
     assert ("cpuset-drift" in codes(document), by_subject(document)[UPF]["declared"]) == (False, declared)
 
 
-@pytest.mark.parametrize(("mask", "expected"), [("0-15", ["stale-assignment"]), ("3,11", [])])
-def test_cmks_last_task_is_dead_unless_a_container_could_still_be_it(host, mask, expected):
+@pytest.mark.parametrize("mask", ["0-15", "3,11", "5"])
+def test_cmks_last_task_is_dead_however_other_programs_pin_themselves(host, mask):
     host.delete_pod("telco/upf")
     host.set_policy_none()
     host.set_affinity("shop/web/app", mask, mask)
     books = {"exclusive": {0: {"2,10": [], "3,11": ["999"]}}}
 
-    assert codes(host.document(config_map(json.dumps(books)))) == expected
+    assert codes(host.document(config_map(json.dumps(books)))) == ["stale-assignment"]
+
+
+def test_cmks_task_is_found_behind_any_number_of_other_processes(tmp_path):
+    node = CmkNode(tmp_path, "configmap")
+    node.host.delete_pod("shop/web", release=False)
+    node.assign("4,12", pool="shared", socket=1)
+    for pid in range(4000, 4010):
+        node.process(DU, pid, 1, "0-15", command=("sh",))
+
+    document = node.host.document(node.objects()[-1])
+
+    assert (codes(document), by_subject(document)[DU]["declared"]) == ([], "3,11")

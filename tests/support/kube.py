@@ -52,6 +52,7 @@ class Cluster:
         (self.folder / "tokens.csv").write_text(f"{self._token},admin,admin,system:masters\n")
         key = [self._programs["openssl"], "ecparam", "-name", "prime256v1", "-genkey", "-noout", "-out", "accounts.key"]
         subprocess.run(key, cwd=self.folder, check=True)
+        self._openssl("clients", "/CN=clients")
         peer = f"http://127.0.0.1:{free_port()}"
         self._spawn(
             "etcd",
@@ -76,6 +77,7 @@ class Cluster:
             "--endpoint-reconciler-type=none",
             "--cert-dir=certs",
             "--token-auth-file=tokens.csv",
+            "--client-ca-file=clients.crt",
             "--authorization-mode=RBAC",
             "--service-account-issuer=https://issuer.invalid",
             "--service-account-key-file=accounts.key",
@@ -137,6 +139,17 @@ class Cluster:
         path = "/api/v1/namespaces/coreatlas/serviceaccounts/coreatlas-watcher/token"
         return _accepted(self.request("POST", path, request))["status"]["token"], secret
 
+    def watcher_certificate(self):
+        """The paths of a client certificate for the watcher's account, and of its key."""
+        subject = "/CN=system:serviceaccount:coreatlas:coreatlas-watcher"
+        self._openssl("watcher", subject, "-CA", "clients.crt", "-CAkey", "clients.key")
+        return self.folder / "watcher.crt", self.folder / "watcher.key"
+
+    def _openssl(self, name, subject, *signer):
+        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", f"{name}.key"]
+        command = [self._programs["openssl"], "req", "-x509", *key, "-subj", subject, *signer, "-out", f"{name}.crt"]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+
     def _is_ready(self):
         for name, process in self._processes.items():
             assert process.poll() is None, (self.folder / f"{name}.log").read_text()[-3000:]
@@ -169,8 +182,9 @@ def running_cluster(folder):
 
 def _collection(raw):
     root = f"/apis/{raw['apiVersion']}" if "/" in raw["apiVersion"] else "/api/v1"
+    plural = f"{raw['kind'].lower()}s".replace("policys", "policies")
     is_global = raw["kind"] in _CLUSTER_SCOPED or raw["kind"].startswith("Cluster")
-    return f"{root}{'' if is_global else '/namespaces/' + raw['metadata']['namespace']}/{raw['kind'].lower()}s"
+    return f"{root}{'' if is_global else '/namespaces/' + raw['metadata']['namespace']}/{plural}"
 
 
 def _accepted(reply):

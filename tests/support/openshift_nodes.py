@@ -97,6 +97,7 @@ class OpenShiftHost(Host):
         self.add(subject, grant, {f"cpu-shared.crio.io/{subject.split('/')[2]}": "enable"}, "performance-du")
         both, scope = f"{grant},1,9", self.cgroups[subject]
         self.set_cpuset(subject, both)
+        self.set_variables(subject, OPENSHIFT_ISOLATED_CPUS=grant, OPENSHIFT_SHARED_CPUS="1,9")
         if "crun" in self.layout:
             self.write_cgroup(scope, both, [])
             self.cgroups[subject] = f"{scope}/container"
@@ -107,6 +108,10 @@ class OpenShiftHost(Host):
             self.write(f"{self.cgroups[subject]}/cgroup-child/cpuset.cpus.partition", "isolated\n")
             for folder in (scope, self.cgroups[subject]):
                 self.write(f"{folder}/cpuset.cpus.effective", "1,9\n")
+
+    def set_variables(self, subject, **variables):
+        entries = {"TOKEN": "hunter2", **variables, "PIN": "424242"}
+        self.write(f"proc/{self.pids[subject]}/environ", "".join(f"{k}={v}\0" for k, v in entries.items()))
 
     def partition(self):
         """Confines `shop/web/app` to what is not reserved, and adds the management container `dns/dns/app`."""

@@ -77,6 +77,16 @@ def _show_masks(task: Task) -> str:
 
 def _drift(state: NodeState, task: Task, strayed: CpuSet) -> Finding:
     mask = state.online_part(task.process.affinity or NO_CPUS) if task.process else NO_CPUS
+    assigned = task.process.assigned if task.process else None
+    if assigned is None:
+        cause = (
+            "A reconfigure can move the books without the process; "
+            "otherwise the workload sets its own masks, and needs --no-affinity."
+        )
+    elif assigned == task.cpus:
+        cause = "Its lists are those of its start, so the workload sets its own masks, and needs --no-affinity."
+    else:
+        cause = f"It started with CMK_CPUS_ASSIGNED={assigned}, so a reconfigure moved the books without the process."
     return Finding(
         code=_DRIFT,
         key=f"cmk/{task.pid}",
@@ -85,8 +95,7 @@ def _drift(state: NodeState, task: Task, strayed: CpuSet) -> Finding:
         cpus=strayed,
         subjects=[task.subject],
         message=f"CMK assigns {cpus_phrase(task.cpus)} to {task.label}, but its threads may run on {mask}.",
-        remedy="CMK will not repair it, because it never reads a mask back. Restart the pod. A reconfigure can move "
-        "the books without the process; otherwise the workload sets its own masks, and needs --no-affinity.",
+        remedy=f"CMK will not repair it, because it never reads a mask back. Restart the pod. {cause}",
         confirm=_show_masks(task),
     )
 

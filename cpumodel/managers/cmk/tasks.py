@@ -54,7 +54,7 @@ def tasks_of(state: NodeState, books: Books) -> list[Task]:
             tasks.append(Task(pid, lists, False, process))
         else:
             tasks.append(Task(pid, lists, True, process, containers.get(process.container_id or "")))
-    return tasks if state.report.cmk else [_dead_if_unseen(state, task) for task in _joined_by_request(state, tasks)]
+    return tasks if state.report.cmk else _dead_if_unseen(state, _joined_by_request(state, tasks))
 
 
 def requested_cores(state: NodeState, container: Container) -> int:
@@ -88,11 +88,13 @@ def _joined_by_request(state: NodeState, tasks: list[Task]) -> list[Task]:
     return [_in_container(task, joined[task.pid]) if task.pid in joined else task for task in tasks]
 
 
-def _dead_if_unseen(state: NodeState, task: Task) -> Task:
-    """The agent looked for `cmk isolate` and found none, and no container shows any other sign of being this task."""
+def _dead_if_unseen(state: NodeState, tasks: list[Task]) -> list[Task]:
+    """The agent found no `cmk isolate` among the pinned processes, and no request for cores is left to be a task's."""
     is_all_in_sight = bool(state.running) and all(container.affinity for container in state.running)
-    may_be_it = (requested_cores(state, c) or c.affinity != c.enforced for c in state.running)
-    return task._replace(is_live=False) if task.is_live is None and is_all_in_sight and not any(may_be_it) else task
+    joined = [task.container for task in tasks]
+    if not is_all_in_sight or any(requested_cores(state, c) and c not in joined for c in state.running):
+        return tasks
+    return [task._replace(is_live=False) if task.is_live is None else task for task in tasks]
 
 
 def _in_container(task: Task, container: Container) -> Task:

@@ -6,8 +6,10 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.facts.dra import CDI_KIND
 from cpumodel.facts.pod_resources import ListedContainer
 from cpumodel.kinds.claims import Claim
+from cpumodel.kinds.pods import PodObject
 from cpumodel.kinds.slices import Device
 from cpumodel.managers.dra.devices import current_devices, mode_of, offered_cpus
+from cpumodel.managers.dra.identity import claims_by_uid, pods_by_node_uid
 from cpumodel.managers.dra.scheduled import Scheduled, scheduled_for
 from cpumodel.managers.placing import has_failed
 from cpumodel.state import NodeState
@@ -24,6 +26,7 @@ class Books:
     hides grants. A driver that left nothing but files behind is not `is_active`.
     """
 
+    pods: dict[str, PodObject]
     claims: dict[str, Claim]
     has_claims: bool
     scheduled: dict[str, Scheduled]
@@ -35,6 +38,11 @@ class Books:
     mode: str | None
     is_active: bool
     is_blind: bool
+
+    @property
+    def has_unjoined_claim(self) -> bool:
+        """A claim without a UID and a CDI entry without a claim may be one and the same."""
+        return bool(self.prepared.keys() - self.claims.keys()) and not all(c.has_uid for c in self.claims.values())
 
     def cpus_of(self, uid: str) -> CpuSet | None:
         """As prepared, or else as scheduled."""
@@ -52,21 +60,26 @@ def books_of(state: NodeState) -> Books | None:
     is_in_use = bool(objects.slices or objects.claims or listed) or reserved is not None
     if not (is_in_use or (facts and (facts.prepared or not facts.is_complete))):
         return None
-    claims = {claim.uid: claim for claim in objects.claims or ()}
+    devices, prepared, pods = (
+        current_devices(objects.slices or []),
+        facts.prepared if facts else {},
+        pods_by_node_uid(state),
+    )
+    claims = claims_by_uid(state, pods, prepared, devices)
     is_one_skipped = any("ResourceClaim " in problem for problem in objects.skipped)
     has_claims = objects.claims is not None and "claims" not in objects.unavailable and not is_one_skipped
     has_files = facts is not None and facts.is_complete
-    devices = current_devices(objects.slices or [])
     names = [*(devices or ()), *(result.device for claim in claims.values() for result in claim.results)]
     scheduled = {uid: scheduled_for(claim, devices) for uid, claim in claims.items()}
     if reserved is None and devices and offered_cpus(devices, report.topology, None) is None:
-        claimed = [*(facts.prepared.values() if facts else ()), *(one.cpus for one in scheduled.values() if one.cpus)]
+        claimed = [*prepared.values(), *(one.cpus for one in scheduled.values() if one.cpus)]
         reserved = _kubelets_if_borne_out(state, CpuSet.union(claimed))
     return Books(
+        pods=pods,
         claims=claims,
         has_claims=has_claims,
         scheduled=scheduled,
-        prepared=facts.prepared if facts else {},
+        prepared=prepared,
         has_files=has_files,
         listed=listed,
         devices=devices,

@@ -26,7 +26,7 @@ def claim_faults(state: NodeState, books: Books, holders: Holders) -> Iterator[F
     if reason := books.claims and _what_is_missing(state, books):
         yield Unchecked(CODE, reason, [_subject(claim) for claim in books.claims.values()])
     users: dict[str, list[str]] = {}
-    for container, uids in named_in_specs(state, books):
+    for container, uids in named_in_specs(books):
         for uid in uids:
             users.setdefault(uid, []).append(container.subject)
     for claim in books.claims.values():
@@ -87,7 +87,12 @@ def _misprepared(state: NodeState, books: Books, claim: Claim) -> str | None:
 
 def _shared(state: NodeState, claim: Claim, containers: list[str]) -> Iterator[Finding]:
     finished = {pod.api_uid for pod in state.pods.values() if pod.is_finished}
-    pods = [f"{claim.namespace}/{name}" for uid, name in claim.reserved_for.items() if uid not in finished]
+    finished_names = {(pod.namespace, pod.name) for pod in state.pods.values() if pod.is_finished}  # Without UIDs.
+    pods = [
+        f"{claim.namespace}/{name}"
+        for uid, name in claim.reserved_for.items()
+        if uid not in finished and (claim.namespace, name) not in finished_names
+    ]
     users = sorted(containers if len(containers) > 1 else pods)
     if len(users) > 1:
         problem = f"is used by {listed(users)}, but the driver gives a claim to one container only"

@@ -17,6 +17,7 @@ from cpumodel.state import NodeState, key_of
 from cpumodel.text import counted, cpus_phrase, listed
 
 _UNPREPARE_SECONDS = 120
+_UNJOINED = "a ResourceClaim without metadata.uid cannot be matched with a CDI file"
 
 
 def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
@@ -44,7 +45,9 @@ def _stale_files(books: Books, holders: Holders) -> Iterator[Finding | Unchecked
         yield Unchecked("stale-assignment", "the DRA driver's CDI files are unknown")
     elif unheld and not books.has_claims:
         yield Unchecked("stale-assignment", "the ResourceClaims are unknown")
-    for uid in unheld if books.has_claims else ():
+    elif unheld and books.has_unjoined_claim:
+        yield Unchecked("stale-assignment", _UNJOINED)
+    for uid in unheld if books.has_claims and not books.has_unjoined_claim else ():
         yield Finding(
             code="stale-assignment",
             key=f"{NAME}/{uid}",
@@ -86,6 +89,9 @@ def _unprepared(state: NodeState, books: Books, container: Container, uids: list
         return
     if not books.has_files:
         yield Unchecked("manager-misconfigured", "the DRA driver's CDI files are unknown", [subject])
+        return
+    if books.has_unjoined_claim:
+        yield Unchecked("manager-misconfigured", _UNJOINED, [subject])
         return
     yield misconfigured(
         f"{NAME}/unprepared/{grant_key(container)}",

@@ -13,6 +13,7 @@ from cpumodel.structured import parse_json
 NAME = "koordinator"
 STATUS = "scheduling.koordinator.sh/resource-status"
 QOS_LABEL = "koordinator.sh/qosClass"
+_AGENT = "koordlet"
 
 
 class Status(NamedTuple):
@@ -42,12 +43,26 @@ def books_of(state: NodeState) -> Books | None:
         for uid, pod in state.pods.items()
         if pod.annotations.get(STATUS) and not pod.is_finished
     }
-    if koordlet is None and not any(map(any, statuses.values())):
+    if koordlet is None and not (any(map(any, statuses.values())) or _shows_without_api(state)):
         return None
     if koordlet is None or "topologies" in objects.unavailable:
         koordlet = Koordlet()
     has_pods = objects.pods is not None and "pods" not in objects.unavailable
     return Books(koordlet, statuses, has_pods, kubelet_policy(state) or koordlet.kubelet_policy)
+
+
+def _shows_without_api(state: NodeState) -> bool:
+    """koordlet keeps no files on the node, but it runs there. Its cpusets stay while it restarts, as does its pod."""
+    objects, report = state.objects, state.report
+    if objects.topologies is not None and objects.pods is not None and not objects.unavailable:
+        return False  # It would have published its pools.
+    pods = [report.pod_names[pod.uid].name for pod in report.pods or () if pod.uid in report.pod_names]
+    cgroups = [cgroup for pod in report.pods or () for cgroup in pod.containers]
+    return (
+        any(name.rpartition("-")[0].endswith(_AGENT) for name in pods)
+        or any(_AGENT in (cgroup.name, cgroup.command) for cgroup in cgroups)
+        or any(QOS_LABEL in pod.labels and not pod.is_finished for pod in state.pods.values())
+    )
 
 
 def parse_status(text: str) -> Status:

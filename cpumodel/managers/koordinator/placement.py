@@ -62,6 +62,7 @@ def _placed(books: Books, pools: list[Pool], pod: PodObject, container: Containe
     """koordlet's own order: the first match wins."""
     status, qos_class, koordlet = books.statuses.get(pod.uid, Status()), pod.labels.get(QOS_LABEL), books.koordlet
     enforced = container.enforced or NO_CPUS
+    best_effort = Terms(match="ignored", may_share=enforced - closed, remedy=_REMEDY)
 
     def sharing(cpus: CpuSet | None) -> Placement:
         return place(container, NAME, cpus, _USUAL, pool_with(pools, cpus)) if cpus else unplaced(container, _USUAL)
@@ -70,15 +71,20 @@ def _placed(books: Books, pools: list[Pool], pod: PodObject, container: Containe
         return unplaced(container, _USUAL)
     if status.cpus:
         return _pinned(container, status)
-    if status.numa and qos_class != "BE":
-        return sharing(_union([pool for pool in koordlet.shared or () if pool.numa in status.numa]))
+    if status.numa:
+        candidates = koordlet.best_effort if qos_class == "BE" else koordlet.shared
+        cpus = _union([pool for pool in candidates or () if pool.numa in status.numa])
+        if qos_class != "BE":
+            return sharing(cpus)
+        if cpus and cpus == enforced:  # Only its cpuset shows that koordlet's gate BECPUManager is on.
+            return place(container, NAME, cpus, best_effort, pool_with(pools, cpus))
     if qos_class == "SYSTEM" and koordlet.system:
         return sharing(koordlet.system)
     if qos_class == "LS":
         return sharing(_union(koordlet.shared))
     if qos_class == "BE" or (pod.qos or container.qos) == "BestEffort":
         # CPU suppression sets these by load, so nothing is declared.
-        return place(container, NAME, None, Terms(match="ignored", may_share=enforced - closed, remedy=_REMEDY))
+        return place(container, NAME, None, best_effort)
     if books.kubelet_policy == "static":
         return Placement(container)
     return sharing(_union(koordlet.shared) if books.kubelet_policy == "none" else None)

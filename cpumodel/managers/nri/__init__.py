@@ -16,10 +16,11 @@ def explain(state: NodeState) -> NodeState:
     zones, policy = (published.zones, published.nri_policy) if published else ([], None)
     if policy is None and state.report.nri is None:
         return state
+    policy = policy or (state.report.nri.policy if state.report.nri else None)
     if policy == "balloons":
         pools = balloons.pools_of(zones)
         placements = balloons.placements(state, zones, pools)
-        is_blind = "topologies" in state.objects.unavailable
+        is_blind = published is None or "topologies" in state.objects.unavailable
     else:
         pools = topology_aware.pools_of(state, zones)
         placements = topology_aware.placements(state, pools)

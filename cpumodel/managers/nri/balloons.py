@@ -6,8 +6,10 @@ from itertools import combinations
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Pool
 from cpumodel.kinds.topologies import Zone
-from cpumodel.managers.nri.common import NAME, exempted, hides_hyperthreads, is_exempt, terms_for, unpublished
+from cpumodel.managers.nri.common import NAME, REMEDY, exempted, hides_hyperthreads, terms_for, unpublished
+from cpumodel.managers.nri.exemptions import is_exempt, policy_of
 from cpumodel.managers.placing import Placement, misconfigured, place, pool_with, show_resource_topology
+from cpumodel.rules.common import grant_key, show_cpuset
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase
 
@@ -27,10 +29,11 @@ def pools_of(zones: list[Zone]) -> list[Pool]:
 def placements(state: NodeState, zones: list[Zone], pools: list[Pool]) -> Iterator[Placement]:
     published = {zone.name: zone.sets.get("cpuset") for zone in _allocations(zones)}
     reaches = [reach for zone in _balloons(zones) if (reach := _reach(zone))]
+    policy = policy_of(state, state.objects.balloons_policies)
     for container in state.containers:
         if not container.running:
             yield Placement(container)
-        elif is_exempt(state, container):
+        elif is_exempt(state, policy, container):
             yield exempted(container)
         elif declared := published.get(container.subject) or _matching(state, container, reaches):
             yield place(container, NAME, declared, terms_for(state, container, declared), pool_with(pools, declared))
@@ -53,6 +56,29 @@ def faults(state: NodeState, zones: list[Zone]) -> Iterator[Finding]:
             message = f"{zone.name} was given {cpus_phrase(cpus)}, but its balloon {zone.parent} has only {reach}."
             title = "A container is outside its balloon"
             yield misconfigured(f"{NAME}/outside/{zone.name}", title, message, _REMEDY, confirm, [zone.name], outside)
+    yield from _outside_every_balloon(state, zones)
+
+
+def _outside_every_balloon(state: NodeState, zones: list[Zone]) -> Iterator[Finding]:
+    """Its own balloon is not published, but the policy shows that it must be in one."""
+    policy, reaches = policy_of(state, state.objects.balloons_policies), [_reach(zone) for zone in _balloons(zones)]
+    if state.why_unjudged or not reaches or None in reaches:
+        return
+    for container in state.running:
+        if container.manager or not container.enforced or is_exempt(state, policy, container) is not False:
+            continue
+        if outside := min((container.enforced - (reach or NO_CPUS) for reach in reaches), key=len):
+            yield Finding(
+                code="cpuset-drift",
+                key=f"{NAME}/{grant_key(container)}:{container.enforced}",
+                severity="warning",
+                title="A container is outside every balloon",
+                cpus=outside,
+                subjects=[container.subject],
+                message=f"{container.subject} may run on {cpus_phrase(container.enforced)}, which no balloon covers.",
+                remedy=REMEDY,
+                confirm=show_cpuset(container),
+            )
 
 
 def _balloons(zones: list[Zone]) -> list[Zone]:
@@ -69,7 +95,6 @@ def _reach(balloon: Zone) -> CpuSet | None:
 
 
 def _matching(state: NodeState, container: Container, reaches: list[CpuSet]) -> CpuSet | None:
-    """One that matches no balloon stays unchecked: rules in the policy, which is not read, may exempt it."""
     if container.enforced in reaches:
         return container.enforced
     return next((reach for reach in reaches if hides_hyperthreads(state, container, reach)), None)

@@ -10,13 +10,6 @@ REMEDY = (
     "Check that the NRI plugin runs and that nothing else writes this cpuset, "
     "then restart the plugin's pod, which places every container again."
 )
-_PRESERVE = "cpu.preserve.resource-policy.nri.io"
-
-
-def is_exempt(state: NodeState, container: Container) -> bool:
-    pod = state.pods.get(container.pod_uid)
-    keys = (f"{_PRESERVE}/container.{container.name}", f"{_PRESERVE}/pod", _PRESERVE)
-    return pod is not None and next((pod.annotations[key] for key in keys if key in pod.annotations), "") == "true"
 
 
 def exempted(container: Container) -> Placement:

@@ -6,9 +6,10 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Pool
 from cpumodel.facts.nri import NriGrant
 from cpumodel.kinds.topologies import Zone
-from cpumodel.managers.nri.common import NAME, exempted, is_exempt, terms_for, unpublished
-from cpumodel.managers.placing import Placement, capacity_of, has_failed, place, pool_with
-from cpumodel.state import NodeState
+from cpumodel.managers.nri.common import NAME, exempted, terms_for, unpublished
+from cpumodel.managers.nri.exemptions import is_exempt, policy_of
+from cpumodel.managers.placing import Placement, capacity_of, has_failed, place, pool_with, unplaced
+from cpumodel.state import NodeState, Terms
 
 _EXCLUSIVE_POOL = "exclusive"
 _RESERVED_POOL = "reserved"
@@ -30,12 +31,18 @@ def pools_of(state: NodeState, zones: list[Zone]) -> list[Pool]:
 def placements(state: NodeState, pools: list[Pool]) -> Iterator[Placement]:
     grants = state.report.nri.grants if state.report.nri else {}
     reserved = next(pool.cpus for pool in pools if pool.name == _RESERVED_POOL)
+    policy = policy_of(state, state.objects.aware_policies)
+    may_pin_nothing = policy is None and _is_all_unpinned(state, grants)
     for container in state.containers:
         grant = grants.get(container.id or "")
         if not container.running:
             yield Placement(container)
-        elif is_exempt(state, container):
+        elif is_exempt(state, policy, container):
             yield exempted(container)
+        elif may_pin_nothing:
+            yield unplaced(container, Terms(may_share=container.enforced or NO_CPUS))
+        elif grant and grant.exclusive and grant.is_partial and container.enforced != grant.exclusive:
+            yield _partly_known(state, container, grant, pools)
         elif grant and grant.exclusive:
             declared = _exclusive_set(state, container, grant)
             terms = terms_for(state, container, declared, owned=grant.exclusive)
@@ -44,6 +51,22 @@ def placements(state: NodeState, pools: list[Pool]) -> Iterator[Placement]:
             yield place(container, NAME, cpus, terms_for(state, container, cpus), pool_with(pools, cpus))
         else:
             yield unpublished(state, container)
+
+
+def _is_all_unpinned(state: NodeState, grants: dict[str, NriGrant]) -> bool:
+    """What `pinCPU: false` looks like: the plugin grants CPUs, and sets no cpuset."""
+    granted, topology = [c for c in state.running if c.id in grants], state.report.topology
+    everything = topology.online if topology else CpuSet.union(c.enforced for c in state.running if c.enforced)
+    return len(granted) > 1 and all(container.enforced == everything for container in granted)
+
+
+def _partly_known(state: NodeState, container: Container, grant: NriGrant, pools: list[Pool]) -> Placement:
+    """It may have a pool's shared CPUs beside its own, and the cache does not name those."""
+    extra = (container.enforced or NO_CPUS) - grant.exclusive
+    shared = [pool.cpus for pool in pools if pool.role == "shared"]
+    declared = grant.exclusive | extra if extra in shared else None if extra and not shared else grant.exclusive
+    terms = terms_for(state, container, declared or NO_CPUS, owned=grant.exclusive)
+    return place(container, NAME, declared, terms, _EXCLUSIVE_POOL, exclusive=True)
 
 
 def _union(zones: list[Zone], attribute: str) -> CpuSet | None:

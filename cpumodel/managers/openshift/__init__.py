@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from cpumodel.document import Manager
+from cpumodel.managers.openshift.doubts import with_doubts
 from cpumodel.managers.openshift.faults import faults
 from cpumodel.managers.openshift.placement import placed
 from cpumodel.managers.openshift.pools import pools_of
@@ -15,7 +16,7 @@ __all__ = ["NAME", "explain", "faults"]
 def explain(state: NodeState) -> NodeState:
     tuning = tuning_of(state)
     if tuning is None:
-        return state
+        return with_doubts(state)
     managers, pools = [*state.managers, _manager(tuning)], [*state.pools, *pools_of(state, tuning)]
     return placed(replace(state, managers=managers, pools=pools), tuning)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cpumodel.document import Finding, Unchecked
+from cpumodel.managers.openshift.doubts import doubtful_containers
 from cpumodel.managers.openshift.node_faults import node_faults
 from cpumodel.managers.openshift.notes import CODE
 from cpumodel.managers.openshift.pod_faults import pod_faults
@@ -15,6 +16,9 @@ from cpumodel.state import NodeState
 def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
     tuning, objects = tuning_of(state), state.objects
     is_unreadable = any(source.name == NAME and source.status == "error" for source in state.report.sources)
+    if tuning is None and (doubtful := doubtful_containers(state)):
+        reason = "it may be OpenShift's mixed CPUs or workload partitioning: mount /etc/crio, or give the Node"
+        yield Unchecked("cpuset-drift", reason, sorted(container.subject for container in doubtful))
     if not (tuning or is_unreadable or objects.profiles or is_openshift_node(objects.node)):
         return
     if is_unreadable:

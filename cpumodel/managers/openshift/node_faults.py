@@ -4,22 +4,25 @@ import shlex
 from collections.abc import Iterator
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
-from cpumodel.document import Container, Finding
-from cpumodel.managers.openshift.notes import note
+from cpumodel.document import Container, Finding, Unchecked
+from cpumodel.managers.openshift.notes import CODE, note
 from cpumodel.managers.openshift.placement import tuned_cgroup
 from cpumodel.managers.openshift.tuning import NAME, Tuning, kubelet_reserved
 from cpumodel.rules.common import grant_key
 from cpumodel.state import NodeState
 from cpumodel.text import counted, cpus_phrase, listed
 
+_VARIABLES = f"{NAME}/variables"  # A subject of their own, so that no other finding waits for them.
 
-def node_faults(state: NodeState, tuning: Tuning) -> Iterator[Finding]:
+
+def node_faults(state: NodeState, tuning: Tuning) -> Iterator[Finding | Unchecked]:
     pinned = [container for container in state.running if container.exclusive]
     yield from _mixed_set_not_reserved(state)
     yield from _outside_isolated(state, tuning, pinned)
     yield from _over_limit(tuning, [container for container in pinned if container.manager == NAME])
     for container in pinned:
         yield from _of_cgroups(state, container)
+        yield from _of_variables(state, tuning, container)
 
 
 def _mixed_set_not_reserved(state: NodeState) -> Iterator[Finding]:
@@ -95,3 +98,30 @@ def _of_cgroups(state: NodeState, container: Container) -> Iterator[Finding]:
             f"grep -r --include=cpuset.cpus.partition . {folder}",
             grant,
         )
+
+
+def _of_variables(state: NodeState, tuning: Tuning, container: Container) -> Iterator[Finding | Unchecked]:
+    """The workload pins its threads by them, and they are never updated."""
+    tuned = tuned_cgroup(state, container)
+    if tuned.lacks_variables and container.manager == NAME:
+        yield Unchecked(
+            CODE, "a container's OPENSHIFT_SHARED_CPUS is out of sight; it takes CAP_SYS_PTRACE", [_VARIABLES]
+        )
+    compared = (
+        ("OPENSHIFT_SHARED_CPUS", tuned.told_shared, "the mixed set", tuning.mixed),
+        ("OPENSHIFT_ISOLATED_CPUS", tuned.told_exclusive, "its grant", state.owned_by(container)),
+    )
+    for variable, told, what, cpus in compared:
+        if told is not None and cpus is None:
+            yield Unchecked(CODE, f"{what} is unknown", [_VARIABLES])
+        elif told is not None and cpus is not None and told != cpus:
+            processes = f"$(find {shlex.quote(container.cgroup or '')} -name cgroup.procs -exec cat {{}} +)"
+            yield note(
+                f"stale-variable/{grant_key(container)}/{variable}",
+                "A container was told other CPUs",
+                [container.subject, _VARIABLES],
+                f"{container.subject} has {variable}={told}, but {what} is {cpus or 'empty'}.",
+                "CRI-O sets the variable when it creates the container. Recreate the pod.",
+                f"for p in {processes}; do grep -z ^{variable}= /proc/$p/environ; done",
+                told ^ cpus,
+            )

@@ -68,8 +68,8 @@ def _is_due_mixed_set(state: NodeState, container: Container) -> bool | None:
 
 
 def _unpinned(state: NodeState, tuning: Tuning, container: Container) -> Placement | None:
-    # A slice of a pod's own grant has CPUs but no pool.
-    if tuning.is_partitioned is False or container.name is None or (container.declared and container.pool is None):
+    # One that the kubelet put in no pool is a slice of its pod's own grant, or has no name and may hold a grant.
+    if tuning.is_partitioned is False or (container.pool is None and (container.declared or container.name is None)):
         return None
     pod = state.pods.get(container.pod_uid)
     management = (pod and requests.own_management_cpus(pod, container.name)) or tuning.management or None

@@ -4,23 +4,18 @@ import shlex
 from collections.abc import Iterator
 
 from cpumodel.cpuset import NO_CPUS
-from cpumodel.document import Container, Finding
+from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.kinds.pods import PodContainer, PodObject
 from cpumodel.managers.openshift import requests
-from cpumodel.managers.openshift.notes import note
-from cpumodel.managers.openshift.placement import tuned_cgroup
+from cpumodel.managers.openshift.effects import missing_effects
+from cpumodel.managers.openshift.notes import CODE, note
 from cpumodel.managers.openshift.tuning import NAME, Tuning
 from cpumodel.rules.common import grant_key
 from cpumodel.state import NodeState
 from cpumodel.text import listed
 
-_BALANCING, _QUOTA, _IRQS = "cpu-load-balancing.crio.io", "cpu-quota.crio.io", "irq-load-balancing.crio.io"
-_SWITCHES = (_BALANCING, _QUOTA, _IRQS)
-_POWER = ("cpu-c-states.crio.io", "cpu-freq-governor.crio.io")
-_OFF = ("disable", "true")
 
-
-def pod_faults(state: NodeState, tuning: Tuning) -> Iterator[Finding]:
+def pod_faults(state: NodeState, tuning: Tuning) -> Iterator[Finding | Unchecked]:
     for container in state.running:
         pod, spec = state.pods.get(container.pod_uid), state.spec_of(container)
         if pod is None or spec is None:
@@ -28,10 +23,7 @@ def pod_faults(state: NodeState, tuning: Tuning) -> Iterator[Finding]:
         if requests.asks_for_mixed(pod, spec) and (why := _why_not_mixed(tuning, pod, spec, container)):
             message = f"{container.subject} asks for the mixed set but does not get it: {why}."
             yield _ignored(f"opt-in/{grant_key(container)}", tuning, pod, container, message)
-        if unmet := _unmet_annotations(state, pod, spec, container):
-            why = _obstacle(pod, spec) or "the node does not show the effect"
-            message = f"{container.subject} does not get what {listed(unmet, most=5)} should give it: {why}."
-            yield _ignored(f"annotations/{grant_key(container)}", tuning, pod, container, message)
+        yield from _of_annotations(state, tuning, pod, spec, container)
 
 
 def _obstacle(pod: PodObject, spec: PodContainer) -> str | None:
@@ -55,27 +47,20 @@ def _why_not_mixed(tuning: Tuning, pod: PodObject, spec: PodContainer, container
     return f"its RuntimeClass, {pod.runtime_class}, is not the profile's" if is_seen_without else None
 
 
-def _unmet_annotations(state: NodeState, pod: PodObject, spec: PodContainer, container: Container) -> list[str]:
+def _of_annotations(
+    state: NodeState, tuning: Tuning, pod: PodObject, spec: PodContainer, container: Container
+) -> Iterator[Finding | Unchecked]:
     # A pod's annotations are meant for its pinned containers. Beside those, a fractional sidecar is no fault.
     has_pinned = pod.qos == "Guaranteed" and any(requests.has_whole_cpus(other) for other in pod.containers)
     if spec.kind != "app" or (has_pinned and not requests.has_whole_cpus(spec)):
-        return []
-    tuned, facts, grant = tuned_cgroup(state, container), state.report.openshift, state.owned_by(container)
-    is_unmet = {
-        _BALANCING: tuned.is_balanced,
-        _QUOTA: tuned.has_quota,
-        _IRQS: grant <= facts.irq_cpus if facts and facts.irq_cpus and grant else None,
-    }
-    is_blocked, unmet = _obstacle(pod, spec) is not None, []
-    for key in _SWITCHES:
-        for_pod, own = pod.annotations.get(key), pod.annotations.get(f"{key}/{spec.name}")
-        value = own or for_pod
-        if value == "housekeeping" and is_blocked:
-            unmet.append(key)
-        elif value in _OFF and (is_blocked if is_unmet[key] is None else is_unmet[key]):
-            # An invalid partition has a finding of its own.
-            unmet += [] if key == _BALANCING and tuned.invalid_partition else [key]
-    return unmet + [key for key in _POWER if key in pod.annotations and is_blocked]
+        return
+    missing, obstacle = missing_effects(state, pod, container), _obstacle(pod, spec)
+    if unmet := [key for key, is_missing in missing.items() if is_missing or (obstacle and is_missing is None)]:
+        why = obstacle or "the node does not show the effect"
+        message = f"{container.subject} does not get what {listed(unmet, most=5)} should give it: {why}."
+        yield _ignored(f"annotations/{grant_key(container)}", tuning, pod, container, message)
+    elif unseen := [key for key, is_missing in missing.items() if is_missing is None]:
+        yield Unchecked(CODE, f"the effect of {listed(unseen, most=5)} is out of sight", [container.subject])
 
 
 def _ignored(key: str, tuning: Tuning, pod: PodObject, container: Container, message: str) -> Finding:

@@ -13,7 +13,7 @@ from cpumodel.managers.openshift.validation import problems_of
 from cpumodel.state import NodeState
 
 NAME = "openshift"
-_MANAGEMENT_RESOURCE = "management.workload.openshift.io/cores"
+MANAGEMENT_RESOURCE = "management.workload.openshift.io/cores"
 
 
 class Tuning(Struct, frozen=True, kw_only=True):
@@ -35,7 +35,7 @@ def tuning_of(state: NodeState) -> Tuning | None:
     facts, profiles = state.report.openshift or OpenShiftFacts(), profiles_of(state) or []
     limit = facts.containers_limit if facts.containers_limit is not None else advertised(state, MIXED_RESOURCE)
     is_partitioned = facts.is_partitioned
-    if is_partitioned is None and (cores := advertised(state, _MANAGEMENT_RESOURCE)) is not None:
+    if is_partitioned is None and (cores := advertised(state, MANAGEMENT_RESOURCE)) is not None:
         is_partitioned = cores > 0
     # A partitioned cluster's nodes have those files from the start, but they confine nothing yet.
     is_bare = NO_CPUS in (facts.reserved, facts.management) and not (facts.reserved or facts.shared or facts.management)

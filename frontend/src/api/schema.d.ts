@@ -476,12 +476,15 @@ export interface components {
         /**
          * NodeMap
          * @description `groups` has a list of cores for each outermost frame. A set is null when it is unknown.
+         *
+         *     `mixed` holds the CPUs known to be in a mixed pool. They are not in `reserved`, though the kubelet reserves them.
          */
         NodeMap: {
             groups: string[][];
             reserved: string | null;
             exclusive: string | null;
             offline: string;
+            mixed: string;
         };
         /**
          * NodePool

@@ -1,23 +1,44 @@
 """The processes that CMK's books may name. The agent cannot see the ConfigMap, so it reports every candidate."""
 
+import os
 import re
 from collections.abc import Iterable
+from functools import partial
 
+from cpumodel.cpuset import CpuSet
 from cpumodel.facts.cmk import MAX_TASKS, CmkProcess
 from nodeagent.readers.cmk.commands import Command, read_command
 from nodeagent.readers.context import ScanContext
-from nodeagent.readers.processes import read_affinity
+from nodeagent.readers.environment import read_told_cpus
+from nodeagent.readers.processes import parse_allowed_cpus, read_affinity
 from nodeagent.readers.source import SourceReader
 
 _FIRST_PROCESSES = 4  # A wrapper or two, the launcher and the task.
 _MAX_PROCESSES = 50_000
+_ASSIGNED = "CMK_CPUS_ASSIGNED"
 _PARENT = re.compile(r"^PPid:[ \t]*([0-9]{1,9})\s*$", re.MULTILINE)
 
 
 def any_isolate(source: SourceReader, context: ScanContext) -> bool:
-    """All that a node without CMK pays: the names of each container's first processes."""
-    pids = (pid for reading in context.readings.values() for pid in reading.pids[:_FIRST_PROCESSES] if pid)
-    return any((command := read_command(source, pid)) and command.is_named_cmk for pid in pids)
+    """All that a node without CMK pays: the names of each container's first processes, and of its pinned ones."""
+    by_system_call = source.root.shares_our_pids()
+    for reading in context.readings.values():
+        for position, pid in enumerate(filter(None, reading.pids)):
+            is_pinned = partial(_is_pinned, source, pid, reading.enforced, by_system_call)
+            command = read_command(source, pid) if position < _FIRST_PROCESSES or is_pinned() else None
+            if command and (command.is_named_cmk or (command.program is None and is_pinned())):
+                return True
+    return False
+
+
+def _is_pinned(source: SourceReader, pid: int, allowed: CpuSet | None, by_system_call: bool) -> bool:
+    if allowed is None:
+        return False
+    try:
+        mask = os.sched_getaffinity(pid) if by_system_call else source.parsed(f"proc/{pid}/status", parse_allowed_cpus)
+    except OSError:
+        return False
+    return mask is not None and len(mask) < len(allowed)
 
 
 def read_processes(source: SourceReader, context: ScanContext, listed: set[int]) -> tuple[list[CmkProcess], bool]:
@@ -60,6 +81,8 @@ def _describe(
         return CmkProcess(pid, container_id, "other")
     family = _family(pid, commands, children)
     own = read_affinity(source, [pid], by_system_call)
+    # The task sets the variable after its own start, so only its child shows it.
+    workload = min(family.intersection(children.get(pid, ())), default=None) if command.program else None
     return CmkProcess(
         pid,
         container_id,
@@ -68,6 +91,7 @@ def _describe(
         is_launcher=any(commands[child].program == "isolate" for child in children.get(pid, ())),
         own_affinity=own,
         affinity=read_affinity(source, family, by_system_call) if len(family) > 1 else own,
+        assigned=read_told_cpus(source.root, workload, _ASSIGNED).get(_ASSIGNED) if workload else None,
     )
 
 

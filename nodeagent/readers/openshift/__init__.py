@@ -6,7 +6,7 @@ from cpumodel.fields import Fields
 from cpumodel.structured import parse_json
 from nodeagent.readers.context import ScanContext
 from nodeagent.readers.openshift.crio import DROP_INS, CrioConfig, read_crio_config
-from nodeagent.readers.openshift.hooks import has_mixed_container, read_tuned_cgroups
+from nodeagent.readers.openshift.hooks import has_mixed_container, read_cpu_setting, read_tuned_cgroups
 from nodeagent.readers.source import SourceReader
 
 SOURCE = "openshift"
@@ -40,7 +40,10 @@ def read(source: SourceReader, context: ScanContext) -> OpenShiftFacts | None:
         management=management,
         containers_limit=source.parsed(_MIXED_FILE, _parse_limit),
         irq_cpus=source.parsed("proc/irq/default_smp_affinity", CpuSet.parse_mask),
-        cgroups=read_tuned_cgroups(source, context),
+        cgroups=read_tuned_cgroups(source, context, crio),
+        resume_latencies=read_cpu_setting(source, context, "power/pm_qos_resume_latency_us"),
+        # Unlike cpufreq's frequencies, the governor's name is read without disturbing the CPU.
+        governors=read_cpu_setting(source, context, "cpufreq/scaling_governor"),
     )
 
 

@@ -1,22 +1,57 @@
-"""What CRI-O's high-performance hooks did to the cgroups of Guaranteed containers."""
+"""What CRI-O's high-performance hooks did to Guaranteed containers and their CPUs."""
 
-from cpumodel.cpuset import CpuSet
+from msgspec.structs import replace
+
+from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.openshift import TunedCgroup
 from nodeagent.readers.cgroup_tree import FoundContainer
+from nodeagent.readers.cgroups import CgroupReading
 from nodeagent.readers.context import ScanContext
+from nodeagent.readers.environment import read_told_cpus
+from nodeagent.readers.openshift.crio import CrioConfig
 from nodeagent.readers.source import SourceReader, clean
+from nodeagent.readers.sysfs import CPU_FOLDER, parse_word
 
 _CHILD = "cgroup-child"
+_SHARED, _EXCLUSIVE = "OPENSHIFT_SHARED_CPUS", "OPENSHIFT_ISOLATED_CPUS"
 
 
 def has_mixed_container(context: ScanContext) -> bool:
     return any(_child_of(container) for container in _guaranteed(context))
 
 
-def read_tuned_cgroups(source: SourceReader, context: ScanContext) -> dict[str, TunedCgroup]:
+def read_tuned_cgroups(source: SourceReader, context: ScanContext, crio: CrioConfig | None) -> dict[str, TunedCgroup]:
     read = _read_v1 if context.tree and context.tree.is_v1 else _read_v2
-    found = {c.id: read(source, c, context.readings[c.id].folder) for c in _guaranteed(context)}
+    found = {}
+    for container in _guaranteed(context):
+        reading = context.readings[container.id]
+        tuned = read(source, container, reading.folder)
+        is_mixed = tuned.child_cpus is not None or _has_mixed_cpus(reading, crio)
+        found[container.id] = _with_variables(source, tuned, reading) if is_mixed else tuned
     return {container_id: tuned for container_id, tuned in found.items() if tuned != TunedCgroup()}
+
+
+def read_cpu_setting(source: SourceReader, context: ScanContext, file: str) -> dict[str, CpuSet]:
+    """A file of each CPU that a Guaranteed container has, by its value. Many machines lack it, or fail to read it."""
+    quiet = SourceReader(source.root, source.name)
+    readings = (context.readings[container.id] for container in _guaranteed(context))
+    by_value: dict[str, list[int]] = {}
+    for cpu in CpuSet.union(one.enforced for one in readings if one.enforced and one.has_own_cpuset):
+        if value := quiet.parsed(f"{CPU_FOLDER}/cpu{cpu}/{file}", parse_word):
+            by_value.setdefault(clean(value[:64]), []).append(cpu)
+    return {value: CpuSet.of(cpus) for value, cpus in by_value.items()}
+
+
+def _has_mixed_cpus(reading: CgroupReading, crio: CrioConfig | None) -> bool:
+    """Sandboxes and the kubelet's shared pool may have them too, but then with the reserved ones."""
+    cpus = reading.enforced or NO_CPUS
+    return bool(crio and cpus & crio.shared and not cpus & crio.reserved)
+
+
+def _with_variables(source: SourceReader, tuned: TunedCgroup, reading: CgroupReading) -> TunedCgroup:
+    told = read_told_cpus(source.root, min(reading.pids), _SHARED, _EXCLUSIVE) if any(reading.pids) else {}
+    shared = told.get(_SHARED)
+    return replace(tuned, told_shared=shared, told_exclusive=told.get(_EXCLUSIVE), lacks_variables=shared is None)
 
 
 def _guaranteed(context: ScanContext) -> list[FoundContainer]:
