@@ -162,6 +162,8 @@ def test_a_container_in_no_balloon_is_judged_by_the_policy(node, given, expected
     document = node.document(balloons(), node.pod_object("shop/web"), *given)
 
     assert (codes(document), by_subject(document)[WEB]["manager"]) == expected
+    if expected == UNKNOWN:
+        assert any(gap["code"] == "cpuset-drift" and WEB in gap["subjects"] for gap in document["unchecked"])
 
 
 @pytest.mark.parametrize(

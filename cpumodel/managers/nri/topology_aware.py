@@ -32,7 +32,7 @@ def placements(state: NodeState, pools: list[Pool]) -> Iterator[Placement]:
     grants = state.report.nri.grants if state.report.nri else {}
     reserved = next(pool.cpus for pool in pools if pool.name == _RESERVED_POOL)
     policy = policy_of(state, state.objects.aware_policies)
-    may_pin_nothing = policy is None and _is_all_unpinned(state, grants)
+    may_pin_nothing = policy is None and state.objects.aware_policies != [] and _is_all_unpinned(state, grants)
     for container in state.containers:
         grant = grants.get(container.id or "")
         if not container.running:
