@@ -11,26 +11,48 @@ from urllib.parse import quote, urlsplit
 import httpx
 import msgspec
 
+from cpumodel.acceptance import Acceptance
 from cpumodel.addresses import is_loopback
-from cpumodel.answers import Assignment, ContainerUsageSeries, CpuHours, Event, NodeFinding, NodePool, UsageSeries
+from cpumodel.answers import (
+    Assignment,
+    ContainerUsageSeries,
+    CpuHours,
+    Event,
+    NodeFinding,
+    NodePool,
+    ServedNode,
+    ServedSummary,
+    UncheckedRules,
+    UsageSeries,
+)
 from cpumodel.codec import from_json
 from cpumodel.cpuset import CpuSet
-from cpumodel.document import TrackedNode
-from cpumodel.summary import NodeSummary
+from cpumodel.incidents import Incident
+from cpumodel.outliers import Outlier
+from cpumodel.preflight import Preflight
+from cpumodel.traits import Comparison
+from cpumodel.verdict.shapes import TrackedPod
 
 __all__ = [
+    "Acceptance",
     "ApiError",
     "Assignment",
     "Client",
+    "Comparison",
     "ContainerUsageSeries",
     "CpuHours",
     "CpuSet",
     "Event",
+    "Incident",
     "NodeFinding",
     "NodePool",
-    "NodeSummary",
+    "Outlier",
+    "Preflight",
+    "ServedNode",
+    "ServedSummary",
     "Time",
-    "TrackedNode",
+    "TrackedPod",
+    "UncheckedRules",
     "UsageSeries",
 ]
 
@@ -95,14 +117,20 @@ class Client:
         simulated: bool | None = None,
         include_deleted: bool | None = None,
         selector: str | None = None,
-    ) -> Iterator[NodeSummary]:
-        return self._list("nodes/", _Page[NodeSummary], locals())
+    ) -> Iterator[ServedSummary]:
+        return self._list("nodes/", _Page[ServedSummary], locals())
 
-    def node(self, name: str, *, at: Time | None = None) -> TrackedNode:
-        return self._get(_under(name), TrackedNode, _query({"at": at}))
+    def node(self, name: str, *, at: Time | None = None) -> ServedNode:
+        return self._get(_under(name), ServedNode, _query({"at": at}))
 
     def svg(self, name: str, *, at: Time | None = None) -> str:
         return self._request(_under(name, "svg/"), _query({"at": at})).text
+
+    def compare(self, name: str, other: str, *, at: Time | None = None) -> Comparison:
+        return self._get(_under(name, f"compare/{_escaped(other)}/"), Comparison, _query({"at": at}))
+
+    def pod(self, namespace: str, name: str, *, at: Time | None = None, node: str | None = None) -> TrackedPod:
+        return self._get(f"pods/{_escaped(namespace)}/{_escaped(name)}/", TrackedPod, _query({"at": at, "node": node}))
 
     def usage(
         self, name: str, *, start: Time | None = None, end: Time | None = None, step: int | str | None = None
@@ -159,9 +187,74 @@ class Client:
         severity: _Several | None = None,
         state: _Several | None = None,
         include_brief: bool | None = None,
+        accepted: bool | None = None,
         selector: str | None = None,
     ) -> Iterator[NodeFinding]:
         return self._list("findings/", _Page[NodeFinding], locals())
+
+    def incidents(
+        self,
+        *,
+        at: Time | None = None,
+        start: Time | None = None,
+        end: Time | None = None,
+        node: str | None = None,
+        code: _Several | None = None,
+        severity: _Several | None = None,
+        state: _Several | None = None,
+        selector: str | None = None,
+    ) -> Iterator[Incident]:
+        return self._list("incidents/", _Page[Incident], locals())
+
+    def unchecked(
+        self,
+        *,
+        at: Time | None = None,
+        node: str | None = None,
+        code: _Several | None = None,
+        selector: str | None = None,
+    ) -> Iterator[UncheckedRules]:
+        return self._list("unchecked/", _Page[UncheckedRules], locals())
+
+    def acceptances(
+        self,
+        *,
+        at: Time | None = None,
+        node: str | None = None,
+        include_ended: bool | None = None,
+        selector: str | None = None,
+    ) -> Iterator[Acceptance]:
+        return self._list("acceptances/", _Page[Acceptance], locals())
+
+    def accept(self, findings: _Several, *, reason: str, expires_at: Time) -> Acceptance:
+        """`findings` are ids. Needs the role operator."""
+        ids = [findings] if isinstance(findings, str) else list(findings)
+        expiry = f"{expires_at.total_seconds():.0f}s" if isinstance(expires_at, timedelta) else _parameter(expires_at)
+        body = {"findings": ids, "reason": reason, "expires_at": expiry}
+        return self._decoded(self._request("acceptances/", {}, "POST", body), Acceptance)
+
+    def withdraw(self, acceptance: int) -> None:
+        self._request(f"acceptances/{acceptance:d}/", {}, "DELETE")
+
+    def preflight(
+        self,
+        *,
+        at: Time | None = None,
+        node: str | None = None,
+        outcome: _Several | None = None,
+        selector: str | None = None,
+    ) -> Iterator[Preflight]:
+        return self._list("preflight/", _Page[Preflight], locals())
+
+    def outliers(
+        self,
+        *,
+        at: Time | None = None,
+        group_by: str | None = None,
+        odd: bool | None = None,
+        selector: str | None = None,
+    ) -> Iterator[Outlier]:
+        return self._list("outliers/", _Page[Outlier], locals())
 
     def events(
         self,
@@ -200,24 +293,32 @@ class Client:
             query = urlsplit(page.next or "").query
 
     def _get(self, path: str, kind: type[T], query: str | dict[str, Any]) -> T:
-        reply = self._request(path, query)
+        return self._decoded(self._request(path, query), kind)
+
+    def _decoded(self, reply: httpx.Response, kind: type[T]) -> T:
         try:
             return from_json(reply.content, kind)
         except msgspec.DecodeError as error:
             raise ApiError(f"{self._url} did not answer as CoreAtlas does: {error}", reply.status_code) from error
 
-    def _request(self, path: str, query: str | dict[str, Any]) -> httpx.Response:
+    def _request(
+        self, path: str, query: str | dict[str, Any], method: str = "GET", body: object = None
+    ) -> httpx.Response:
         try:
-            reply = self._http.get(path, params=query)
+            reply = self._http.request(method, path, params=query, json=body)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise ApiError(f"cannot ask {self._url}: {error}") from error
-        if reply.status_code != httpx.codes.OK:
+        if not reply.is_success:
             raise _refusal(reply)
         return reply
 
 
 def _under(node: str, route: str = "") -> str:
-    return f"nodes/{quote(node, safe='', errors='replace')}/{route}"
+    return f"nodes/{_escaped(node)}/{route}"
+
+
+def _escaped(name: str) -> str:
+    return quote(name, safe="", errors="replace")
 
 
 def _query(arguments: dict[str, Any]) -> dict[str, Any]:

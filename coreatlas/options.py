@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from cpumodel.structured import decode_text
+from cpumodel.text import excerpt
 from cpumodel.wire import NODE_NAME
 
 _TOKEN_FILE_BYTES = 64 * 1024
@@ -90,3 +91,10 @@ def _server_url(text: str) -> str:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"{text!r} is not an address such as http://dashboard:8000")
+
+
+def pod_name(text: str) -> tuple[str, str]:
+    namespace, _, name = text.partition("/")
+    if not (namespace and name) or "/" in name:
+        raise argparse.ArgumentTypeError(f"{excerpt(text)} is not NAMESPACE/NAME")
+    return namespace, name

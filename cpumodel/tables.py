@@ -24,8 +24,23 @@ CSV_COLUMNS: dict[str, Sequence[str]] = {
     "pools": ("node", "simulated", "manager", "name", "role", "cpus", "since", *_CAPACITY),
     "findings": (
         *("id", "node", "simulated", "code", "severity", "state", "since", "opened_at", "resolved_at"),
-        *("cpus", "subjects", "message", "remedy"),
+        *("cpus", "subjects", "message", "remedy", "docs_url"),
+        *("acceptance.reason", "acceptance.accepted_by", "acceptance.expires_at"),
     ),
+    "incidents": (
+        *("id", "simulated", "code", "severity", "state", "workload", "first_seen", "last_seen", "nodes", "codes"),
+        *("message", "remedy", "docs_url", "findings.id"),
+    ),
+    "acceptances": (
+        *("id", "reason", "accepted_by", "accepted_at", "expires_at", "withdrawn_by", "withdrawn_at"),
+        *("faults.node", "faults.simulated", "faults.code"),
+    ),
+    "unchecked": ("node", "simulated", "reason", "codes", "subjects"),
+    "preflight": (
+        *("node", "simulated", "observed_at", "outcome", "restart", "reload", "refusals.message"),
+        *("moves.subject", "moves.enforced", "moves.after_reload", "unchecked.code", "unchecked.reason"),
+    ),
+    "outliers": ("node", "simulated", "group_by", "group", "group_size", "odd", "message", "unknown"),
     "events": (
         "id",
         "at",
@@ -56,10 +71,10 @@ def to_csv(columns: Sequence[str], results: Iterable[object]) -> str:
     return text.getvalue()
 
 
-def cells_of(result: object, columns: Sequence[str]) -> list[str]:
+def cells_of(result: object, columns: Sequence[str], most_items: int | None = None) -> list[str]:
     """Unknown is an empty cell, and the items of a list are separated by spaces."""
     fields = msgspec.json.decode(to_json(result))
-    return [_text(_lookup(fields, column.split("."))) for column in columns]
+    return [_text(_lookup(fields, column.split(".")), most_items) for column in columns]
 
 
 def _lookup(value: Any, path: list[str]) -> Any:
@@ -68,7 +83,9 @@ def _lookup(value: Any, path: list[str]) -> Any:
     return [_lookup(item, path) for item in value] if isinstance(value, list) else _lookup(value[path[0]], path[1:])
 
 
-def _text(value: object) -> str:
+def _text(value: object, most_items: int | None = None) -> str:
+    if isinstance(value, list) and most_items and len(value) > most_items + 1:
+        return f"{_text(value[:most_items])} and {len(value) - most_items} more"
     if isinstance(value, list):
         return " ".join(map(_text, value))
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "dashboard.accounts",
     "dashboard.history",
+    "dashboard.acceptances",
     "dashboard.web",
 ]
 MIDDLEWARE = [

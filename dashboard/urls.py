@@ -8,6 +8,7 @@ urlpatterns = [
     path("readyz", views.readiness),
     path("metrics", MetricsView.as_view()),
     path("api/v1/", include("dashboard.api.urls")),
+    re_path(r"^docs/findings/(?P<code>[a-z-]+)(?:\.md)?$", views.finding_docs),
     re_path(views.page_pattern(), views.shell),
 ]
 

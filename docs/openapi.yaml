@@ -6,6 +6,305 @@ info:
     and who held it before. CPU sets are kernel lists such as `0-1,4`. `null` means
     unknown. Later releases may add fields.
 paths:
+  /api/v1/acceptances/:
+    get:
+      operationId: listAcceptances
+      summary: The acceptances in force, newest first
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: include_ended
+        schema:
+          type: boolean
+        description: Also those that have expired or were withdrawn.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: A node that it covers a finding on.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      tags:
+      - acceptances
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AcceptancePage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: 1
+                      reason: The pod is recreated in tonight's maintenance window.
+                      accepted_by: on-call
+                      accepted_at: '2026-01-05T03:12:00Z'
+                      expires_at: '2026-01-06T03:12:00Z'
+                      withdrawn_by: null
+                      withdrawn_at: null
+                      faults:
+                      - node: edge-07
+                        simulated: false
+                        code: cpuset-drift
+                        key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
+                        severity: critical
+            text/csv:
+              schema:
+                type: string
+          description: ''
+    post:
+      operationId: acceptFindings
+      description: Needs the role operator. It also covers the same faults when they
+        recur, unless they are more severe.
+      summary: Accept findings for a while
+      tags:
+      - acceptances
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Accept'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Acceptance'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+  /api/v1/acceptances/{id}/:
+    get:
+      operationId: getAcceptance
+      summary: One acceptance
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - acceptances
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Acceptance'
+              examples:
+                Example:
+                  value:
+                    id: 1
+                    reason: The pod is recreated in tonight's maintenance window.
+                    accepted_by: on-call
+                    accepted_at: '2026-01-05T03:12:00Z'
+                    expires_at: '2026-01-06T03:12:00Z'
+                    withdrawn_by: null
+                    withdrawn_at: null
+                    faults:
+                    - node: edge-07
+                      simulated: false
+                      code: cpuset-drift
+                      key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
+                      severity: critical
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is no such acceptance.
+    delete:
+      operationId: withdrawAcceptance
+      description: Needs the role operator. Its findings draw attention again at once,
+        and its record stays.
+      summary: Withdraw an acceptance
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - acceptances
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '204':
+          description: No response body
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is no such acceptance.
   /api/v1/assignments/:
     get:
       operationId: listAssignments
@@ -507,6 +806,11 @@ paths:
       summary: Open and past findings, newest first; with `at`, those in force then
       parameters:
       - in: query
+        name: accepted
+        schema:
+          type: boolean
+        description: Only those that an operator has accepted, or only the others.
+      - in: query
         name: at
         schema:
           type: string
@@ -692,10 +996,243 @@ paths:
                       id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                       since: '2026-01-05T02:12:00Z'
                       state: open
+                      docs_url: /docs/findings/cpuset-drift
+                      acceptance: null
                       node: edge-07
                       simulated: false
                       opened_at: '2026-01-05T02:12:30Z'
                       resolved_at: null
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/incidents/:
+    get:
+      operationId: listIncidents
+      summary: 'Findings grouped by cause and workload, newest first: those that last,
+        or those of a period'
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: code
+        schema:
+          type: array
+          items:
+            enum:
+            - exclusive-overlap
+            - cpuset-drift
+            - granted-cpu-offline
+            - manager-conflict
+            - pool-exhausted
+            - pool-fragmented
+            - admission-loop
+            - source-unreadable
+            - node-silent
+            - affinity-drift
+            - pin-missing
+            - resize-stuck
+            - baseline-lost
+            - profile-invalid
+            - profile-drift
+            - claim-invalid
+            - cmk-lock-stuck
+            - manager-misconfigured
+            - stale-assignment
+            type: string
+            x-spec-enum-id: c26189a8e249ef9b
+        description: The kind of one of its findings. One or more.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: A node that it touches.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      - in: query
+        name: severity
+        schema:
+          type: array
+          items:
+            enum:
+            - info
+            - warning
+            - critical
+            type: string
+            x-spec-enum-id: e01a8ef9002e3899
+        description: Its severity. One or more.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            enum:
+            - open
+            - accepted
+            - resolved
+            type: string
+            x-spec-enum-id: 313acc2ead19ebd4
+        description: Its state. Only a period has resolved ones. One or more.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - incidents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IncidentPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: d36f1edaff1c2f42
+                      code: cpuset-drift
+                      title: A cpuset differs from its grant
+                      severity: critical
+                      state: open
+                      workload: core5g/Pod/upf-0
+                      simulated: false
+                      first_seen: '2026-01-05T02:12:00Z'
+                      last_seen: '2026-01-05T03:12:00Z'
+                      message: core5g/upf-0/app was granted CPUs 1,3 but its cgroup
+                        allows 1-3.
+                      remedy: The kubelet will not repair it, because it never reads
+                        a cgroup back. Restart the container or the kubelet, and find
+                        what else writes this cpuset.
+                      docs_url: /docs/findings/cpuset-drift
+                      codes:
+                      - cpuset-drift
+                      nodes:
+                      - edge-07
+                      findings:
+                      - code: cpuset-drift
+                        key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
+                        severity: critical
+                        title: A cpuset differs from its grant
+                        cpus: '2'
+                        subjects:
+                        - core5g/upf-0/app
+                        message: core5g/upf-0/app was granted CPUs 1,3 but its cgroup
+                          allows 1-3.
+                        remedy: The kubelet will not repair it, because it never reads
+                          a cgroup back. Restart the container or the kubelet, and
+                          find what else writes this cpuset.
+                        confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
+                        settle_seconds: null
+                        expires_at: null
+                        id: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                        since: '2026-01-05T02:12:00Z'
+                        state: open
+                        docs_url: /docs/findings/cpuset-drift
+                        acceptance: null
+                        node: edge-07
+                        simulated: false
+                        opened_at: '2026-01-05T02:12:30Z'
+                        resolved_at: null
+                      changes_before:
+                      - id: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                        at: '2026-01-05T02:12:00Z'
+                        node: edge-07
+                        simulated: false
+                        kind: cpus-granted
+                        message: core5g/upf-0/app was granted CPUs 1,3.
+                        subject: core5g/upf-0/app
+                        namespace: core5g
+                        pod: upf-0
+                        cpus: 1,3
+                        code: null
+                        gained: null
+                        lost: null
             text/csv:
               schema:
                 type: string
@@ -799,7 +1336,8 @@ paths:
             - critical
             type: string
             x-spec-enum-id: e4ddf4d5f97e0e6a
-        description: That of the node's worst open finding. One or more.
+        description: That of the node's worst open finding that is not accepted. One
+          or more.
       - in: query
         name: simulated
         schema:
@@ -842,7 +1380,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/NodeSummaryPage'
+                $ref: '#/components/schemas/ServedSummaryPage'
               examples:
                 Example:
                   value:
@@ -889,6 +1427,8 @@ paths:
                         id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                         since: '2026-01-05T02:12:00Z'
                         state: open
+                        docs_url: /docs/findings/cpuset-drift
+                        acceptance: null
                       pods:
                       - core5g/upf-0
                       map:
@@ -959,7 +1499,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/TrackedNode'
+                $ref: '#/components/schemas/ServedNode'
               examples:
                 Example:
                   value:
@@ -1079,6 +1619,8 @@ paths:
                       id: 019b8c1f4a00c1d2e3f4a5b6c7d8
                       since: '2026-01-05T02:12:00Z'
                       state: open
+                      docs_url: /docs/findings/cpuset-drift
+                      acceptance: null
                     unchecked:
                     - code: admission-loop
                       reason: it needs the pods or the events from the API
@@ -1095,6 +1637,146 @@ paths:
                       detail: ''
                     agent_version: 0.1.0
                     clock_offset_seconds: 0.0
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NoData'
+          description: There is no such node, or no data for that moment.
+  /api/v1/nodes/{name}/compare/{other}/:
+    get:
+      operationId: compareNodes
+      summary: Two nodes side by side
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: other
+        schema:
+          type: string
+        required: true
+      tags:
+      - nodes
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+              examples:
+                Example:
+                  value:
+                    nodes:
+                    - name: edge-07
+                      simulated: false
+                      observed_at: '2026-01-05T03:12:00Z'
+                    - name: edge-08
+                      simulated: false
+                      observed_at: '2026-01-05T03:12:00Z'
+                    traits:
+                    - name: online CPUs
+                      values:
+                      - 0-3
+                      - 0-1
+                      differs: true
+                    - name: offline CPUs
+                      values:
+                      - none
+                      - none
+                      differs: false
+                    - name: isolated CPUs
+                      values:
+                      - none
+                      - none
+                      differs: false
+                    - name: CPUs of each NUMA node
+                      values:
+                      - 0-3
+                      - 0-1
+                      differs: true
+                    - name: L3 caches
+                      values:
+                      - '1'
+                      - '1'
+                      differs: false
+                    - name: SMT
+                      values:
+                      - 2 threads a core
+                      - 'off'
+                      differs: true
+                    - name: NUMA layout
+                      values:
+                      - 1 socket, 1 NUMA node of 2 cores
+                      - 1 socket, 1 NUMA node of 2 cores
+                      differs: false
+                    - name: CPU managers
+                      values:
+                      - kubelet static
+                      - kubelet static
+                      differs: false
+                    - name: reserved CPUs
+                      values:
+                      - '0'
+                      - '0'
+                      differs: false
+                    - name: topology policy
+                      values:
+                      - none
+                      - none
+                      differs: false
+                    - name: policy options
+                      values:
+                      - none
+                      - none
+                      differs: false
+                    - name: kernel arguments
+                      values:
+                      - null
+                      - null
+                      differs: null
           description: ''
         '404':
           content:
@@ -1402,6 +2084,299 @@ paths:
               schema:
                 $ref: '#/components/schemas/NoData'
           description: There is no such node, or no data for that moment.
+  /api/v1/outliers/:
+    get:
+      operationId: listOutliers
+      summary: How each node differs from the rest of its pool
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: group_by
+        schema:
+          type: string
+          maxLength: 317
+          minLength: 1
+        description: The label that names a node's pool. By default, a usual one.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: odd
+        schema:
+          type: boolean
+        description: Only the nodes that differ from most of their pool, or only those
+          known not to.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      tags:
+      - outliers
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OutlierPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - node: edge-08
+                      simulated: false
+                      group_by: pool
+                      group: edge
+                      group_size: 3
+                      odd: true
+                      message: 'edge-08 differs from most of its pool in SMT: off
+                        instead of 2 threads a core.'
+                      differences:
+                      - trait: SMT
+                        value: 'off'
+                        usual: 2 threads a core
+                        nodes_with_value: 1
+                        nodes_known: 3
+                      unknown:
+                      - kernel arguments
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/pods/{namespace}/{name}/:
+    get:
+      operationId: getPod
+      summary: Is a pod pinned, is it alone, and if not, why?
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: namespace
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's node, should several have a pod of this name.
+      tags:
+      - pods
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TrackedPod'
+              examples:
+                Example:
+                  value:
+                    namespace: core5g
+                    name: upf-0
+                    uid: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23
+                    node: edge-07
+                    simulated: false
+                    observed_at: '2026-01-05T03:12:00Z'
+                    workload: null
+                    qos: Guaranteed
+                    pinned: false
+                    alone: true
+                    message: 'core5g/upf-0 is not pinned: app was granted CPUs 1,3
+                      but its cgroup allows 1-3.'
+                    cpus: 1-3
+                    containers:
+                    - namespace: core5g
+                      pod: upf-0
+                      pod_uid: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23
+                      name: app
+                      subject: core5g/upf-0/app
+                      id: 87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
+                      running: true
+                      qos: Guaranteed
+                      kind: null
+                      workload: null
+                      manager: kubelet
+                      pool: allocatable
+                      exclusive: true
+                      asked: null
+                      admitted: null
+                      baseline: null
+                      declared: 1,3
+                      owned: 1,3
+                      enforced: 1-3
+                      affinity: 1-3
+                      after_reload: null
+                      quota_cpus: null
+                      memory_nodes: null
+                      cgroup: /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c
+                      usage: null
+                      pinned: false
+                      reason: app was granted CPUs 1,3 but its cgroup allows 1-3
+                    neighbours: []
+                    interrupts: null
+                    host_tasks: null
+                    findings:
+                    - code: cpuset-drift
+                      key: 6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/app
+                      severity: critical
+                      title: A cpuset differs from its grant
+                      cpus: '2'
+                      subjects:
+                      - core5g/upf-0/app
+                      message: core5g/upf-0/app was granted CPUs 1,3 but its cgroup
+                        allows 1-3.
+                      remedy: The kubelet will not repair it, because it never reads
+                        a cgroup back. Restart the container or the kubelet, and find
+                        what else writes this cpuset.
+                      confirm: cat /sys/fs/cgroup/kubepods/pod6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23/87505d18de0a360c87505d18de0a360c87505d18de0a360c87505d18de0a360c/cpuset.cpus.effective
+                      settle_seconds: null
+                      expires_at: null
+                      id: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                      since: '2026-01-05T02:12:00Z'
+                      state: open
+                      docs_url: /docs/findings/cpuset-drift
+                      acceptance: null
+                    unchecked:
+                    - code: admission-loop
+                      reason: it needs the pods or the events from the API
+                      subjects: []
+                    - code: pin-missing
+                      reason: it needs the pods from the API
+                      subjects: []
+                    - code: resize-stuck
+                      reason: it needs the pods from the API
+                      subjects: []
+                    in_gap: false
+                    changes:
+                    - id: 019b8c1f4a00c1d2e3f4a5b6c7d8
+                      at: '2026-01-05T02:12:00Z'
+                      node: edge-07
+                      simulated: false
+                      kind: cpus-granted
+                      message: core5g/upf-0/app was granted CPUs 1,3.
+                      subject: core5g/upf-0/app
+                      namespace: core5g
+                      pod: upf-0
+                      cpus: 1,3
+                      code: null
+                      gained: null
+                      lost: null
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NoPod'
+          description: No node has such a pod, or there is no data for that moment.
   /api/v1/pools/:
     get:
       operationId: listPools
@@ -1545,6 +2520,129 @@ paths:
               schema:
                 type: string
           description: ''
+  /api/v1/preflight/:
+    get:
+      operationId: listPreflight
+      summary: What a kubelet restart and a daemon-reload would do to each node
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: outcome
+        schema:
+          type: array
+          items:
+            enum:
+            - unsafe
+            - unknown
+            - safe
+            type: string
+            x-spec-enum-id: 7fcea4cbeb0aa36d
+        description: The worse of the two outcomes. One or more.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      tags:
+      - preflight
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PreflightPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - node: edge-07
+                      simulated: false
+                      observed_at: '2026-01-05T03:12:00Z'
+                      outcome: safe
+                      restart: safe
+                      reload: safe
+                      refusals: []
+                      moves: []
+                      unchecked: []
+            text/csv:
+              schema:
+                type: string
+          description: ''
   /api/v1/session/:
     get:
       operationId: getSession
@@ -1676,8 +2774,246 @@ paths:
           description: The role does not allow it.
         '204':
           description: No response body
+  /api/v1/unchecked/:
+    get:
+      operationId: listUnchecked
+      summary: What could not be checked on each node, and why
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: code
+        schema:
+          type: array
+          items:
+            enum:
+            - exclusive-overlap
+            - cpuset-drift
+            - granted-cpu-offline
+            - manager-conflict
+            - pool-exhausted
+            - pool-fragmented
+            - admission-loop
+            - source-unreadable
+            - node-silent
+            - affinity-drift
+            - pin-missing
+            - resize-stuck
+            - baseline-lost
+            - profile-invalid
+            - profile-drift
+            - claim-invalid
+            - cmk-lock-stuck
+            - manager-misconfigured
+            - stale-assignment
+            type: string
+            x-spec-enum-id: c26189a8e249ef9b
+        description: One of the rules. One or more.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      tags:
+      - unchecked
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UncheckedRulesPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - node: edge-07
+                      simulated: false
+                      reason: it needs the pods from the API
+                      codes:
+                      - pin-missing
+                      subjects: []
+            text/csv:
+              schema:
+                type: string
+          description: ''
 components:
   schemas:
+    Accept:
+      type: object
+      properties:
+        findings:
+          type: array
+          items:
+            type: string
+          minItems: 1
+          maxItems: 10000
+          description: The ids of open or pending findings.
+        reason:
+          type: string
+          description: Why they need no attention.
+          maxLength: 1000
+        expires_at:
+          type: string
+          examples:
+          - 7d
+          - '2026-01-12T09:00:00Z'
+          description: A time, or a duration from now. At most 366 days away.
+      required:
+      - expires_at
+      - findings
+      - reason
+    Acceptance:
+      title: Acceptance
+      description: It covers its `faults` from `accepted_at` until it expires or is
+        withdrawn, unless they get more severe.
+      type: object
+      properties:
+        id:
+          type: integer
+        reason:
+          type: string
+        accepted_by:
+          type: string
+        accepted_at:
+          type: string
+        expires_at:
+          type: string
+        withdrawn_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+        withdrawn_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        faults:
+          type: array
+          items:
+            $ref: '#/components/schemas/Fault'
+      required:
+      - id
+      - reason
+      - accepted_by
+      - accepted_at
+      - expires_at
+      - withdrawn_by
+      - withdrawn_at
+      - faults
+    AcceptancePage:
+      title: AcceptancePage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Acceptance'
+      required:
+      - next
+      - previous
+      - results
+    Accepted:
+      title: Accepted
+      description: What a finding says of the acceptance that covers it.
+      type: object
+      properties:
+        id:
+          type: integer
+        reason:
+          type: string
+        accepted_by:
+          type: string
+        accepted_at:
+          type: string
+        expires_at:
+          type: string
+      required:
+      - id
+      - reason
+      - accepted_by
+      - accepted_at
+      - expires_at
     Assignment:
       title: Assignment
       description: |-
@@ -1930,6 +3266,35 @@ components:
       - free_cpus
       - free_cores
       - largest_fit
+    ComparedNode:
+      title: ComparedNode
+      type: object
+      properties:
+        name:
+          type: string
+        simulated:
+          type: boolean
+        observed_at:
+          type: string
+      required:
+      - name
+      - simulated
+      - observed_at
+    Comparison:
+      title: Comparison
+      type: object
+      properties:
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/ComparedNode'
+        traits:
+          type: array
+          items:
+            $ref: '#/components/schemas/Trait'
+      required:
+      - nodes
+      - traits
     Container:
       title: Container
       description: |-
@@ -2193,6 +3558,158 @@ components:
       - step
       - times
       - containers
+    ContainerVerdict:
+      title: ContainerVerdict
+      description: '`reason` says why it is not pinned, or why that is unknown.'
+      type: object
+      properties:
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod_uid:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        subject:
+          type: string
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        running:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        qos:
+          anyOf:
+          - enum:
+            - BestEffort
+            - Burstable
+            - Guaranteed
+          - type: 'null'
+        kind:
+          anyOf:
+          - enum:
+            - app
+            - ephemeral
+            - init
+            - sidecar
+          - type: 'null'
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
+        manager:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pool:
+          anyOf:
+          - type: string
+          - type: 'null'
+        exclusive:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        asked:
+          anyOf:
+          - type: number
+          - type: 'null'
+        admitted:
+          anyOf:
+          - type: number
+          - type: 'null'
+        baseline:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        declared:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        owned:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        enforced:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        affinity:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        after_reload:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        quota_cpus:
+          anyOf:
+          - type: number
+          - type: 'null'
+        memory_nodes:
+          anyOf:
+          - type: array
+            items:
+              type: integer
+          - type: 'null'
+        cgroup:
+          anyOf:
+          - type: string
+          - type: 'null'
+        usage:
+          anyOf:
+          - $ref: '#/components/schemas/ContainerUsage'
+          - type: 'null'
+        pinned:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - namespace
+      - pod
+      - pod_uid
+      - name
+      - subject
+      - id
+      - running
+      - qos
+      - kind
+      - workload
+      - manager
+      - pool
+      - exclusive
+      - asked
+      - admitted
+      - baseline
+      - declared
+      - owned
+      - enforced
+      - affinity
+      - after_reload
+      - quota_cpus
+      - memory_nodes
+      - cgroup
+      - usage
+      - pinned
+      - reason
     CoreKind:
       title: CoreKind
       type: object
@@ -2248,6 +3765,30 @@ components:
       - next
       - previous
       - results
+    Difference:
+      title: Difference
+      description: '`usual` is what at least two thirds of the `known` nodes have,
+        and null if the pool is split.'
+      type: object
+      properties:
+        trait:
+          type: string
+        value:
+          type: string
+        usual:
+          anyOf:
+          - type: string
+          - type: 'null'
+        nodes_with_value:
+          type: integer
+        nodes_known:
+          type: integer
+      required:
+      - trait
+      - value
+      - usual
+      - nodes_with_value
+      - nodes_known
     Event:
       title: Event
       description: '`code` is for a finding, `gained` and `lost` are for a resize.
@@ -2329,6 +3870,83 @@ components:
       - next
       - previous
       - results
+    Fault:
+      title: Fault
+      description: 'A finding by what stays the same when it recurs, or when history
+        is derived again: not by its id.'
+      type: object
+      properties:
+        node:
+          type: string
+        simulated:
+          type: boolean
+        code:
+          type: string
+        key:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+      required:
+      - node
+      - simulated
+      - code
+      - key
+      - severity
+    Finding:
+      title: Finding
+      description: '`key` tells apart the findings of one code on a node, and stays
+        the same while a fault lasts.'
+      type: object
+      properties:
+        code:
+          type: string
+        key:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+        title:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        subjects:
+          type: array
+          items:
+            type: string
+        message:
+          type: string
+        remedy:
+          type: string
+        confirm:
+          anyOf:
+          - type: string
+          - type: 'null'
+        settle_seconds:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        expires_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - code
+      - key
+      - severity
+      - title
+      - cpus
+      - subjects
+      - message
+      - remedy
+      - confirm
+      - settle_seconds
+      - expires_at
     Gap:
       title: Gap
       type: object
@@ -2373,6 +3991,99 @@ components:
       - command
       - cpus
       - pinned
+    Incident:
+      title: Incident
+      description: |-
+        `code`, `title`, `message` and `remedy` are those of the cause, on the node where it was seen first.
+
+        `findings` has that one first. `changes_before` are that node's events just before it, newest first.
+      type: object
+      properties:
+        id:
+          type: string
+        code:
+          type: string
+        title:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+        state:
+          enum:
+          - accepted
+          - open
+          - resolved
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
+        simulated:
+          type: boolean
+        first_seen:
+          type: string
+        last_seen:
+          type: string
+        message:
+          type: string
+        remedy:
+          type: string
+        docs_url:
+          type: string
+        codes:
+          type: array
+          items:
+            type: string
+        nodes:
+          type: array
+          items:
+            type: string
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/NodeFinding'
+        changes_before:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+      required:
+      - id
+      - code
+      - title
+      - severity
+      - state
+      - workload
+      - simulated
+      - first_seen
+      - last_seen
+      - message
+      - remedy
+      - docs_url
+      - codes
+      - nodes
+      - findings
+      - changes_before
+    IncidentPage:
+      title: IncidentPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Incident'
+      required:
+      - next
+      - previous
+      - results
     Interrupt:
       title: Interrupt
       description: A device interrupt that is firing on one CPU. The rate is a lower
@@ -2415,6 +4126,85 @@ components:
       - policy
       - options
       - topology_policy
+    Move:
+      title: Move
+      description: '`lands_on` names the other containers whose exclusive CPUs are
+        among `after_reload`.'
+      type: object
+      properties:
+        subject:
+          type: string
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod:
+          anyOf:
+          - type: string
+          - type: 'null'
+        exclusive:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        declared:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        enforced:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        after_reload:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        lands_on:
+          type: array
+          items:
+            type: string
+      required:
+      - subject
+      - namespace
+      - pod
+      - exclusive
+      - declared
+      - enforced
+      - after_reload
+      - lands_on
+    Neighbour:
+      title: Neighbour
+      description: Another pod's container, by the closest thing that it `shares`.
+        `cpus` are where it may run in that.
+      type: object
+      properties:
+        subject:
+          type: string
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pod:
+          anyOf:
+          - type: string
+          - type: 'null'
+        exclusive:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        shares:
+          enum:
+          - core
+          - cpu
+          - l3
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+      required:
+      - subject
+      - namespace
+      - pod
+      - exclusive
+      - shares
+      - cpus
     NoData:
       title: NoData
       description: '`last_observed_at` is the node''s last message before a gap.'
@@ -2434,6 +4224,31 @@ components:
       - detail
       - code
       - last_observed_at
+    NoPod:
+      title: NoPod
+      description: '`last_observed_at` is the last moment before that has a verdict,
+        and `node` is where the pod was then.'
+      type: object
+      properties:
+        detail:
+          type: string
+        code:
+          enum:
+          - gap
+          - unknown-pod
+        last_observed_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        node:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - detail
+      - code
+      - last_observed_at
+      - node
     NodeFinding:
       title: NodeFinding
       description: '`opened_at` is null for a finding that has not outlasted settling.'
@@ -2482,6 +4297,12 @@ components:
           - open
           - pending
           - resolved
+        docs_url:
+          type: string
+        acceptance:
+          anyOf:
+          - $ref: '#/components/schemas/Accepted'
+          - type: 'null'
         node:
           type: string
         simulated:
@@ -2509,6 +4330,8 @@ components:
       - id
       - since
       - state
+      - docs_url
+      - acceptance
       - node
       - simulated
       - opened_at
@@ -2630,13 +4453,359 @@ components:
       - next
       - previous
       - results
-    NodeSummary:
-      title: NodeSummary
+    Outlier:
+      title: Outlier
       description: |-
-        `findings` holds the open ones only, and `severity` the worst of them.
+        A node among the `group_size` nodes whose label `group_by` is `group`.
 
-        `in_gap` says that the node was not heard from around the time asked about. Its present summary is then its last
-        known one; at a past time its state is unknown.
+        `odd` is null where there is nothing to go by. `unknown` names the traits that could not be compared.
+      type: object
+      properties:
+        node:
+          type: string
+        simulated:
+          type: boolean
+        group_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+        group_size:
+          type: integer
+        odd:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        message:
+          type: string
+        differences:
+          type: array
+          items:
+            $ref: '#/components/schemas/Difference'
+        unknown:
+          type: array
+          items:
+            type: string
+      required:
+      - node
+      - simulated
+      - group_by
+      - group
+      - group_size
+      - odd
+      - message
+      - differences
+      - unknown
+    OutlierPage:
+      title: OutlierPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Outlier'
+      required:
+      - next
+      - previous
+      - results
+    Pool:
+      title: Pool
+      description: Only an exclusive pool has a capacity.
+      type: object
+      properties:
+        manager:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - exclusive
+          - mixed
+          - offline
+          - reserved
+          - shared
+        cpus:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        capacity:
+          anyOf:
+          - $ref: '#/components/schemas/Capacity'
+          - type: 'null'
+      required:
+      - manager
+      - name
+      - role
+      - cpus
+      - capacity
+    Preflight:
+      title: Preflight
+      description: '`outcome` is the worse of `restart` and `reload`. `refusals` say
+        why the kubelet would not start.'
+      type: object
+      properties:
+        node:
+          type: string
+        simulated:
+          type: boolean
+        observed_at:
+          type: string
+        outcome:
+          enum:
+          - safe
+          - unknown
+          - unsafe
+        restart:
+          enum:
+          - safe
+          - unknown
+          - unsafe
+        reload:
+          enum:
+          - safe
+          - unknown
+          - unsafe
+        refusals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Finding'
+        moves:
+          type: array
+          items:
+            $ref: '#/components/schemas/Move'
+        unchecked:
+          type: array
+          items:
+            $ref: '#/components/schemas/Unchecked'
+      required:
+      - node
+      - simulated
+      - observed_at
+      - outcome
+      - restart
+      - reload
+      - refusals
+      - moves
+      - unchecked
+    PreflightPage:
+      title: PreflightPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Preflight'
+      required:
+      - next
+      - previous
+      - results
+    Problem:
+      title: Problem
+      type: object
+      properties:
+        detail:
+          type: string
+      required:
+      - detail
+    ServedFinding:
+      title: ServedFinding
+      description: '`docs_url` is the page that explains its code. `acceptance` is
+        null unless an operator has accepted it.'
+      type: object
+      properties:
+        code:
+          type: string
+        key:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+        title:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        subjects:
+          type: array
+          items:
+            type: string
+        message:
+          type: string
+        remedy:
+          type: string
+        confirm:
+          anyOf:
+          - type: string
+          - type: 'null'
+        settle_seconds:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        expires_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        id:
+          type: string
+        since:
+          type: string
+        state:
+          enum:
+          - open
+          - pending
+          - resolved
+        docs_url:
+          type: string
+        acceptance:
+          anyOf:
+          - $ref: '#/components/schemas/Accepted'
+          - type: 'null'
+      required:
+      - code
+      - key
+      - severity
+      - title
+      - cpus
+      - subjects
+      - message
+      - remedy
+      - confirm
+      - settle_seconds
+      - expires_at
+      - id
+      - since
+      - state
+      - docs_url
+      - acceptance
+    ServedNode:
+      title: ServedNode
+      description: The node document from the API. The offset is how far the node's
+        clock is behind; times are corrected.
+      type: object
+      properties:
+        name:
+          type: string
+        observed_at:
+          type: string
+        simulated:
+          type: boolean
+        deleted:
+          type: boolean
+        labels:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
+        topology:
+          anyOf:
+          - $ref: '#/components/schemas/Topology'
+          - type: 'null'
+        layout:
+          type: array
+          items:
+            $ref: '#/components/schemas/Box'
+        managers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Manager'
+        grants_known:
+          type: boolean
+        pools:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+        capacity:
+          anyOf:
+          - $ref: '#/components/schemas/Capacity'
+          - type: 'null'
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Container'
+        interrupts:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Interrupt'
+          - type: 'null'
+        host_tasks:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/HostTask'
+          - type: 'null'
+        kernel_args:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/ServedFinding'
+        unchecked:
+          type: array
+          items:
+            $ref: '#/components/schemas/Unchecked'
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+        agent_version:
+          type: string
+        clock_offset_seconds:
+          type: number
+      required:
+      - name
+      - observed_at
+      - simulated
+      - deleted
+      - labels
+      - topology
+      - layout
+      - managers
+      - grants_known
+      - pools
+      - capacity
+      - containers
+      - interrupts
+      - host_tasks
+      - kernel_args
+      - findings
+      - unchecked
+      - sources
+      - agent_version
+      - clock_offset_seconds
+    ServedSummary:
+      title: ServedSummary
+      description: |-
+        `findings` holds the open ones only, and `severity` the worst of those that are not accepted.
+
+        With `in_gap`, the node was not heard from: its present summary is its last known one, and a past one is unknown.
       type: object
       properties:
         name:
@@ -2680,7 +4849,7 @@ components:
         findings:
           type: array
           items:
-            $ref: '#/components/schemas/TrackedFinding'
+            $ref: '#/components/schemas/ServedFinding'
         pods:
           type: array
           items:
@@ -2704,8 +4873,8 @@ components:
       - findings
       - pods
       - map
-    NodeSummaryPage:
-      title: NodeSummaryPage
+    ServedSummaryPage:
+      title: ServedSummaryPage
       type: object
       properties:
         next:
@@ -2719,50 +4888,11 @@ components:
         results:
           type: array
           items:
-            $ref: '#/components/schemas/NodeSummary'
+            $ref: '#/components/schemas/ServedSummary'
       required:
       - next
       - previous
       - results
-    Pool:
-      title: Pool
-      description: Only an exclusive pool has a capacity.
-      type: object
-      properties:
-        manager:
-          type: string
-        name:
-          type: string
-        role:
-          enum:
-          - exclusive
-          - mixed
-          - offline
-          - reserved
-          - shared
-        cpus:
-          anyOf:
-          - type: string
-            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
-          - type: 'null'
-        capacity:
-          anyOf:
-          - $ref: '#/components/schemas/Capacity'
-          - type: 'null'
-      required:
-      - manager
-      - name
-      - role
-      - cpus
-      - capacity
-    Problem:
-      title: Problem
-      type: object
-      properties:
-        detail:
-          type: string
-      required:
-      - detail
     Session:
       title: Session
       description: '`data_dir` is told to admins only, and only where commands need
@@ -2881,115 +5011,64 @@ components:
       - kinds
       - isolated
       - nohz_full
-    TrackedFinding:
-      title: TrackedFinding
-      description: A finding as the dashboard follows it over time.
+    TrackedPod:
+      title: TrackedPod
+      description: |-
+        The verdict from the dashboard. With `in_gap`, its node is silent and this is the last known state.
+
+        `changes` are the latest events about the pod or its exclusive CPUs, newest first.
       type: object
       properties:
-        code:
+        namespace:
           type: string
-        key:
-          type: string
-        severity:
-          enum:
-          - critical
-          - info
-          - warning
-        title:
-          type: string
-        cpus:
-          type: string
-          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
-        subjects:
-          type: array
-          items:
-            type: string
-        message:
-          type: string
-        remedy:
-          type: string
-        confirm:
-          anyOf:
-          - type: string
-          - type: 'null'
-        settle_seconds:
-          anyOf:
-          - type: integer
-          - type: 'null'
-        expires_at:
-          anyOf:
-          - type: string
-          - type: 'null'
-        id:
-          type: string
-        since:
-          type: string
-        state:
-          enum:
-          - open
-          - pending
-          - resolved
-      required:
-      - code
-      - key
-      - severity
-      - title
-      - cpus
-      - subjects
-      - message
-      - remedy
-      - confirm
-      - settle_seconds
-      - expires_at
-      - id
-      - since
-      - state
-    TrackedNode:
-      title: TrackedNode
-      description: The node document from the dashboard. The offset is how far the
-        node's clock is behind; times are corrected.
-      type: object
-      properties:
         name:
           type: string
-        observed_at:
+        uid:
+          anyOf:
+          - type: string
+          - type: 'null'
+        node:
           type: string
         simulated:
           type: boolean
-        deleted:
-          type: boolean
-        labels:
+        observed_at:
+          type: string
+        workload:
           anyOf:
-          - type: object
-            additionalProperties:
-              type: string
+          - type: string
           - type: 'null'
-        topology:
+        qos:
           anyOf:
-          - $ref: '#/components/schemas/Topology'
+          - enum:
+            - BestEffort
+            - Burstable
+            - Guaranteed
           - type: 'null'
-        layout:
-          type: array
-          items:
-            $ref: '#/components/schemas/Box'
-        managers:
-          type: array
-          items:
-            $ref: '#/components/schemas/Manager'
-        grants_known:
-          type: boolean
-        pools:
-          type: array
-          items:
-            $ref: '#/components/schemas/Pool'
-        capacity:
+        pinned:
           anyOf:
-          - $ref: '#/components/schemas/Capacity'
+          - type: boolean
+          - type: 'null'
+        alone:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        message:
+          type: string
+        cpus:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
           - type: 'null'
         containers:
           type: array
           items:
-            $ref: '#/components/schemas/Container'
+            $ref: '#/components/schemas/ContainerVerdict'
+        neighbours:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Neighbour'
+          - type: 'null'
         interrupts:
           anyOf:
           - type: array
@@ -3002,49 +5081,63 @@ components:
             items:
               $ref: '#/components/schemas/HostTask'
           - type: 'null'
-        kernel_args:
-          anyOf:
-          - type: object
-            additionalProperties:
-              type: string
-          - type: 'null'
         findings:
           type: array
           items:
-            $ref: '#/components/schemas/TrackedFinding'
+            $ref: '#/components/schemas/ServedFinding'
         unchecked:
           type: array
           items:
             $ref: '#/components/schemas/Unchecked'
-        sources:
+        in_gap:
+          type: boolean
+        changes:
           type: array
           items:
-            $ref: '#/components/schemas/Source'
-        agent_version:
-          type: string
-        clock_offset_seconds:
-          type: number
+            $ref: '#/components/schemas/Event'
       required:
+      - namespace
       - name
-      - observed_at
+      - uid
+      - node
       - simulated
-      - deleted
-      - labels
-      - topology
-      - layout
-      - managers
-      - grants_known
-      - pools
-      - capacity
+      - observed_at
+      - workload
+      - qos
+      - pinned
+      - alone
+      - message
+      - cpus
       - containers
+      - neighbours
       - interrupts
       - host_tasks
-      - kernel_args
       - findings
       - unchecked
-      - sources
-      - agent_version
-      - clock_offset_seconds
+      - in_gap
+      - changes
+    Trait:
+      title: Trait
+      description: '`values` has one for each node, or null where it is unknown. So
+        is `differs` then.'
+      type: object
+      properties:
+        name:
+          type: string
+        values:
+          type: array
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+        differs:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+      required:
+      - name
+      - values
+      - differs
     Unchecked:
       title: Unchecked
       description: 'A rule that lacked its input: for the given subjects, or for the
@@ -3063,6 +5156,52 @@ components:
       - code
       - reason
       - subjects
+    UncheckedRules:
+      title: UncheckedRules
+      description: The rules that lack their input on a node, for one reason. Without
+        `subjects`, it is the whole node.
+      type: object
+      properties:
+        node:
+          type: string
+        simulated:
+          type: boolean
+        reason:
+          type: string
+        codes:
+          type: array
+          items:
+            type: string
+        subjects:
+          type: array
+          items:
+            type: string
+      required:
+      - node
+      - simulated
+      - reason
+      - codes
+      - subjects
+    UncheckedRulesPage:
+      title: UncheckedRulesPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/UncheckedRules'
+      required:
+      - next
+      - previous
+      - results
     UsageSeries:
       title: UsageSeries
       description: |-

@@ -4,9 +4,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from coreatlas.client import ApiError, Client, ContainerUsageSeries, TrackedNode, UsageSeries
-from coreatlas.options import CommandError, add_server, read_token
-from coreatlas.output import print_json, print_node, print_text
+from coreatlas.client import ApiError, Client, Comparison, ContainerUsageSeries, ServedNode, TrackedPod, UsageSeries
+from coreatlas.options import CommandError, add_server, pod_name, read_token
+from coreatlas.output import print_json, print_lines, print_node, print_preflight, print_verdict
+from cpumodel.drawing.reports import comparison_lines
 from cpumodel.drawing.terminal import table
 from cpumodel.tables import CSV_COLUMNS, cells_of, to_csv
 
@@ -16,15 +17,24 @@ _RATES = ("cpu_seconds", "cpus_used", "throttled_seconds", "throttled_percent")
 _TABLE_COLUMNS: dict[str, Sequence[str]] = {
     "nodes": ("name", "severity", "online", "managers.policy", "capacity.held", "capacity.free", "observed_at"),
     "node": (),
+    "compare": (),
+    "pod": (),
     "assignments": ("node", "subject", "exclusive", "declared", "enforced", "start", "end"),
     "pools": ("node", "manager", "name", "role", "cpus", "capacity.free"),
-    "findings": ("node", "severity", "code", "state", "since", "message"),
+    "findings": ("node", "severity", "code", "state", "since", "acceptance.accepted_by", "message"),
+    "incidents": ("severity", "code", "state", "workload", "first_seen", "last_seen", "nodes", "message"),
+    "unchecked": ("node", "reason", "codes"),
+    "acceptances": ("id", "accepted_by", "expires_at", "faults.node", "faults.code", "reason"),
+    "preflight": (),
+    "outliers": ("node", "group", "odd", "message"),
     "events": ("at", "node", "kind", "message"),
     "usage": _USAGE,
     "container-usage": ("node", "time", "subject", *_RATES),
     "cpu-hours": ("namespace", "workload", "cpu_hours"),
 }
 _FLAGS = {"start": "--from", "end": "--to"}
+_POD: dict[str, Any] = {"metavar": "NAMESPACE/NAME", "type": pod_name}
+_MOST_IN_A_CELL = 3
 _TIMES = ("at", "start", "end")
 
 
@@ -34,8 +44,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         command = kinds.add_parser(kind, allow_abbrev=False)
         add_server(command)
         for name in _filters(kind):
-            if name == "name":
-                command.add_argument("name", metavar="NODE")
+            if name in ("name", "other"):
+                command.add_argument(name, **_POD if kind == "pod" else {"metavar": "NODE"})
                 continue
             flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
             if name.startswith("include_"):
@@ -43,33 +53,44 @@ def add_arguments(parser: ArgumentParser) -> None:
             else:  # Repeats are passed on, so that the API can take them or refuse them.
                 command.add_argument(flag, dest=name, action="append", metavar="TIME" if name in _TIMES else None)
         form = command.add_mutually_exclusive_group()
-        for flag in ("json", "svg" if kind == "node" else "csv"):
+        for flag in ("json", *{"node": ["svg"], "pod": [], "compare": []}.get(kind, ["csv"])):
             form.add_argument(f"--{flag}", dest="form", action="store_const", const=flag)
 
 
 def run(options: Namespace) -> int:
     kind = options.table
     filters = {name: getattr(options, name) for name in _filters(kind)}
+    if kind == "pod":
+        filters["namespace"], filters["name"] = options.name
     try:
         with Client(options.server, read_token(options.token_file)) as client:
             answer = getattr(client, kind.replace("-", "_"))(**filters)
             answer = list(answer) if isinstance(answer, Iterator) else answer
     except ApiError as error:
         raise CommandError(str(error)) from error
-    if isinstance(answer, TrackedNode):
+    if isinstance(answer, ServedNode):
         print_node(answer, options.form)
     elif options.form == "json":
         print_json(answer)
     elif options.form == "csv":
         columns = CSV_COLUMNS.get(kind) or (*_TABLE_COLUMNS[kind], "simulated")
         sys.stdout.buffer.write(to_csv(columns, _rows(answer)).encode())
+    elif isinstance(answer, TrackedPod):
+        print_verdict(answer)
+    elif isinstance(answer, Comparison):
+        print_lines(comparison_lines(answer))
+    elif kind == "preflight":
+        print_preflight(answer)
     else:
-        _print_table(_TABLE_COLUMNS[kind], _rows(answer))
+        _print_table(_TABLE_COLUMNS[kind], _rows(answer), "faults.simulated" if kind == "acceptances" else "simulated")
+        if kind in ("findings", "incidents") and answer:
+            print_lines(["", "More about a code: coreatlas explain CODE"])
     return 0
 
 
 def _filters(kind: str) -> list[str]:
-    return list(inspect.signature(getattr(Client, kind.replace("-", "_"))).parameters)[1:]
+    names = list(inspect.signature(getattr(Client, kind.replace("-", "_"))).parameters)[1:]
+    return names[1:] if kind == "pod" else names  # Its namespace and name are one argument.
 
 
 def _rows(answer: Any) -> Iterable[object]:
@@ -92,8 +113,8 @@ def _rows(answer: Any) -> Iterable[object]:
     return list(answer)
 
 
-def _print_table(columns: Sequence[str], results: Iterable[object]) -> None:
-    rows = [[cell or "-" for cell in cells_of(result, (*columns, "simulated"))] for result in results]
+def _print_table(columns: Sequence[str], results: Iterable[object], simulated: str) -> None:
+    rows = [[cell or "-" for cell in cells_of(result, (*columns, simulated), _MOST_IN_A_CELL)] for result in results]
     header = [column.rpartition(".")[2].upper() for column in (*columns, "simulated")]
-    shown = len(header) if any(row[-1] == "true" for row in rows) else len(columns)
-    print_text("".join(f"{line}\n" for line in table([row[:shown] for row in (header, *rows)])))
+    shown = len(header) if any("true" in row[-1] for row in rows) else len(columns)
+    print_lines(table([row[:shown] for row in (header, *rows)]))

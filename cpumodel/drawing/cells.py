@@ -1,11 +1,12 @@
 """What each CPU's cell shows, and the words around the map."""
 
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from cpumodel.answers import ServedFinding
 from cpumodel.cpuset import CpuSet
-from cpumodel.document import Container, Finding, NodeDocument, TrackedFinding
+from cpumodel.document import Container, Finding, NodeDocument, TrackedFinding, Unchecked
 from cpumodel.summary import node_map
 from cpumodel.text import counted
 
@@ -32,6 +33,10 @@ def is_settled(finding: Finding) -> bool:
     return not isinstance(finding, TrackedFinding) or finding.state == "open"
 
 
+def is_accepted(finding: Finding) -> bool:
+    return isinstance(finding, ServedFinding) and finding.acceptance is not None
+
+
 def cells(document: NodeDocument) -> dict[int, Cell]:
     roles = node_map(document)
     if roles is None or document.topology is None:
@@ -39,7 +44,8 @@ def cells(document: NodeDocument) -> dict[int, Cell]:
     # A running container comes last, so that it covers the finished init container whose CPU it reused.
     holders = sorted(enumerate(owners(document)), key=lambda holder: bool(holder[1].running))
     owner_of = {cpu: place for place, container in holders for cpu in container.owned or ()}
-    faulty = CpuSet.union(f.cpus for f in document.findings if is_settled(f) and f.code not in _WHOLE_POOL_CODES)
+    alarms = (finding for finding in document.findings if is_settled(finding) and not is_accepted(finding))
+    faulty = CpuSet.union(finding.cpus for finding in alarms if finding.code not in _WHOLE_POOL_CODES)
 
     mixed = CpuSet.union(pool.cpus for pool in document.pools if pool.role == "mixed" and pool.cpus)
 
@@ -90,8 +96,8 @@ def map_notes(document: NodeDocument) -> Iterator[str]:
                 yield f"{label}: {cpus}"
 
 
-def unchecked_notes(document: NodeDocument) -> Iterator[str]:
+def unchecked_notes(gaps: Iterable[Unchecked]) -> Iterator[str]:
     by_reason: dict[str, list[str]] = {}
-    for unchecked in document.unchecked:
+    for unchecked in gaps:
         by_reason.setdefault(unchecked.reason, []).append(unchecked.code)
     return (f"Not checked, because {reason}: {', '.join(codes)}." for reason, codes in by_reason.items())

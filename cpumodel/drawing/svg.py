@@ -9,6 +9,7 @@ from cpumodel.drawing.cells import (
     Cell,
     cells,
     headline,
+    is_accepted,
     is_settled,
     map_notes,
     owner_letter,
@@ -63,10 +64,11 @@ class _Picture:
         y = self._legend(self._boxes(document.layout, _MARGIN, y, _WIDTH - 2 * _MARGIN))
         for finding in filter(is_settled, document.findings):
             y += _PADDING
-            for line in textwrap.wrap(f"{finding.severity}: {finding.message}", _LINE_CHARACTERS):
-                y = self._write(_MARGIN, y, line, _SEVERITY_COLOURS[finding.severity])
+            mark = "accepted" if is_accepted(finding) else finding.severity
+            for line in textwrap.wrap(f"{mark}: {finding.message}", _LINE_CHARACTERS):
+                y = self._write(_MARGIN, y, line, _SEVERITY_COLOURS.get(mark, _MUTED))
         y += _PADDING
-        for note in (*map_notes(document), *unchecked_notes(document)):
+        for note in (*map_notes(document), *unchecked_notes(document.unchecked)):
             for line in textwrap.wrap(note, _LINE_CHARACTERS):
                 y = self._write(_MARGIN, y, line, _MUTED)
         return y + _MARGIN

@@ -1,28 +1,25 @@
 """A node as a coloured map. Every colour has a mark beside it, so the map also reads without colour."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 
-from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, NodeDocument
 from cpumodel.drawing.cells import (
     OWNER_COLOURS,
     Cell,
     cells,
     headline,
-    is_settled,
     map_notes,
     owner_letter,
     owners,
     title,
     unchecked_notes,
 )
+from cpumodel.drawing.prose import finding_lines, shown, styled
 from cpumodel.layout import Box
 from cpumodel.text import printable
 
 _MARKS = {"reserved": "#", "mixed": "+", "shared": ".", "offline": "-", "unknown": "?"}
 _ROLE_STYLES = {"reserved": "97;100", "mixed": "30;106", "shared": "", "offline": "2", "unknown": "2"}
-_SEVERITY_STYLES = {"critical": "1;31", "warning": "1;33", "info": "1"}
 
 
 def draw_terminal(document: NodeDocument, width: int, colour: bool) -> str:
@@ -93,34 +90,17 @@ class _Terminal:
     def _findings(self) -> Iterator[str]:
         document = self._document
         for finding in document.findings:
-            if not is_settled(finding):
-                yield from ("", printable(f"settling: {finding.code}. {finding.message}"))
-                continue
-            yield from ("", self._styled(f"{finding.severity}: {finding.code}", _SEVERITY_STYLES[finding.severity]))
-            for text in (finding.message, finding.remedy):
-                yield from textwrap.wrap(
-                    printable(text),
-                    self._width,
-                    initial_indent="  ",
-                    subsequent_indent="  ",
-                    break_long_words=False,
-                    break_on_hyphens=False,
-                )
-            if finding.confirm:
-                yield printable(f"  Confirm with: {finding.confirm}")
+            yield from ("", *finding_lines(finding, self._width, self._colour))
         yield ""
         if not document.findings:
             yield "No findings among what could be checked." if document.unchecked else "No findings."
-        yield from map(printable, unchecked_notes(document))
+        yield from map(printable, unchecked_notes(document.unchecked))
 
     def _styled(self, text: str, style: str) -> str:
-        return f"\033[{style}m{text}\033[0m" if self._colour and style else text
+        return styled(text, style, self._colour)
 
 
 def _layers(container: Container) -> tuple[str, str, str]:
-    def shown(cpus: CpuSet | None) -> str:
-        return "?" if cpus is None else str(cpus) or "none"
-
     declared = "-" if container.exclusive is False and container.pool is None else shown(container.declared)
     if container.running is False:
         return declared, "not running", ""

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.permissions import BasePermission
+from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from dashboard.accounts.credentials import token_in
-from dashboard.accounts.models import READING_ROLES, Token
+from dashboard.accounts.models import OPERATING_ROLES, READING_ROLES, Token
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
@@ -34,3 +34,22 @@ class CanView(BasePermission):
 
     def has_permission(self, request: Request, view: "APIView") -> bool:
         return getattr(request.user, "role", None) in READING_ROLES
+
+
+class CanOperate(CanView):
+    """Any reader may look."""
+
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        if request.method in SAFE_METHODS:
+            return super().has_permission(request, view)
+        self.message = "This needs the role operator or admin."
+        return getattr(request.user, "role", None) in OPERATING_ROLES
+
+
+def name_of(request: Request) -> str:
+    """For the record of who did something."""
+    return (
+        f"token {request.user}"
+        if isinstance(request.successful_authenticator, BearerAuthentication)
+        else str(request.user)
+    )

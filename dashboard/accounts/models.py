@@ -10,6 +10,7 @@ class Role(models.TextChoices):
 
 
 READING_ROLES = frozenset({Role.VIEWER, Role.OPERATOR, Role.ADMIN})
+OPERATING_ROLES = frozenset({Role.OPERATOR, Role.ADMIN})
 
 
 class User(AbstractUser):

@@ -1,6 +1,6 @@
 """What every list does: read its parameters, page, and answer in JSON or CSV."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from cpumodel.moments import rfc3339
 from dashboard import clock
-from dashboard.api.paging import DEFAULT_LIMIT, Pager
+from dashboard.api.paging import DEFAULT_LIMIT, MemoryPager, Pager
 from dashboard.api.parameters import ListQuery
 from dashboard.api.tables import MAX_CSV_ROWS, csv_response, wants_csv
 from dashboard.queries.labels import selected_nodes
@@ -58,11 +58,38 @@ class ListView(APIView):
                 raise ValidationError({"limit": [message]})
             return csv_response(self.table_name, self.describe(list(rows.order_by(ordering)), filters, now))
         pager = Pager(ordering, limit or DEFAULT_LIMIT)
-        pinned = {name: rfc3339(at) for name, at in self.pinned_times(filters, now).items()}
-        results = self.describe(pager.rows(rows, request, pinned), filters, now)
+        results = self.describe(pager.rows(rows, request, self.pinned(filters, now)), filters, now)
+        return self.page(pager, results, as_csv)
+
+    def pinned(self, filters: dict[str, Any], now: int) -> dict[str, str]:
+        return {name: rfc3339(at) for name, at in self.pinned_times(filters, now).items()}
+
+    def page(self, pager: Pager, results: Sequence[object], as_csv: bool) -> HttpResponseBase:
         if not as_csv:
             return pager.get_paginated_response(results)
         response = csv_response(self.table_name, results)
         if next_page := pager.get_next_link():
             response["Link"] = f'<{next_page}>; rel="next"'
         return response
+
+
+class ComputedList(ListView):
+    """A list that the store cannot page, because it is worked out in memory. `filters` has the selector too."""
+
+    def compute(self, filters: dict[str, Any], now: int) -> Iterable[tuple[str, object]]:
+        """Each result, after the unique text that orders it."""
+        raise NotImplementedError
+
+    def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
+        return rows
+
+    def get(self, request: Request) -> HttpResponseBase:
+        now = clock.now()
+        filters = self.query.read(request, now)
+        as_csv = wants_csv(request, filters.get("format"))
+        by_position = dict(self.compute(filters, now))
+        if as_csv and not (filters.get("limit") or filters.get("cursor")):
+            return csv_response(self.table_name, [by_position[position] for position in sorted(by_position)])
+        pager = MemoryPager("", filters.get("limit") or DEFAULT_LIMIT)
+        positions = pager.positions(sorted(by_position), request, self.pinned(filters, now))
+        return self.page(pager, self.describe([by_position[one] for one in positions], filters, now), as_csv)

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode
+from bisect import bisect_left, bisect_right
 from typing import Any
 
 from django.conf import settings
@@ -25,11 +26,14 @@ class Pager(CursorPagination):
     def rows(self, queryset: QuerySet[Any], request: Request, pinned: dict[str, str]) -> list[Any]:
         """`pinned` are parameters for the links to the other pages."""
         rows = self.paginate_queryset(queryset, request) or []
-        if settings.PUBLIC_URL:
-            self.base_url = settings.PUBLIC_URL + request.get_full_path()
-        for name, value in pinned.items():
-            self.base_url = replace_query_param(self.base_url or "", name, value)
+        self._link_to(request, pinned)
         return rows
+
+    def _link_to(self, request: Request, pinned: dict[str, str]) -> None:
+        url = settings.PUBLIC_URL + request.get_full_path() if settings.PUBLIC_URL else request.build_absolute_uri()
+        for name, value in pinned.items():
+            url = replace_query_param(url, name, value)
+        self.base_url = url
 
     def decode_cursor(self, request: Request) -> Cursor | None:
         try:
@@ -42,3 +46,29 @@ class Pager(CursorPagination):
         except (NotFound, ValueError):
             pass
         raise ValidationError({"cursor": ["This is not a cursor from a `next` or `previous` link."]})
+
+
+class MemoryPager(Pager):
+    """The same cursors, over positions that are at hand."""
+
+    def positions(self, ordered: list[str], request: Request, pinned: dict[str, str]) -> list[str]:
+        cursor, size = self.decode_cursor(request), self.page_size or DEFAULT_LIMIT
+        if cursor and cursor.position is not None and cursor.reverse:
+            end = bisect_left(ordered, str(cursor.position))
+            start = max(0, end - size)
+        else:
+            start = bisect_right(ordered, str(cursor.position)) if cursor and cursor.position is not None else 0
+            end = start + size
+        self._link_to(request, pinned)
+        self._shown = ordered[start:end]
+        self.has_previous, self.has_next = start > 0, end < len(ordered)
+        return self._shown
+
+    def get_next_link(self) -> str | None:
+        return self._link(self._shown[-1:], reverse=False) if self.has_next else None
+
+    def get_previous_link(self) -> str | None:
+        return self._link(self._shown[:1], reverse=True) if self.has_previous else None
+
+    def _link(self, edge: list[Any], reverse: bool) -> str:
+        return self.encode_cursor(Cursor(0, reverse, edge[0] if edge else None))

@@ -1,6 +1,20 @@
 from django.urls import path
 
-from dashboard.api.views import assignments, cpu_hours, events, findings, nodes, pools, reference, session, usage
+from dashboard.api.views import (
+    acceptances,
+    assignments,
+    cpu_hours,
+    events,
+    findings,
+    incidents,
+    nodes,
+    pods,
+    pools,
+    reference,
+    session,
+    surveys,
+    usage,
+)
 
 urlpatterns = [
     path("nodes/", nodes.NodeList.as_view()),
@@ -8,9 +22,17 @@ urlpatterns = [
     path("nodes/<str:name>/svg/", nodes.NodePicture.as_view()),
     path("nodes/<str:name>/usage/", usage.CpuUsage.as_view()),
     path("nodes/<str:name>/container-usage/", usage.ContainerUsage.as_view()),
+    path("nodes/<str:name>/compare/<str:other>/", nodes.NodeComparison.as_view()),
+    path("pods/<str:namespace>/<str:name>/", pods.PodDetail.as_view()),
     path("assignments/", assignments.AssignmentList.as_view()),
     path("pools/", pools.PoolList.as_view()),
     path("findings/", findings.FindingList.as_view()),
+    path("incidents/", incidents.IncidentList.as_view()),
+    path("unchecked/", surveys.UncheckedList.as_view()),
+    path("acceptances/", acceptances.AcceptanceList.as_view()),
+    path("acceptances/<int:id>/", acceptances.AcceptanceDetail.as_view()),
+    path("preflight/", surveys.PreflightList.as_view()),
+    path("outliers/", surveys.OutlierList.as_view()),
     path("events/", events.EventList.as_view()),
     path("cpu-hours/", cpu_hours.CpuHoursList.as_view()),
     path("session/", session.SessionView.as_view()),

@@ -3,12 +3,15 @@ from collections.abc import Sequence
 from django.db.models import Q, QuerySet
 from msgspec.structs import asdict
 
+from cpumodel.acceptance import InForce
 from cpumodel.answers import NodeFinding
 from cpumodel.moments import to_datetime
+from dashboard.acceptances.ledger import in_force
 from dashboard.history.documents import tracked_finding
 from dashboard.history.entries import unresolved, versions_at
 from dashboard.history.models import FindingVersion
 from dashboard.queries.common import Period, matching, with_node
+from dashboard.queries.served import served_finding
 
 
 def find_findings(
@@ -29,11 +32,20 @@ def find_findings(
     return with_node(matching(rows, node__name=node, code__in=code, severity__in=severity, state__in=state))
 
 
-def describe_finding(row: FindingVersion) -> NodeFinding:
+def describe_finding(row: FindingVersion, accepted: InForce) -> NodeFinding:
     return NodeFinding(
-        **asdict(tracked_finding(row)),
+        **asdict(served_finding(row.node.name, tracked_finding(row), accepted)),
         node=row.node.name,
         simulated=row.node.simulated,
         opened_at=None if row.opened_at is None else to_datetime(row.opened_at),
         resolved_at=to_datetime(row.start) if row.state == "resolved" else None,
     )
+
+
+def accepted_versions(at: int | None, now: int) -> list[int]:
+    """The keys of the rows that an acceptance covers, now or at `at`."""
+    accepted = in_force(now if at is None else at)
+    if not accepted.nodes:
+        return []
+    rows = with_node(unresolved(at).filter(node__name__in=accepted.nodes))
+    return [row.pk for row in rows if accepted.covering(row.node.name, tracked_finding(row))]

@@ -12,6 +12,7 @@ from cpumodel.document import SEVERITIES
 from cpumodel.moments import SECOND
 from dashboard.history.documents import present_nodes
 from dashboard.history.entries import unresolved
+from dashboard.queries.findings import accepted_versions
 from dashboard.queries.pools import describe_pool, find_pools
 from dashboard.usage.roll_up import due_chunks
 from dashboard.usage.tiers import ROLL_UPS
@@ -34,7 +35,7 @@ class FleetCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         yield from _node_metrics()
         yield from self._pool_metrics()
-        yield from _finding_metrics()
+        yield from _finding_metrics(self._now)
         build = GaugeMetricFamily("coreatlas_build_info", "The dashboard's version.", labels=["version"])
         build.add_metric([__version__], 1)
         yield build
@@ -67,17 +68,26 @@ def _node_metrics() -> Iterator[Metric]:
     yield from (up, heard, offset)
 
 
-def _finding_metrics() -> Iterator[Metric]:
-    by_node = GaugeMetricFamily("coreatlas_node_findings", "Open findings.", labels=[*_NODE, "code", "severity"])
+def _finding_metrics(now: int) -> Iterator[Metric]:
+    by_node = GaugeMetricFamily(
+        "coreatlas_node_findings", "Open findings that are not accepted.", labels=[*_NODE, "code", "severity"]
+    )
     totals: Counter[tuple[str, str]] = Counter({(severity, _flag(False)): 0 for severity in SEVERITIES})
-    rows = unresolved().filter(state="open").values_list("node__name", "node__simulated", "code", "severity")
+    opened, accepted = unresolved().filter(state="open"), accepted_versions(None, now)
+    rows = opened.exclude(pk__in=accepted).values_list("node__name", "node__simulated", "code", "severity")
     for node, simulated, code, severity, number in rows.annotate(Count("pk")):
         by_node.add_metric([node, _flag(simulated), code, severity], number)
         totals[severity, _flag(simulated)] += number
-    fleet = GaugeMetricFamily("coreatlas_findings", "Open findings in the fleet.", labels=["severity", "simulated"])
+    fleet = GaugeMetricFamily("coreatlas_findings", "Their sum over the fleet.", labels=["severity", "simulated"])
     for labels, number in totals.items():
         fleet.add_metric(labels, number)
-    yield from (by_node, fleet)
+    put_aside = GaugeMetricFamily(
+        "coreatlas_accepted_findings", "Open findings that are accepted.", labels=["simulated"]
+    )
+    numbers = Counter(opened.filter(pk__in=accepted).values_list("node__simulated", flat=True))
+    for simulated in sorted({False, *numbers}):
+        put_aside.add_metric([_flag(simulated)], numbers[simulated])
+    yield from (by_node, fleet, put_aside)
 
 
 def _flag(value: bool) -> str:

@@ -41,12 +41,16 @@ def find_nodes(
     min_free: int | None = None,
     max_free: int | None = None,
     include_deleted: bool = False,
+    accepted: Sequence[int] = (),
 ) -> QuerySet[Any]:
-    """Ordered by `position`. With `at`, the nodes that had reported by then, ready for `summaries_at`."""
+    """Ordered by `position`. With `at`, the nodes that had reported by then, ready for `summaries_at`.
+
+    `accepted` are the finding versions that do not count towards `severity`.
+    """
     if at is None:
         nodes = reporting_nodes() if include_deleted else present_nodes()
     else:
-        nodes = _as_of(reporting_nodes(), at).exclude(report_id=None).exclude(run_end=None)
+        nodes = as_of(reporting_nodes(), at).exclude(report_id=None).exclude(run_end=None)
         nodes = (
             nodes
             if include_deleted
@@ -60,7 +64,7 @@ def find_nodes(
     nodes = nodes.alias(managers=Subquery(profiles.values("managers")[:1]), free=Subquery(profiles.values("free")[:1]))
     nodes = matching(nodes, managers__contains=manager and f",{manager},", free__gte=min_free, free__lte=max_free)
     if severity:
-        nodes = nodes.filter(Q(*(_worst_is(level, at) for level in severity), _connector=Q.OR))
+        nodes = nodes.filter(Q(*(_worst_is(level, at, accepted) for level in severity), _connector=Q.OR))
     return nodes.annotate(position=bytewise(F("name")))
 
 
@@ -85,7 +89,7 @@ def summaries_at(nodes: Sequence[Any], at: int) -> list[NodeSummary]:
 
 def document_at(node: Node, at: int) -> TrackedNode:
     """The state that was valid then, with the findings as they were recorded."""
-    then = _as_of(Node.objects.filter(pk=node.pk), at).values_list("report_id", "run_end").first()
+    then = as_of(Node.objects.filter(pk=node.pk), at).values_list("report_id", "run_end").first()
     report_id, run_end = then or (None, None)
     if report_id is None or run_end is None or at >= run_end + GAP_MS:
         raise GapError(run_end if report_id else None)
@@ -93,7 +97,7 @@ def document_at(node: Node, at: int) -> TrackedNode:
     return tracked_node(node, min(at, run_end), report, objects_at(node, at), _counters_at(node, at), findings)
 
 
-def _as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
+def as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
     reports = Report.objects.filter(node=OuterRef("pk"), at__lte=at).order_by("-at")
     runs = Presence.objects.filter(node=OuterRef("pk"), first__lte=at).order_by("-first")
     objects = ObjectsVersion.objects.filter(node=OuterRef("pk"), at__lte=at).order_by("-at")
@@ -105,9 +109,10 @@ def _as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
     )
 
 
-def _worst_is(level: str, at: int | None) -> Q:
+def _worst_is(level: str, at: int | None, accepted: Sequence[int]) -> Q:
     def any_open(severities: Sequence[str]) -> Q:
-        return Q(Exists(unresolved(at).filter(node=OuterRef("pk"), state="open", severity__in=severities)))
+        rows = unresolved(at).filter(node=OuterRef("pk"), state="open", severity__in=severities)
+        return Q(Exists(rows.exclude(pk__in=accepted)))
 
     ranked: list[str] = [NO_SEVERITY, *SEVERITIES]
     worse = ranked[ranked.index(level) + 1 :]

@@ -5,12 +5,14 @@ from functools import cache
 from pathlib import Path
 
 from django.db import Error
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from markdown_it import MarkdownIt
 
 from dashboard.history.models import Node
+from dashboard.web.manual import finding_page
 
 _STATIC = Path(__file__).parent / "static"
 _CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
@@ -27,6 +29,18 @@ def page_pattern() -> str:
 def shell(request: HttpRequest) -> HttpResponse:
     """The same for every page and every visitor; it holds no data."""
     response = render(request, "web/shell.html", {"bundle": _bundle_version()})
+    response["Content-Security-Policy"] = _CONTENT_POLICY
+    return response
+
+
+@require_safe
+def finding_docs(request: HttpRequest, code: str) -> HttpResponse:
+    """Open to all, like the shell: it is part of the manual."""
+    text = finding_page(code)
+    if text is None:
+        raise Http404
+    article = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
+    response = render(request, "web/manual.html", {"bundle": _bundle_version(), "code": code, "article": article})
     response["Content-Security-Policy"] = _CONTENT_POLICY
     return response
 

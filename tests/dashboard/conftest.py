@@ -44,15 +44,21 @@ def story(monkeypatch):
 
 
 class Api:
-    def __init__(self, client):
+    def __init__(self, client, role="viewer"):
         self._client = client
-        self._headers = {"Authorization": f"Bearer {create_token('tests', 'viewer')}"}
+        self._headers = {"Authorization": f"Bearer {create_token(role, role)}"}
 
     def get(self, path, headers=None, **parameters):
         """`start` and `end` stand for `from` and `to`."""
         query = {{"start": "from", "end": "to"}.get(name, name): value for name, value in parameters.items()}
         url = path if path.startswith(("/", "http")) else f"/api/v1/{path}"
         return self._client.get(url, query, headers={**self._headers, **(headers or {})})
+
+    def post(self, path, **body):
+        return self._client.post(f"/api/v1/{path}", body, "application/json", headers=self._headers)
+
+    def delete(self, path):
+        return self._client.delete(f"/api/v1/{path}", headers=self._headers)
 
     def json(self, path, **parameters):
         reply = self.get(path, **parameters)
@@ -67,3 +73,8 @@ class Api:
 @pytest.fixture
 def api(client):
     return Api(client)
+
+
+@pytest.fixture
+def operator(client):
+    return Api(client, "operator")

@@ -1,5 +1,7 @@
 """The dashboard is closed by default."""
 
+import re
+
 import pytest
 from django.test import Client
 from django.utils import timezone
@@ -28,7 +30,18 @@ def link_secret():
     return create_link("http://testserver").partition("#")[2]
 
 
-@pytest.mark.parametrize("path", ["/healthz", "/readyz", "/", "/nodes/edge-07.example.org", "/static/app.js"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/healthz",
+        "/readyz",
+        "/",
+        "/nodes/edge-07.example.org",
+        "/static/app.js",
+        "/pods/telco/upf",
+        "/docs/findings/cpuset-drift",
+    ],
+)
 def test_what_holds_no_data_is_open(client, path):
     assert client.get(path).status_code == 200
 
@@ -42,7 +55,7 @@ def test_roles(client, role, status):
     "route", [*(str(url.pattern) for url in urlpatterns if "session" not in str(url.pattern)), "/metrics"]
 )
 def test_every_route_needs_a_reader(client, route):
-    path = route if route.startswith("/") else f"/api/v1/{route.replace('<str:name>', 'edge-07')}"
+    path = route if route.startswith("/") else f"/api/v1/{re.sub('<.*?>', '7', route)}"
     as_agent = {"Authorization": f"Bearer {create_token('t', 'agent')}"}
 
     assert (client.get(path).status_code, client.get(path, headers=as_agent).status_code) == (401, 403)

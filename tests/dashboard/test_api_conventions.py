@@ -14,7 +14,9 @@ from dashboard.api import lists
 from tests.support.stories import MIDNIGHT, report
 
 LISTS = ["nodes/", "assignments/", "pools/", "findings/", "events/", "cpu-hours/"]
+LISTS += ["incidents/", "unchecked/", "preflight/", "outliers/"]
 NODE_ROUTES = ["nodes/edge-07/", "nodes/edge-07/svg/", "nodes/edge-07/usage/", "nodes/edge-07/container-usage/"]
+NODE_ROUTES += ["nodes/edge-07/compare/edge-07/"]
 FAULTY = report({"telco/upf/app": "1,9"}, ["shop/web/app"], enforced={"telco/upf/app": "1"})
 
 
@@ -23,7 +25,7 @@ def rows_of(reply):
     return list(csv.DictReader(io.StringIO(reply.text, newline="")))
 
 
-@pytest.mark.parametrize("route", LISTS + NODE_ROUTES)
+@pytest.mark.parametrize("route", [*LISTS, *NODE_ROUTES, "acceptances/", "pods/telco/upf/"])
 def test_an_unknown_parameter_is_named(story, api, route):
     story.agent(state=FAULTY)
 
@@ -52,6 +54,9 @@ def test_an_unknown_parameter_is_named(story, api, route):
         ("assignments/?exclusive=maybe", "exclusive"),
         ("pools/?manager=kublet", "manager"),
         ("findings/?code=cpuset_drift", "code"),
+        ("incidents/?state=pending", "state"),
+        ("preflight/?outcome=fine", "outcome"),
+        ("outliers/?cursor=nonsense", "cursor"),
         ("events/?to=1767582840000", "to"),
         ("nodes/edge-07/usage/?step=0", "step"),
     ],
@@ -85,6 +90,7 @@ def test_names_sort_alike_in_every_store(story, api):
         ("assignments/", {}, "interval"),
         ("assignments/", {"start": "-30s"}, "interval"),
         ("findings/", {}, "id"),
+        ("preflight/", {}, "node"),
         ("events/", {"start": "-30s"}, "id"),
         ("events/", {"order": "newest"}, "id"),
     ],
@@ -122,10 +128,11 @@ def test_a_change_in_flight_during_the_first_page_hides_no_container(story, api)
     assert [row["subject"] for row in first["results"] + api.all(first["next"])] == list(grants)
 
 
-def test_previous_leads_back(story, api):
+@pytest.mark.parametrize("route", ["nodes/", "outliers/"])
+def test_previous_leads_back(story, api, route):
     for number in range(5):
         story.agent(f"node-{number}", report())
-    first = api.json("nodes/", limit=2)
+    first = api.json(route, limit=2)
 
     assert first["previous"] is None
     assert api.json(api.json(first["next"])["previous"])["results"] == first["results"]
@@ -173,12 +180,16 @@ def test_csv_cells_cannot_become_formulas(story, api):
 @pytest.mark.parametrize(
     ("route", "filters", "queries"),
     [
-        ("nodes/", {"severity": "critical", "min_free": 1}, 2),
-        ("nodes/", {"at": rfc3339(MIDNIGHT + 35_000)}, 4),
+        ("nodes/", {"severity": "critical", "min_free": 1}, 4),
+        ("nodes/", {"at": rfc3339(MIDNIGHT + 35_000)}, 5),
         ("assignments/", {"cpu": 1, "start": "-1h"}, 2),
         ("assignments/", {}, 3),
         ("pools/", {}, 2),
-        ("findings/", {}, 2),
+        ("findings/", {}, 3),
+        ("incidents/", {}, 6),
+        ("preflight/", {}, 3),
+        ("outliers/", {}, 3),
+        ("unchecked/", {}, 3),
         ("events/", {}, 2),
         ("cpu-hours/", {}, 3),
     ],

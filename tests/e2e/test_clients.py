@@ -95,6 +95,7 @@ def test_the_clients_errors_say_what_is_wrong(server, atlas):
         "findings",
         "events",
         "cpu-hours",
+        "outliers",
         "usage sim-edge-01",
         "container-usage sim-edge-01",
     ],
@@ -113,6 +114,32 @@ def test_get_gives_the_apis_own_rows(get, server):
 
     assert json.loads(get(*flags, "--json").out) == server.get(query).json()["results"]
     assert get(*flags, "--csv").out == server.get(f"{query}&format=csv").text
+
+
+def test_get_gives_a_verdict_a_preflight_and_a_comparison(get):
+    assert "telco/upf is pinned to CPU 1 " in get("pod", "telco/upf").out
+    assert json.loads(get("pod", "shop/web", "--json").out)["pinned"] is False
+    assert get("pod", "db/pg").is_refusal("last seen on edge-07")
+    assert get("pod", "upf").is_refusal("NAMESPACE/NAME")
+    assert "4 nodes: " in get("preflight").out
+    assert re.search(r"\* +NUMA layout +2 sockets", get("compare", "edge-07", "sim-edge-01").out)
+    assert "telco/Pod/upf" in get("incidents", "--node", "edge-07").out
+
+
+def test_an_operator_accepts_and_withdraws_through_the_client(server, atlas, get):
+    (finding,) = atlas.findings(node="edge-07", code="cpuset-drift", state="open")
+    with pytest.raises(ApiError, match="role operator"):
+        atlas.accept(finding.id, reason="Known.", expires_at="1h")
+
+    with Client(server.url, server.token("operator")) as operator:
+        acceptance = operator.accept(finding.id, reason="Known.", expires_at=timedelta(hours=1))
+        shown, listed = get("node", "edge-07").out, get("acceptances").out
+        operator.withdraw(acceptance.id)
+
+    assert acceptance.expires_at - acceptance.accepted_at == timedelta(hours=1)
+    assert "accepted: cpuset-drift" in shown
+    assert "Known." in listed
+    assert "More: coreatlas explain cpuset-drift" in get("node", "edge-07").out
 
 
 def test_get_refuses_bad_input_in_one_line(get):

@@ -1,15 +1,16 @@
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema_view
 
 from cpumodel.document import SEVERITIES, FindingState
 from cpumodel.rules import CODES
+from dashboard.acceptances.ledger import in_force
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
-from dashboard.queries.findings import describe_finding, find_findings
+from dashboard.queries.findings import accepted_versions, describe_finding, find_findings
 
 
 class FindingQuery(parameters.AtQuery, parameters.PeriodQuery, parameters.ListQuery):
@@ -18,6 +19,7 @@ class FindingQuery(parameters.AtQuery, parameters.PeriodQuery, parameters.ListQu
     severity = parameters.AnyOf("Its severity.", SEVERITIES)
     state = parameters.AnyOf("Its state now, or at `at`.", get_args(FindingState))
     include_brief = parameters.switch("Also the episodes that ended while they were settling.")
+    accepted = parameters.switch("Only those that an operator has accepted, or only the others.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "at" in attrs and attrs["at"] is None:  # At this very moment: those in force, as at any other.
@@ -34,7 +36,12 @@ class FindingList(ListView):
     table_name = "findings"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
-        return find_findings(**filters), "-finding_id"
+        rows = find_findings(**{name: value for name, value in filters.items() if name != "accepted"})
+        if "accepted" in filters:
+            is_accepted = Q(pk__in=accepted_versions(filters.get("at"), now))
+            rows = rows.filter(is_accepted if filters["accepted"] else ~is_accepted)
+        return rows, "-finding_id"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
-        return [describe_finding(row) for row in rows]
+        accepted = in_force(filters.get("at") or now)
+        return [describe_finding(row, accepted) for row in rows]

@@ -10,16 +10,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from cpumodel.document import SEVERITIES, TrackedNode
+from cpumodel.answers import ServedNode
+from cpumodel.document import SEVERITIES
 from cpumodel.drawing.svg import draw_svg
 from cpumodel.moments import rfc3339, to_datetime
+from cpumodel.traits import Comparison, compare_nodes
 from dashboard import clock
+from dashboard.acceptances.ledger import in_force
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import TEXT, list_operation, operation
-from dashboard.history.documents import current_document, reporting_node, summary_json
+from dashboard.history.documents import current_document, reporting_node
 from dashboard.history.models import Node
+from dashboard.queries.findings import accepted_versions
 from dashboard.queries.nodes import NO_SEVERITY, GapError, document_at, find_nodes, summaries_at
+from dashboard.queries.served import present_summary, served_node, served_summary
 
 
 class NoData(Struct):
@@ -36,7 +41,9 @@ NO_DATA = {404: OpenApiResponse(NoData, "There is no such node, or no data for t
 class NodeQuery(parameters.AtQuery, parameters.ListQuery):
     search = parameters.text("Part of the node's name.")
     manager = parameters.manager("A CPU manager that runs on the node.")
-    severity = parameters.AnyOf("That of the node's worst open finding.", [NO_SEVERITY, *SEVERITIES])
+    severity = parameters.AnyOf(
+        "That of the node's worst open finding that is not accepted.", [NO_SEVERITY, *SEVERITIES]
+    )
     min_free = parameters.number("At least this many CPUs are free to pin.")
     max_free = parameters.number("At most this many CPUs are free to pin.")
     include_deleted = parameters.switch("Also the nodes that were removed from the cluster.")
@@ -50,11 +57,15 @@ class NodeList(ListView):
     node_field = "pk"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
-        return find_nodes(**filters), "position"
+        accepted = accepted_versions(filters.get("at"), now) if filters.get("severity") else []
+        return find_nodes(**filters, accepted=accepted), "position"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         at = filters.get("at")
-        return [summary_json(node) for node in rows] if at is None else summaries_at(rows, at)
+        accepted = in_force(now if at is None else at)
+        if at is None:
+            return [present_summary(node, accepted) for node in rows]
+        return [served_summary(summary, accepted) for summary in summaries_at(rows, at)]
 
 
 class NodeView(APIView):
@@ -66,9 +77,11 @@ class NodeView(APIView):
             raise Node.DoesNotExist
         return node
 
-    def document(self, request: Request, name: str) -> TrackedNode:
-        at = parameters.AtQuery.read(request, clock.now()).get("at")
-        return current_document(self.node(name)) if at is None else document_at(self.node(name), at)
+    def document(self, request: Request, name: str) -> ServedNode:
+        now = clock.now()
+        at = parameters.AtQuery.read(request, now).get("at")
+        document = current_document(self.node(name)) if at is None else document_at(self.node(name), at)
+        return served_node(document, in_force(now if at is None else at, name))
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Node.DoesNotExist):
@@ -82,7 +95,7 @@ class NodeView(APIView):
 
 
 class NodeDetail(NodeView):
-    @operation("getNode", "The node document", parameters.AtQuery, {200: TrackedNode, **NO_DATA}, examples.NODE)
+    @operation("getNode", "The node document", parameters.AtQuery, {200: ServedNode, **NO_DATA}, examples.NODE)
     def get(self, request: Request, name: str) -> Response:
         return Response(self.document(request, name))
 
@@ -92,3 +105,11 @@ class NodePicture(NodeView):
     def get(self, request: Request, name: str) -> HttpResponseBase:
         headers = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
         return HttpResponse(draw_svg(self.document(request, name)), "image/svg+xml", headers=headers)
+
+
+class NodeComparison(NodeView):
+    @operation(
+        "compareNodes", "Two nodes side by side", parameters.AtQuery, {200: Comparison, **NO_DATA}, examples.COMPARISON
+    )
+    def get(self, request: Request, name: str, other: str) -> Response:
+        return Response(compare_nodes([self.document(request, name), self.document(request, other)]))

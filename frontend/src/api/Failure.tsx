@@ -15,5 +15,5 @@ export function Failure({ what, error, retry }: { what: string; error: Error; re
 function advice(status: number | null): string {
   if (status === null) return "Check that it is running, or choose a shorter range.";
   if (status === 401 || status === 403) return "Reload the page to sign in again.";
-  return status < 500 ? "Choose another time or range." : "If this lasts, see the dashboard’s log.";
+  return status < 500 ? "Change the time, or what you asked for." : "If this lasts, see the dashboard’s log.";
 }

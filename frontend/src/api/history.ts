@@ -3,7 +3,7 @@ import { get, Refusal } from "./http";
 import type { operations } from "./schema";
 import type { Assignment, NoData, NodeEvent, NodeFinding, NodeSummary, TrackedNode, UsageSeries } from "./types";
 
-type Query<Name extends keyof operations> = NonNullable<operations[Name]["parameters"]["query"]>;
+export type Query<Name extends keyof operations> = NonNullable<operations[Name]["parameters"]["query"]>;
 export type EventQuery = Query<"listEvents">;
 
 interface Page<T> {
@@ -66,7 +66,12 @@ export function pictureUrl(name: string, at: string | null): string {
   return `api/v1/${nodePath(name)}svg/${at ? `?${encode({ at })}` : ""}`;
 }
 
-async function list<T>(path: string, query: object, signal: AbortSignal, mostPages: number): Promise<Listing<T>> {
+export async function list<T>(
+  path: string,
+  query: object,
+  signal: AbortSignal,
+  mostPages: number,
+): Promise<Listing<T>> {
   const items: T[] = [];
   let search: string | null = `?${encode({ limit: PAGE_SIZE, ...query })}`;
   for (let pages = 0; search !== null && pages < mostPages; pages++) {
@@ -78,11 +83,11 @@ async function list<T>(path: string, query: object, signal: AbortSignal, mostPag
   return { items, complete: search === null };
 }
 
-function nodePath(name: string): string {
+export function nodePath(name: string): string {
   return `nodes/${encodeURIComponent(name)}/`;
 }
 
-function encode(query: object): string {
+export function encode(query: object): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   return new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
 }

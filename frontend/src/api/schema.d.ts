@@ -4,6 +4,48 @@
  */
 
 export interface paths {
+    "/api/v1/acceptances/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The acceptances in force, newest first */
+        get: operations["listAcceptances"];
+        put?: never;
+        /**
+         * Accept findings for a while
+         * @description Needs the role operator. It also covers the same faults when they recur, unless they are more severe.
+         */
+        post: operations["acceptFindings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/acceptances/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One acceptance */
+        get: operations["getAcceptance"];
+        put?: never;
+        post?: never;
+        /**
+         * Withdraw an acceptance
+         * @description Needs the role operator. Its findings draw attention again at once, and its record stays.
+         */
+        delete: operations["withdrawAcceptance"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/assignments/": {
         parameters: {
             query?: never;
@@ -75,6 +117,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/incidents/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Findings grouped by cause and workload, newest first: those that last, or those of a period */
+        get: operations["listIncidents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/nodes/": {
         parameters: {
             query?: never;
@@ -101,6 +160,23 @@ export interface paths {
         };
         /** The node document */
         get: operations["getNode"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/nodes/{name}/compare/{other}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Two nodes side by side */
+        get: operations["compareNodes"];
         put?: never;
         post?: never;
         delete?: never;
@@ -166,6 +242,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/outliers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How each node differs from the rest of its pool */
+        get: operations["listOutliers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pods/{namespace}/{name}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Is a pod pinned, is it alone, and if not, why? */
+        get: operations["getPod"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pools/": {
         parameters: {
             query?: never;
@@ -175,6 +285,23 @@ export interface paths {
         };
         /** The pools of the nodes that report */
         get: operations["listPools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/preflight/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What a kubelet restart and a daemon-reload would do to each node */
+        get: operations["listPreflight"];
         put?: never;
         post?: never;
         delete?: never;
@@ -202,10 +329,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/unchecked/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What could not be checked on each node, and why */
+        get: operations["listUnchecked"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Accept: {
+            /** @description The ids of open or pending findings. */
+            findings: string[];
+            /** @description Why they need no attention. */
+            reason: string;
+            /**
+             * @description A time, or a duration from now. At most 366 days away.
+             * @example 7d
+             * @example 2026-01-12T09:00:00Z
+             */
+            expires_at: string;
+        };
+        /**
+         * Acceptance
+         * @description It covers its `faults` from `accepted_at` until it expires or is withdrawn, unless they get more severe.
+         */
+        Acceptance: {
+            id: number;
+            reason: string;
+            accepted_by: string;
+            accepted_at: string;
+            expires_at: string;
+            withdrawn_by: string | null;
+            withdrawn_at: string | null;
+            faults: components["schemas"]["Fault"][];
+        };
+        /** AcceptancePage */
+        AcceptancePage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Acceptance"][];
+        };
+        /**
+         * Accepted
+         * @description What a finding says of the acceptance that covers it.
+         */
+        Accepted: {
+            id: number;
+            reason: string;
+            accepted_by: string;
+            accepted_at: string;
+            expires_at: string;
+        };
         /**
          * Assignment
          * @description A time in which nothing about a container's CPUs changed. `end` is null while it lasts.
@@ -271,6 +458,17 @@ export interface components {
             free_cpus: string | null;
             free_cores: number | null;
             largest_fit: number | null;
+        };
+        /** ComparedNode */
+        ComparedNode: {
+            name: string;
+            simulated: boolean;
+            observed_at: string;
+        };
+        /** Comparison */
+        Comparison: {
+            nodes: components["schemas"]["ComparedNode"][];
+            traits: components["schemas"]["Trait"][];
         };
         /**
          * Container
@@ -343,6 +541,39 @@ export interface components {
             times: string[];
             containers: components["schemas"]["ContainerSeries"][];
         };
+        /**
+         * ContainerVerdict
+         * @description `reason` says why it is not pinned, or why that is unknown.
+         */
+        ContainerVerdict: {
+            namespace: string | null;
+            pod: string | null;
+            pod_uid: string;
+            name: string | null;
+            subject: string;
+            id: string | null;
+            running: boolean | null;
+            qos: ("BestEffort" | "Burstable" | "Guaranteed") | null;
+            kind: ("app" | "ephemeral" | "init" | "sidecar") | null;
+            workload: string | null;
+            manager: string | null;
+            pool: string | null;
+            exclusive: boolean | null;
+            asked: number | null;
+            admitted: number | null;
+            baseline: string | null;
+            declared: string | null;
+            owned: string | null;
+            enforced: string | null;
+            affinity: string | null;
+            after_reload: string | null;
+            quota_cpus: number | null;
+            memory_nodes: number[] | null;
+            cgroup: string | null;
+            usage: components["schemas"]["ContainerUsage"] | null;
+            pinned: boolean | null;
+            reason: string | null;
+        };
         /** CoreKind */
         CoreKind: {
             name: string;
@@ -363,6 +594,17 @@ export interface components {
             next: string | null;
             previous: string | null;
             results: components["schemas"]["CpuHours"][];
+        };
+        /**
+         * Difference
+         * @description `usual` is what at least two thirds of the `known` nodes have, and null if the pool is split.
+         */
+        Difference: {
+            trait: string;
+            value: string;
+            usual: string | null;
+            nodes_with_value: number;
+            nodes_known: number;
         };
         /**
          * Event
@@ -389,6 +631,36 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Event"][];
         };
+        /**
+         * Fault
+         * @description A finding by what stays the same when it recurs, or when history is derived again: not by its id.
+         */
+        Fault: {
+            node: string;
+            simulated: boolean;
+            code: string;
+            key: string;
+            /** @enum {unknown} */
+            severity: "critical" | "info" | "warning";
+        };
+        /**
+         * Finding
+         * @description `key` tells apart the findings of one code on a node, and stays the same while a fault lasts.
+         */
+        Finding: {
+            code: string;
+            key: string;
+            /** @enum {unknown} */
+            severity: "critical" | "info" | "warning";
+            title: string;
+            cpus: string;
+            subjects: string[];
+            message: string;
+            remedy: string;
+            confirm: string | null;
+            settle_seconds: number | null;
+            expires_at: string | null;
+        };
         /** Gap */
         Gap: {
             start: string;
@@ -413,6 +685,38 @@ export interface components {
             pinned: boolean;
         };
         /**
+         * Incident
+         * @description `code`, `title`, `message` and `remedy` are those of the cause, on the node where it was seen first.
+         *
+         *     `findings` has that one first. `changes_before` are that node's events just before it, newest first.
+         */
+        Incident: {
+            id: string;
+            code: string;
+            title: string;
+            /** @enum {unknown} */
+            severity: "critical" | "info" | "warning";
+            /** @enum {unknown} */
+            state: "accepted" | "open" | "resolved";
+            workload: string | null;
+            simulated: boolean;
+            first_seen: string;
+            last_seen: string;
+            message: string;
+            remedy: string;
+            docs_url: string;
+            codes: string[];
+            nodes: string[];
+            findings: components["schemas"]["NodeFinding"][];
+            changes_before: components["schemas"]["Event"][];
+        };
+        /** IncidentPage */
+        IncidentPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Incident"][];
+        };
+        /**
          * Interrupt
          * @description A device interrupt that is firing on one CPU. The rate is a lower bound, in powers of ten.
          */
@@ -432,6 +736,33 @@ export interface components {
             topology_policy: string | null;
         };
         /**
+         * Move
+         * @description `lands_on` names the other containers whose exclusive CPUs are among `after_reload`.
+         */
+        Move: {
+            subject: string;
+            namespace: string | null;
+            pod: string | null;
+            exclusive: boolean | null;
+            declared: string | null;
+            enforced: string;
+            after_reload: string;
+            lands_on: string[];
+        };
+        /**
+         * Neighbour
+         * @description Another pod's container, by the closest thing that it `shares`. `cpus` are where it may run in that.
+         */
+        Neighbour: {
+            subject: string;
+            namespace: string | null;
+            pod: string | null;
+            exclusive: boolean | null;
+            /** @enum {unknown} */
+            shares: "core" | "cpu" | "l3";
+            cpus: string;
+        };
+        /**
          * NoData
          * @description `last_observed_at` is the node's last message before a gap.
          */
@@ -440,6 +771,17 @@ export interface components {
             /** @enum {unknown} */
             code: "gap" | "unknown-node";
             last_observed_at: string | null;
+        };
+        /**
+         * NoPod
+         * @description `last_observed_at` is the last moment before that has a verdict, and `node` is where the pod was then.
+         */
+        NoPod: {
+            detail: string;
+            /** @enum {unknown} */
+            code: "gap" | "unknown-pod";
+            last_observed_at: string | null;
+            node: string | null;
         };
         /**
          * NodeFinding
@@ -462,6 +804,8 @@ export interface components {
             since: string;
             /** @enum {unknown} */
             state: "open" | "pending" | "resolved";
+            docs_url: string;
+            acceptance: components["schemas"]["Accepted"] | null;
             node: string;
             simulated: boolean;
             opened_at: string | null;
@@ -508,35 +852,27 @@ export interface components {
             results: components["schemas"]["NodePool"][];
         };
         /**
-         * NodeSummary
-         * @description `findings` holds the open ones only, and `severity` the worst of them.
+         * Outlier
+         * @description A node among the `group_size` nodes whose label `group_by` is `group`.
          *
-         *     `in_gap` says that the node was not heard from around the time asked about. Its present summary is then its last
-         *     known one; at a past time its state is unknown.
+         *     `odd` is null where there is nothing to go by. `unknown` names the traits that could not be compared.
          */
-        NodeSummary: {
-            name: string;
-            observed_at: string;
+        Outlier: {
+            node: string;
             simulated: boolean;
-            in_gap: boolean;
-            severity: ("critical" | "info" | "warning") | null;
-            has_agent: boolean;
-            deleted: boolean;
-            labels: {
-                [key: string]: string;
-            } | null;
-            online: string | null;
-            managers: components["schemas"]["Manager"][];
-            capacity: components["schemas"]["Capacity"] | null;
-            findings: components["schemas"]["TrackedFinding"][];
-            pods: string[];
-            map: components["schemas"]["NodeMap"] | null;
+            group_by: string | null;
+            group: string | null;
+            group_size: number;
+            odd: boolean | null;
+            message: string;
+            differences: components["schemas"]["Difference"][];
+            unknown: string[];
         };
-        /** NodeSummaryPage */
-        NodeSummaryPage: {
+        /** OutlierPage */
+        OutlierPage: {
             next: string | null;
             previous: string | null;
-            results: components["schemas"]["NodeSummary"][];
+            results: components["schemas"]["Outlier"][];
         };
         /**
          * Pool
@@ -550,9 +886,117 @@ export interface components {
             cpus: string | null;
             capacity: components["schemas"]["Capacity"] | null;
         };
+        /**
+         * Preflight
+         * @description `outcome` is the worse of `restart` and `reload`. `refusals` say why the kubelet would not start.
+         */
+        Preflight: {
+            node: string;
+            simulated: boolean;
+            observed_at: string;
+            /** @enum {unknown} */
+            outcome: "safe" | "unknown" | "unsafe";
+            /** @enum {unknown} */
+            restart: "safe" | "unknown" | "unsafe";
+            /** @enum {unknown} */
+            reload: "safe" | "unknown" | "unsafe";
+            refusals: components["schemas"]["Finding"][];
+            moves: components["schemas"]["Move"][];
+            unchecked: components["schemas"]["Unchecked"][];
+        };
+        /** PreflightPage */
+        PreflightPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Preflight"][];
+        };
         /** Problem */
         Problem: {
             detail: string;
+        };
+        /**
+         * ServedFinding
+         * @description `docs_url` is the page that explains its code. `acceptance` is null unless an operator has accepted it.
+         */
+        ServedFinding: {
+            code: string;
+            key: string;
+            /** @enum {unknown} */
+            severity: "critical" | "info" | "warning";
+            title: string;
+            cpus: string;
+            subjects: string[];
+            message: string;
+            remedy: string;
+            confirm: string | null;
+            settle_seconds: number | null;
+            expires_at: string | null;
+            id: string;
+            since: string;
+            /** @enum {unknown} */
+            state: "open" | "pending" | "resolved";
+            docs_url: string;
+            acceptance: components["schemas"]["Accepted"] | null;
+        };
+        /**
+         * ServedNode
+         * @description The node document from the API. The offset is how far the node's clock is behind; times are corrected.
+         */
+        ServedNode: {
+            name: string;
+            observed_at: string;
+            simulated: boolean;
+            deleted: boolean;
+            labels: {
+                [key: string]: string;
+            } | null;
+            topology: components["schemas"]["Topology"] | null;
+            layout: components["schemas"]["Box"][];
+            managers: components["schemas"]["Manager"][];
+            grants_known: boolean;
+            pools: components["schemas"]["Pool"][];
+            capacity: components["schemas"]["Capacity"] | null;
+            containers: components["schemas"]["Container"][];
+            interrupts: components["schemas"]["Interrupt"][] | null;
+            host_tasks: components["schemas"]["HostTask"][] | null;
+            kernel_args: {
+                [key: string]: string;
+            } | null;
+            findings: components["schemas"]["ServedFinding"][];
+            unchecked: components["schemas"]["Unchecked"][];
+            sources: components["schemas"]["Source"][];
+            agent_version: string;
+            clock_offset_seconds: number;
+        };
+        /**
+         * ServedSummary
+         * @description `findings` holds the open ones only, and `severity` the worst of those that are not accepted.
+         *
+         *     With `in_gap`, the node was not heard from: its present summary is its last known one, and a past one is unknown.
+         */
+        ServedSummary: {
+            name: string;
+            observed_at: string;
+            simulated: boolean;
+            in_gap: boolean;
+            severity: ("critical" | "info" | "warning") | null;
+            has_agent: boolean;
+            deleted: boolean;
+            labels: {
+                [key: string]: string;
+            } | null;
+            online: string | null;
+            managers: components["schemas"]["Manager"][];
+            capacity: components["schemas"]["Capacity"] | null;
+            findings: components["schemas"]["ServedFinding"][];
+            pods: string[];
+            map: components["schemas"]["NodeMap"] | null;
+        };
+        /** ServedSummaryPage */
+        ServedSummaryPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["ServedSummary"][];
         };
         /**
          * Session
@@ -598,56 +1042,41 @@ export interface components {
             nohz_full: string | null;
         };
         /**
-         * TrackedFinding
-         * @description A finding as the dashboard follows it over time.
+         * TrackedPod
+         * @description The verdict from the dashboard. With `in_gap`, its node is silent and this is the last known state.
+         *
+         *     `changes` are the latest events about the pod or its exclusive CPUs, newest first.
          */
-        TrackedFinding: {
-            code: string;
-            key: string;
-            /** @enum {unknown} */
-            severity: "critical" | "info" | "warning";
-            title: string;
-            cpus: string;
-            subjects: string[];
-            message: string;
-            remedy: string;
-            confirm: string | null;
-            settle_seconds: number | null;
-            expires_at: string | null;
-            id: string;
-            since: string;
-            /** @enum {unknown} */
-            state: "open" | "pending" | "resolved";
-        };
-        /**
-         * TrackedNode
-         * @description The node document from the dashboard. The offset is how far the node's clock is behind; times are corrected.
-         */
-        TrackedNode: {
+        TrackedPod: {
+            namespace: string;
             name: string;
-            observed_at: string;
+            uid: string | null;
+            node: string;
             simulated: boolean;
-            deleted: boolean;
-            labels: {
-                [key: string]: string;
-            } | null;
-            topology: components["schemas"]["Topology"] | null;
-            layout: components["schemas"]["Box"][];
-            managers: components["schemas"]["Manager"][];
-            grants_known: boolean;
-            pools: components["schemas"]["Pool"][];
-            capacity: components["schemas"]["Capacity"] | null;
-            containers: components["schemas"]["Container"][];
+            observed_at: string;
+            workload: string | null;
+            qos: ("BestEffort" | "Burstable" | "Guaranteed") | null;
+            pinned: boolean | null;
+            alone: boolean | null;
+            message: string;
+            cpus: string | null;
+            containers: components["schemas"]["ContainerVerdict"][];
+            neighbours: components["schemas"]["Neighbour"][] | null;
             interrupts: components["schemas"]["Interrupt"][] | null;
             host_tasks: components["schemas"]["HostTask"][] | null;
-            kernel_args: {
-                [key: string]: string;
-            } | null;
-            findings: components["schemas"]["TrackedFinding"][];
+            findings: components["schemas"]["ServedFinding"][];
             unchecked: components["schemas"]["Unchecked"][];
-            sources: components["schemas"]["Source"][];
-            agent_version: string;
-            clock_offset_seconds: number;
+            in_gap: boolean;
+            changes: components["schemas"]["Event"][];
+        };
+        /**
+         * Trait
+         * @description `values` has one for each node, or null where it is unknown. So is `differs` then.
+         */
+        Trait: {
+            name: string;
+            values: (string | null)[];
+            differs: boolean | null;
         };
         /**
          * Unchecked
@@ -657,6 +1086,23 @@ export interface components {
             code: string;
             reason: string;
             subjects: string[];
+        };
+        /**
+         * UncheckedRules
+         * @description The rules that lack their input on a node, for one reason. Without `subjects`, it is the whole node.
+         */
+        UncheckedRules: {
+            node: string;
+            simulated: boolean;
+            reason: string;
+            codes: string[];
+            subjects: string[];
+        };
+        /** UncheckedRulesPage */
+        UncheckedRulesPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["UncheckedRules"][];
         };
         /**
          * UsageSeries
@@ -683,6 +1129,247 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    listAcceptances: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description Also those that have expired or were withdrawn. */
+                include_ended?: boolean;
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description A node that it covers a finding on. */
+                node?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcceptancePage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    acceptFindings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Accept"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acceptance"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAcceptance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acceptance"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such acceptance. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdrawAcceptance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such acceptance. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listAssignments: {
         parameters: {
             query?: {
@@ -902,6 +1589,8 @@ export interface operations {
     listFindings: {
         parameters: {
             query?: {
+                /** @description Only those that an operator has accepted, or only the others. */
+                accepted?: boolean;
                 /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 at?: string;
                 /** @description The kind of finding. One or more. */
@@ -973,6 +1662,78 @@ export interface operations {
             };
         };
     };
+    listIncidents: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+                /** @description The kind of one of its findings. One or more. */
+                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description The period's start. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                from?: string;
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description A node that it touches. */
+                node?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
+                /** @description Its severity. One or more. */
+                severity?: ("info" | "warning" | "critical")[];
+                /** @description Its state. Only a period has resolved ones. One or more. */
+                state?: ("open" | "accepted" | "resolved")[];
+                /** @description The period's end. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IncidentPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listNodes: {
         parameters: {
             query?: {
@@ -996,7 +1757,7 @@ export interface operations {
                 search?: string;
                 /** @description Only the nodes whose labels match, as in `kubectl -l`. */
                 selector?: string;
-                /** @description That of the node's worst open finding. One or more. */
+                /** @description That of the node's worst open finding that is not accepted. One or more. */
                 severity?: ("none" | "info" | "warning" | "critical")[];
                 /** @description Only simulated nodes, or only real ones. */
                 simulated?: boolean;
@@ -1012,7 +1773,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NodeSummaryPage"];
+                    "application/json": components["schemas"]["ServedSummaryPage"];
                     "text/csv": string;
                 };
             };
@@ -1066,7 +1827,70 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["TrackedNode"];
+                    "application/json": components["schemas"]["ServedNode"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such node, or no data for that moment. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoData"];
+                };
+            };
+        };
+    };
+    compareNodes: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                other: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
                 };
             };
             /** @description A parameter is unknown or has a bad value. */
@@ -1307,6 +2131,135 @@ export interface operations {
             };
         };
     };
+    listOutliers: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description The label that names a node's pool. By default, a usual one. */
+                group_by?: string;
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description Only the nodes that differ from most of their pool, or only those known not to. */
+                odd?: boolean;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutlierPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPod: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+                /** @description The pod's node, should several have a pod of this name. */
+                node?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrackedPod"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description No node has such a pod, or there is no data for that moment. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoPod"];
+                };
+            };
+        };
+    };
     listPools: {
         parameters: {
             query?: {
@@ -1339,6 +2292,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NodePoolPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPreflight: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description The node's name. */
+                node?: string;
+                /** @description The worse of the two outcomes. One or more. */
+                outcome?: ("unsafe" | "unknown" | "safe")[];
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreflightPage"];
                     "text/csv": string;
                 };
             };
@@ -1496,6 +2513,70 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listUnchecked: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+                /** @description One of the rules. One or more. */
+                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description The node's name. */
+                node?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UncheckedRulesPage"];
+                    "text/csv": string;
+                };
             };
             /** @description A parameter is unknown or has a bad value. */
             400: {

@@ -15,23 +15,41 @@ export type Container = Schemas["Container"];
 export type ContainerUsage = Schemas["ContainerUsage"];
 export type Manager = Schemas["Manager"];
 export type NoData = Schemas["NoData"];
-export type NodeFinding = Schemas["NodeFinding"];
 export type NodeMap = Schemas["NodeMap"];
-export type NodeSummary = Schemas["NodeSummary"];
 export type Pool = Schemas["Pool"];
 export type Session = Schemas["Session"];
 export type Source = Schemas["Source"];
 export type Topology = Schemas["Topology"];
-export type TrackedFinding = Schemas["TrackedFinding"];
-export type TrackedNode = Schemas["TrackedNode"];
 export type Unchecked = Schemas["Unchecked"];
 export type UsageSeries = Schemas["UsageSeries"];
+export type Acceptance = Schemas["Acceptance"];
+export type Accepted = Schemas["Accepted"];
+export type Comparison = Schemas["Comparison"];
+export type ContainerVerdict = Schemas["ContainerVerdict"];
+export type Difference = Schemas["Difference"];
+export type HostTask = Schemas["HostTask"];
+export type Incident = Schemas["Incident"];
+export type Interrupt = Schemas["Interrupt"];
+export type Move = Schemas["Move"];
+export type NoPod = Schemas["NoPod"];
+export type Outlier = Schemas["Outlier"];
+export type Preflight = Schemas["Preflight"];
+export type TrackedPod = Schemas["TrackedPod"];
+export type UncheckedRules = Schemas["UncheckedRules"];
 export type Credentials = Schemas["SignIn"];
 export type NodeEvent = Schemas["Event"];
 export type User = Schemas["SessionUser"];
 export type Severity = TrackedFinding["severity"];
 export type FindingState = TrackedFinding["state"];
 export type Role = Pool["role"];
+
+/** The feed gives findings as they were recorded, without what the REST API adds. */
+export type TrackedFinding = Omit<Schemas["ServedFinding"], "docs_url" | "acceptance"> & {
+  acceptance?: Accepted | null;
+};
+export type NodeFinding = TrackedFinding & Omit<Schemas["NodeFinding"], keyof Schemas["ServedFinding"]>;
+export type TrackedNode = Omit<Schemas["ServedNode"], "findings"> & { findings: TrackedFinding[] };
+export type NodeSummary = Omit<Schemas["ServedSummary"], "findings"> & { findings: TrackedFinding[] };
 
 export interface UsageSample {
   observed_at: Timestamp;

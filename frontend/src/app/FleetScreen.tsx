@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { Failure } from "../api/Failure";
+import { useAcceptedFleet } from "../findings/acceptances";
 import { EmptyFleet } from "../fleet/EmptyFleet";
 import { FleetPage } from "../fleet/FleetPage";
 import { type FleetState, reduceFleet } from "../live/reducers";
@@ -20,10 +21,13 @@ export function FleetScreen({ feed, session, time: { at } }: PageProps) {
   const { value: past, loading, error, retry } = useFleetAt(at);
   const [wasLive, setWasLive] = useState(false);
   useEffect(() => setWasLive((was) => was || at === null), [at]);
+  const nodes = useAcceptedFleet(live?.nodes, at === null);
   useTitle("Fleet");
 
   if (error) return <Failure what="the fleet at that moment" error={error} retry={retry} />;
-  const fleet = past ? "nodes" in past && { nodes: past.nodes, loads: NO_LOADS } : (at === null || wasLive) && live;
+  const fleet = past
+    ? "nodes" in past && { nodes: past.nodes, loads: NO_LOADS }
+    : (at === null || wasLive) && live && nodes && { ...live, nodes };
   if (!past && !fleet) return <Loading what="the fleet" />;
   return (
     <ShownMoment.Provider value={past?.at ?? null}>

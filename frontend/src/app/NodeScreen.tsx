@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { Failure } from "../api/Failure";
+import { useAcceptances, withAcceptances } from "../findings/acceptances";
 import { type NodeState, reduceNode } from "../live/reducers";
 import { hasAgent } from "../node/agent";
 import { EventSteps } from "../node/changes/EventSteps";
@@ -40,8 +41,11 @@ export function NodeScreen({ feed, session, params: { name }, time, connected }:
   useTitle(name);
   const past = useNodeAt(name, time.at);
   const other = useNodeAt(name, time.compare);
+  const inForce = useAcceptances(time.at === null);
+  const recorded = live?.node;
+  const current = useMemo(() => recorded && withAcceptances(recorded, inForce), [recorded, inForce]);
 
-  const present: Picture | undefined = live?.node ? { at: null, node: live.node, load: live.load } : undefined;
+  const present: Picture | undefined = current ? { at: null, node: current, load: live?.load } : undefined;
   const last = useRef<typeof past.value>();
   const shown = (last.current = time.at === null ? present : past.error ? undefined : (past.value ?? last.current));
   const picture = shown && "node" in shown ? shown : undefined;

@@ -33,5 +33,5 @@ type ParamOf<Path> = Path extends `${infer Head}/${infer Rest}`
 
 /** Checks that a page's components ask for no parameter that its path lacks. */
 export function page<Path extends string>(entry: Page<Path>): Page {
-  return entry as unknown as Page;
+  return entry;
 }

@@ -1,3 +1,7 @@
+import { FindingsScreen } from "../incidents/FindingsScreen";
+import { CompareScreen } from "../outliers/CompareScreen";
+import { PodScreen } from "../pod/PodScreen";
+import { PreflightScreen } from "../preflight/PreflightScreen";
 import { FleetScreen } from "./FleetScreen";
 import { NodeScreen, NodeTimeControls } from "./NodeScreen";
 import { page } from "./page";
@@ -5,5 +9,9 @@ import { page } from "./page";
 /** Every page, in the header's order. The build lists each `path`, which must be a literal, for the server. */
 export const PAGES = [
   page({ path: "", label: "Fleet", component: FleetScreen }),
+  page({ path: "findings", label: "Findings", component: FindingsScreen }),
+  page({ path: "preflight", label: "Preflight", component: PreflightScreen }),
+  page({ path: "compare", label: "Compare", component: CompareScreen }),
+  page({ path: "pods/:namespace/:name", component: PodScreen }),
   page({ path: "nodes/:name", component: NodeScreen, timeControls: NodeTimeControls }),
 ];

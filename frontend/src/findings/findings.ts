@@ -6,9 +6,13 @@ export function severityRank(severity: Severity | null): number {
   return severity ? RANKS[severity] : 0;
 }
 
-/** Only an open finding may raise an alarm. A pending one usually goes away by itself. */
+/** Only an open finding may raise an alarm. A pending one usually goes away by itself; an accepted one is known. */
 export function isOpen(finding: TrackedFinding): boolean {
-  return finding.state === "open";
+  return finding.state === "open" && !finding.acceptance;
+}
+
+export function isAccepted(finding: TrackedFinding): boolean {
+  return finding.state === "open" && Boolean(finding.acceptance);
 }
 
 /** A finding of severity `info` is worth knowing, but is no alarm. */
@@ -30,7 +34,7 @@ export function worstFirst<T extends { severity: Severity }>(findings: readonly 
 }
 
 export function isSilence(finding: TrackedFinding): boolean {
-  return finding.code === "node-silent" && isOpen(finding);
+  return finding.code === "node-silent" && finding.state === "open";
 }
 
 /** The dashboard decides this. From ages alone, a browser that lost its feed would call every node silent. */

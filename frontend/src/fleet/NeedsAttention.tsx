@@ -1,11 +1,12 @@
 import { memo } from "preact/compat";
 
 import type { NodeSummary } from "../api/types";
-import { isNote } from "../findings/findings";
+import { CodeLink } from "../findings/CodeLink";
+import { isAccepted, isNote } from "../findings/findings";
 import { MarkIcon } from "../findings/MarkIcon";
 import { Prose } from "../findings/Prose";
 import { Link } from "../routing/Link";
-import { fleetUrl, nodeUrl } from "../routing/routes";
+import { findingsUrl, fleetUrl, nodeUrl } from "../routing/routes";
 import { formatNumber, plural } from "../ui/format";
 import { type Concern, groupByCode, isBlank } from "./attention";
 import { SimulatedTag } from "./SimulatedTag";
@@ -16,12 +17,15 @@ export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: N
   const groups = groupByCode(nodes);
   const concerns = groups.filter((group) => !isNote(group));
   const notes = groups.filter(isNote);
+  const accepted = nodes.flatMap(({ findings }) => findings.filter(isAccepted)).length;
   const inGap = nodes.filter(isBlank).length;
   return (
     <div class="stack">
       <section class="card" aria-label="Needs attention">
         <h2>Needs attention</h2>
-        {concerns.length + inGap === 0 && <p class="all-clear">{notes.length ? "No alarms." : "No open findings."}</p>}
+        {concerns.length + inGap === 0 && (
+          <p class="all-clear">{notes.length + accepted ? "No alarms." : "No open findings."}</p>
+        )}
         {inGap > 0 && (
           <p class="notice">{plural(inGap, "node")} sent no data at this moment, so this list may lack findings.</p>
         )}
@@ -30,6 +34,11 @@ export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: N
             <ConcernItem key={concern.code} {...concern} />
           ))}
         </ul>
+        {accepted > 0 && (
+          <Link class="to-incidents" href={findingsUrl()}>
+            {plural(accepted, "accepted finding")}
+          </Link>
+        )}
       </section>
       {notes.length > 0 && (
         <section class="card" aria-label="Notes">
@@ -51,17 +60,17 @@ function ConcernItem({ code, severity, example, nodes, milder }: Concern) {
     <li class="finding" data-mark={severity} data-code={code}>
       <h3>
         <MarkIcon mark={severity} />
-        <Link href={all}>
+        <Link href={findingsUrl({ code })}>
           {example.title} <span class="muted">· {plural(nodes.length, "node")}</span>
         </Link>
       </h3>
       <p class="meta">
         {milder ? `${severity} on ${formatNumber(nodes.length - milder)}, milder on ${formatNumber(milder)}` : severity}{" "}
-        · {code}
+        · <CodeLink code={code} />
       </p>
       <p class="example">
         {nodes.length > 1 && <span class="muted">On {nodes[0]?.name}: </span>}
-        <Prose text={example.message} />
+        <Prose text={example.message} subjects={example.subjects} node={nodes[0]?.name} />
       </p>
       <p class="node-links">
         {nodes.slice(0, NODES_LISTED).map((node) => (

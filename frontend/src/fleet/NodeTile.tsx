@@ -1,9 +1,10 @@
 import { memo } from "preact/compat";
+import { useMemo } from "preact/hooks";
 
 import type { NodeSummary } from "../api/types";
 import { countCpus } from "../cpus/cpuset";
 import { lastHeard, type Load, meanLoad } from "../cpus/load";
-import { isSilent } from "../findings/findings";
+import { isAccepted, isOpen, isSilent } from "../findings/findings";
 import { MarkIcon } from "../findings/MarkIcon";
 import { Age } from "../live/Age";
 import { Link } from "../routing/Link";
@@ -30,6 +31,7 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
   const silent = node.has_agent && (node.in_gap || isSilent(node));
   const managers = node.managers.map(({ name }) => name).filter((name) => name !== "kubelet");
   const tags = node.deleted ? ["removed", ...managers] : managers;
+  const open = useMemo(() => node.findings.filter(isOpen), [node.findings]);
   const blank = isBlank(node);
   const shownLoad = mode === "load" && !silent ? load : undefined;
   return (
@@ -45,20 +47,17 @@ export const NodeTile = memo(function NodeTile({ node, pod, load, mode, palette,
       >
         <span class="tile-head">
           <span class="tile-name">{node.name}</span>
-          {node.severity && <MarkIcon mark={node.severity} />}
+          {node.severity ? (
+            <MarkIcon mark={node.severity} />
+          ) : (
+            node.findings.some(isAccepted) && <MarkIcon mark="accepted" />
+          )}
           {node.simulated && <SimulatedTag />}
         </span>
         <span class={blank ? "tile-map hatched" : "tile-map"} style={{ height: MAP_HEIGHT }}>
           {!node.map && !blank && <span class="unknown">{node.has_agent ? "topology unknown" : "no agent"}</span>}
           {node.map && near && (
-            <MiniMap
-              map={node.map}
-              findings={node.findings}
-              load={shownLoad}
-              mode={mode}
-              palette={palette}
-              width={mapWidth}
-            />
+            <MiniMap map={node.map} findings={open} load={shownLoad} mode={mode} palette={palette} width={mapWidth} />
           )}
         </span>
         <span class="tile-foot">

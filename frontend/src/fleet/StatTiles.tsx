@@ -48,7 +48,8 @@ export function StatTiles({ nodes, loads }: { nodes: NodeSummary[]; loads: Reado
             <MarkIcon mark={severity} /> <b>{formatNumber(findings[severity])}</b> {severity}{" "}
           </span>
         ))}
-        {findings.info > 0 && <small>{plural(findings.info, "note")}</small>}
+        {findings.info > 0 && <small>{plural(findings.info, "note")}</small>}{" "}
+        {findings.accepted > 0 && <small>{formatNumber(findings.accepted)} accepted</small>}
       </Stat>
     </dl>
   );

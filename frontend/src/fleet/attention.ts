@@ -1,5 +1,5 @@
 import type { NodeSummary, Severity, TrackedFinding } from "../api/types";
-import { severityRank, worstFirst } from "../findings/findings";
+import { isOpen, severityRank, worstFirst } from "../findings/findings";
 import { compareNames } from "../ui/format";
 
 export interface Concern {
@@ -15,7 +15,7 @@ export interface Concern {
 
 export function groupByCode(nodes: NodeSummary[]): Concern[] {
   const found = nodes.flatMap((node) =>
-    node.findings.map((finding) => ({ node, finding, severity: finding.severity })),
+    node.findings.filter(isOpen).map((finding) => ({ node, finding, severity: finding.severity })),
   );
   const groups = new Map<string, { example: TrackedFinding; nodes: Set<NodeSummary> }>();
   for (const { node, finding } of worstFirst(found)) {

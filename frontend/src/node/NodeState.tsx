@@ -14,6 +14,7 @@ import { describeCpus } from "./cpuFacts";
 import { light } from "./focus";
 import { Heatmap } from "./heatmap/Heatmap";
 import { HeatmapLegend } from "./heatmap/HeatmapLegend";
+import { overlayKey, OVERLAYS, useOverlay } from "./heatmap/noise";
 import { NODE_MODES } from "./heatmap/tones";
 import { useMode } from "./heatmap/useMode";
 import type { Owners } from "./owners";
@@ -37,6 +38,7 @@ interface Props {
 export function NodeState({ node, load, owners, loading }: Props) {
   const cpus = useMemo(() => describeCpus(node), [node]);
   const mode = useMode(node);
+  const overlay = useOverlay();
   const at = useContext(ShownMoment);
 
   const { selected, pointed, point } = useFocus();
@@ -55,8 +57,27 @@ export function NodeState({ node, load, owners, loading }: Props) {
           <section class="card" aria-label="CPU map">
             <div class="toolbar">
               <ColourSwitch modes={NODE_MODES} value={mode} onChange={(chosen) => setParams({ colour: chosen })} />
+              <div class="overlays" role="group" aria-label="Lay over the map">
+                {Object.entries(OVERLAYS).map(([name, label]) => (
+                  <button
+                    key={name}
+                    type="button"
+                    class="button"
+                    aria-pressed={name === overlay}
+                    onClick={() => setParams({ overlay: name === overlay ? null : name })}
+                  >
+                    {label}
+                  </button>
+                ))}
+              </div>
               {selected && <SelectionNote selected={selected} found={selectedLit !== null} />}
-              <HeatmapLegend cpus={[...cpus.values()]} pools={node.pools} mode={mode} load={load} />
+              <HeatmapLegend
+                cpus={[...cpus.values()]}
+                pools={node.pools}
+                mode={mode}
+                load={load}
+                overlay={overlay && overlayKey(node, overlay)}
+              />
               <a
                 class="picture-link"
                 href={pictureUrl(node.name, at === null ? null : rfc3339(at))}
@@ -71,6 +92,7 @@ export function NodeState({ node, load, owners, loading }: Props) {
               load={load}
               mode={mode}
               owners={owners}
+              overlay={overlay}
               lit={mapLit}
               selected={selected}
               current={detailed?.cpu}
@@ -89,7 +111,13 @@ export function NodeState({ node, load, owners, loading }: Props) {
         )}
       </div>
       <aside class="stack" aria-busy={loading}>
-        <Findings findings={node.findings} incomplete={node.unchecked.length > 0} selected={selected} point={point} />
+        <Findings
+          node={node.name}
+          findings={node.findings}
+          incomplete={node.unchecked.length > 0}
+          selected={selected}
+          point={point}
+        />
         <Pools pools={node.pools} selected={selected} point={point} />
         {node.topology && detailed && (
           <CpuDetail node={node} topology={node.topology} facts={detailed} percent={loadOf(load, detailed.cpu)} />

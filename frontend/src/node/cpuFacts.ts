@@ -1,4 +1,4 @@
-import type { Container, TrackedNode, Pool, Role, TrackedFinding } from "../api/types";
+import type { Container, HostTask, Interrupt, TrackedNode, Pool, Role, TrackedFinding } from "../api/types";
 import { formatCpus, parseCpus, unionOf } from "../cpus/cpuset";
 import { isOpen, type Mark, markedCpus, markFor } from "../findings/findings";
 
@@ -29,6 +29,9 @@ export interface CpuFacts {
   isolated: boolean;
   tickless: boolean;
   kind: string | null;
+  /** These two are also empty where the node's are unknown. */
+  interrupts: Interrupt[];
+  host_tasks: HostTask[];
 }
 
 export function describeCpus(node: TrackedNode): Map<number, CpuFacts> {
@@ -42,6 +45,8 @@ export function describeCpus(node: TrackedNode): Map<number, CpuFacts> {
   const findings = byCpu(node.findings, markedCpus);
   const pools = byCpu(node.pools, (pool) => pool.cpus);
   const kinds = byCpu(topology.kinds, (kind) => kind.cpus);
+  const interrupts = byCpu(node.interrupts ?? [], ({ cpu }) => String(cpu));
+  const tasks = byCpu(node.host_tasks ?? [], (task) => task.cpus);
   const offline = unionOf([topology.offline]);
   const isolated = unionOf([topology.isolated]);
   const tickless = unionOf([topology.nohz_full]);
@@ -59,6 +64,8 @@ export function describeCpus(node: TrackedNode): Map<number, CpuFacts> {
         isolated: isolated.has(cpu),
         tickless: tickless.has(cpu),
         kind: kinds.get(cpu)?.[0]?.name ?? null,
+        interrupts: interrupts.get(cpu) ?? [],
+        host_tasks: tasks.get(cpu) ?? [],
       },
     ]),
   );

@@ -7,6 +7,7 @@ import { keepingTime } from "./routes";
 export function Link(props: AnchorHTMLAttributes & { href: string }) {
   const href = keepingTime(props.href, useLocation());
   function follow(event: MouseEvent) {
+    event.stopPropagation(); // It may lie in a row that a click selects.
     if (!isPlainClick(event)) return;
     event.preventDefault();
     navigate(href);

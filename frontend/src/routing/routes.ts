@@ -21,6 +21,14 @@ export function nodeUrl(name: string, params: Params = {}): string {
   return withParams(`nodes/${encodeURIComponent(name)}`, params);
 }
 
+export function podUrl(namespace: string, name: string, params: Params = {}): string {
+  return withParams(`pods/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}`, params);
+}
+
+export function findingsUrl(params: Params = {}): string {
+  return withParams("findings", params);
+}
+
 export function withParams(address: string, params: Params): string {
   const url = new URL(address, document.baseURI);
   for (const [name, value] of Object.entries(params)) {
@@ -31,7 +39,8 @@ export function withParams(address: string, params: Params): string {
   return url.pathname + url.search.replaceAll("%2F", "/").replaceAll("%3A", ":");
 }
 
-/** Another page's address, at the moment and range of the current one. */
+/** Another page's address, at the moment and range of the current one, unless it names a moment of its own. */
 export function keepingTime(address: string, { searchParams }: URL): string {
-  return withParams(address, { at: searchParams.get("at"), range: searchParams.get("range") });
+  const at = new URL(address, document.baseURI).searchParams.get("at") ?? searchParams.get("at");
+  return withParams(address, { at, range: searchParams.get("range") });
 }

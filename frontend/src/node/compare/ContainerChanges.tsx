@@ -6,6 +6,7 @@ import { Swatch } from "../../cpus/Legend";
 import { allowedCpus } from "../containers/agreement";
 import { CpuList } from "../containers/CpuList";
 import type { Lit } from "../focus";
+import { PodLink } from "../../pod/PodLink";
 import { ownerLetter, type Owners, ownerTone } from "../owners";
 import { type ContainerChange, containerChanges, poolChanges } from "./difference";
 
@@ -44,7 +45,7 @@ export function ContainerChanges({ before, after, owners, onPoint }: Props) {
                     ) : (
                       <Swatch tone={ownerTone(slot)}>{ownerLetter(slot)}</Swatch>
                     )}
-                    {row.subject}
+                    <PodLink subject={row.subject} />
                   </span>
                 </th>
                 <td>{row.change}</td>

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import { Failure } from "../../api/Failure";
 import { listFindings } from "../../api/history";
 import { useAnswer } from "../../api/useAnswer";
+import { CodeLink } from "../../findings/CodeLink";
 import { MarkIcon } from "../../findings/MarkIcon";
 import { Prose } from "../../findings/Prose";
 import { Moment } from "../../time/Moment";
@@ -42,10 +43,10 @@ export function FindingChanges({ name, from, to, revision }: Props) {
               {opened && resolved ? "Opened and resolved" : opened ? "Opened" : "Resolved"}: {finding.title}
             </h3>
             <p class="meta">
-              {finding.severity} · <Moment at={opened ? period.from : period.to} />
+              {finding.severity} · <CodeLink code={finding.code} /> · <Moment at={opened ? period.from : period.to} />
             </p>
             <p>
-              <Prose text={finding.message} />
+              <Prose text={finding.message} subjects={finding.subjects} node={finding.node} />
             </p>
           </li>
         ))}

@@ -3,6 +3,7 @@ import { memo } from "preact/compat";
 import { Swatch } from "../../cpus/Legend";
 import { isOpen, type Mark } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
+import { PodLink, podOf } from "../../pod/PodLink";
 import { Unknown } from "../../ui/Unknown";
 import { ownerLetter, ownerTone } from "../owners";
 import { focusHandlers, type Point } from "../useFocus";
@@ -11,6 +12,7 @@ import { CpuList } from "./CpuList";
 import type { Row } from "./rows";
 
 interface Props {
+  node: string;
   row: Row;
   slot: number | undefined;
   withAsked: boolean;
@@ -19,7 +21,7 @@ interface Props {
   point: Point;
 }
 
-export const ContainerRow = memo(function ContainerRow({ row, slot, withAsked, lit, selected, point }: Props) {
+export const ContainerRow = memo(function ContainerRow({ node, row, slot, withAsked, lit, selected, point }: Props) {
   const { container, findings, mark } = row;
   const { subject, usage, kind, workload } = container;
   const notes = new Map<string, Mark>(
@@ -49,7 +51,14 @@ export const ContainerRow = memo(function ContainerRow({ row, slot, withAsked, l
             </>
           )}
         </button>
-        {workload && <p class="workload">{workload}</p>}
+        {podOf(subject) && (
+          <p class="workload">
+            {workload && `${workload} · `}
+            <PodLink subject={subject} node={node}>
+              Verdict
+            </PodLink>
+          </p>
+        )}
         {[...notes].map(([text, noteMark]) => (
           <p key={text} class="row-note" data-mark={noteMark}>
             <MarkIcon mark={noteMark} /> {text}

@@ -34,6 +34,7 @@ export function ContainerTable({ node, owners, lit, selected, point }: Props) {
     <ContainerRow
       key={row.key}
       row={row}
+      node={node.name}
       slot={isHolder(row.container) ? owners.get(row.container.subject) : undefined}
       withAsked={withAsked}
       lit={isLit(row)}

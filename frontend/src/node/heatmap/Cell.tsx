@@ -4,6 +4,7 @@ import { MarkIcon } from "../../findings/MarkIcon";
 import { type CpuFacts, cpuLabel } from "../cpuFacts";
 import { ownerLetter } from "../owners";
 import { focusHandlers, type Point } from "../useFocus";
+import { type Overlay, OVERLAYS, overlayTag } from "./noise";
 import { cellTone, type NodeMode } from "./tones";
 
 interface Props {
@@ -14,18 +15,21 @@ interface Props {
   lit: boolean;
   selected: boolean;
   changed: boolean;
+  overlay: Overlay | null;
   tabStop: boolean;
   point: Point;
 }
 
 export const Cell = memo(function Cell(props: Props) {
-  const { facts, mode, percent, slot, lit, selected, changed, tabStop, point } = props;
+  const { facts, mode, percent, slot, lit, selected, changed, overlay, tabStop, point } = props;
+  const tag = overlay && overlayTag(facts, overlay);
+  const overlaid = overlay && tag ? `, ${OVERLAYS[overlay].toLowerCase()}: ${tag}` : "";
   return (
     <button
       type="button"
       class="cell"
       tabIndex={tabStop ? 0 : -1}
-      aria-label={cpuLabel(facts, percent) + (changed ? ", changed hands" : "")}
+      aria-label={cpuLabel(facts, percent) + (changed ? ", changed hands" : "") + overlaid}
       aria-pressed={selected}
       data-cpu={facts.cpu}
       data-tone={cellTone(facts, mode, percent, slot)}
@@ -52,6 +56,7 @@ export const Cell = memo(function Cell(props: Props) {
       )}
       {facts.promisedTo.length > 0 && <i class="baseline" />}
       {changed && <i class="changed" />}
+      {tag && <span class="overlay-tag">{tag}</span>}
       {facts.mark && <MarkIcon mark={facts.mark} />}
     </button>
   );

@@ -13,6 +13,7 @@ import { isSame, type Point } from "../useFocus";
 import { moveWithArrows } from "./arrowKeys";
 import { Cell } from "./Cell";
 import { type Drawing, Frames } from "./Frames";
+import type { Overlay } from "./noise";
 import { cellSize, planMap } from "./plan";
 import type { NodeMode } from "./tones";
 
@@ -30,9 +31,10 @@ interface Props {
   point: Point;
   /** In a comparison, the CPUs that changed hands. */
   changed?: ReadonlySet<number>;
+  overlay?: Overlay | null;
 }
 
-export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current, point, changed }: Props) {
+export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current, point, changed, overlay }: Props) {
   const [element, width] = useWidth<HTMLDivElement>();
   const rows = useMemo(() => planMap(node.layout, width, cellSize(cpus.size)), [node.layout, width, cpus.size]);
   const cellWidth = Math.min(...rows.map(({ plan }) => plan.cellWidth));
@@ -56,6 +58,7 @@ export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current
             lit={lit?.cpus.has(cpu) ?? false}
             selected={isSame(selected, "cpu", String(cpu))}
             changed={changed?.has(cpu) ?? false}
+            overlay={overlay ?? null}
             tabStop={cpu === tabStop}
             point={point}
           />

@@ -14,10 +14,12 @@ interface Props {
   pools: Pool[];
   mode: NodeMode;
   load: Load | undefined;
+  /** What the tags of an overlay mean. */
+  overlay?: string | null;
 }
 
 /** Explains only what is on this map. */
-export function HeatmapLegend({ cpus, pools, mode, load }: Props) {
+export function HeatmapLegend({ cpus, pools, mode, load, overlay }: Props) {
   const hasLoad = Boolean(load?.known);
   const roles = new Set(cpus.map((facts) => facts.role));
   const marks = new Set(cpus.map((facts) => facts.mark));
@@ -77,6 +79,11 @@ export function HeatmapLegend({ cpus, pools, mode, load }: Props) {
         {hasLoad ? "load" : "load unknown"}
         {load?.stepSeconds && `, mean of ${formatDuration(load.stepSeconds)}`}
       </li>
+      {overlay && (
+        <li>
+          <span class="overlay-tag">n</span> {overlay}
+        </li>
+      )}
     </Legend>
   );
 }

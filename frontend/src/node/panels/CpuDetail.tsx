@@ -2,10 +2,13 @@ import type { Container, TrackedNode, Topology } from "../../api/types";
 import { formatCpus, hasCpu, parseCpus } from "../../cpus/cpuset";
 import { isNote, isOpen, markFor } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
+import { PodLink } from "../../pod/PodLink";
 import { formatNumber, plural } from "../../ui/format";
+import { Some } from "../../ui/Some";
 import { Unknown } from "../../ui/Unknown";
 import { allowedCpus } from "../containers/agreement";
 import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
+import { describeInterrupt, describeTask } from "../heatmap/noise";
 
 const MOST_NAMED = 4;
 
@@ -32,7 +35,7 @@ export function CpuDetail({ node, topology, facts, percent }: Props) {
         <dd>{core ? formatCpus(parseCpus(core.cpus).filter((other) => other !== cpu)) || "none" : <Unknown />}</dd>
         <dt>Declared for</dt>
         <dd>
-          <DeclaredFor facts={facts} />
+          <DeclaredFor node={node.name} facts={facts} />
         </dd>
         {facts.promisedTo.length > 0 && (
           <>
@@ -46,6 +49,18 @@ export function CpuDetail({ node, topology, facts, percent }: Props) {
         </dd>
         <dt>Load</dt>
         <dd>{percent === null ? <Unknown /> : `${percent}%`}</dd>
+        <dt>Interrupts</dt>
+        <dd>
+          <Some items={node.interrupts && facts.interrupts} most={3}>
+            {describeInterrupt}
+          </Some>
+        </dd>
+        <dt>Host tasks</dt>
+        <dd>
+          <Some items={node.host_tasks && facts.host_tasks} most={3}>
+            {describeTask}
+          </Some>
+        </dd>
       </dl>
     </section>
   );
@@ -60,7 +75,7 @@ function place(topology: Topology, cpu: number): string {
 
 const DECLARED_FOR = { reserved: "the system", shared: "a shared pool", mixed: "the mixed pool" };
 
-function DeclaredFor({ facts: { holders, role } }: { facts: CpuFacts }) {
+function DeclaredFor({ node, facts: { holders, role } }: { node: string; facts: CpuFacts }) {
   if (role === "unknown") return <Unknown />;
   if (role === "reserved" || role === "shared" || role === "mixed") return <>{DECLARED_FOR[role]}</>;
   if (holders.length === 0) return <>no one</>;
@@ -68,7 +83,8 @@ function DeclaredFor({ facts: { holders, role } }: { facts: CpuFacts }) {
     <ul>
       {holders.map((holder) => (
         <li key={holder.subject}>
-          {holder.subject} {holder.running === false && <span class="muted">(not running)</span>}
+          <PodLink subject={holder.subject} node={node} />{" "}
+          {holder.running === false && <span class="muted">(not running)</span>}
         </li>
       ))}
     </ul>
@@ -98,7 +114,7 @@ function Allowed({ node, facts }: { node: TrackedNode; facts: CpuFacts }) {
         const mark = markOf(container);
         return (
           <li key={container.id} data-mark={mark}>
-            {mark && <MarkIcon mark={mark} />} {container.subject}
+            {mark && <MarkIcon mark={mark} />} <PodLink subject={container.subject} node={node.name} />
           </li>
         );
       })}

@@ -1,42 +1,48 @@
 import type { TrackedFinding } from "../../api/types";
-import { isNote, isOpen, isPending, worstFirst } from "../../findings/findings";
+import { FindingBody } from "../../findings/FindingBody";
+import { isAccepted, isNote, isOpen, isPending, worstFirst } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
-import { Prose } from "../../findings/Prose";
-import { Age } from "../../live/Age";
-import { Command } from "../../ui/Command";
+import { Link } from "../../routing/Link";
+import { findingsUrl } from "../../routing/routes";
 import { formatDuration, plural } from "../../ui/format";
 import type { Focus } from "../focus";
 import { focusHandlers, isSame, type Point } from "../useFocus";
 
 interface Props {
+  node: string;
   findings: TrackedFinding[];
   /** Whether some rule lacked its input, which makes "no findings" a weaker claim. */
   incomplete: boolean;
-  selected: Focus | null;
-  point: Point;
+  /** Given where a map lights up for a finding. */
+  selected?: Focus | null;
+  point?: Point;
 }
 
-export function Findings({ findings, incomplete, selected, point }: Props) {
+export function Findings({ node, findings, incomplete, selected = null, point }: Props) {
   const listed = worstFirst(findings.filter(isOpen));
   const open = listed.filter((finding) => !isNote(finding));
   const notes = listed.length - open.length;
+  const accepted = findings.filter(isAccepted);
+  const isQuiet = notes + accepted.length > 0;
   const pending = findings.filter(isPending);
   return (
     <section class="card" aria-label="Findings">
       <h2>
         Findings {open.length > 0 && <span class="muted">· {open.length} open</span>}{" "}
-        {notes > 0 && <span class="muted">· {plural(notes, "note")}</span>}
+        {notes > 0 && <span class="muted">· {plural(notes, "note")}</span>}{" "}
+        {accepted.length > 0 && <span class="muted">· {accepted.length} accepted</span>}
       </h2>
       <ul class="findings">
         {open.length === 0 &&
           (incomplete ? (
-            <li>{notes ? "No alarms" : "None open"} among what could be checked.</li>
+            <li>{isQuiet ? "No alarms" : "None open"} among what could be checked.</li>
           ) : (
-            <li class="all-clear">{notes ? "No alarms." : "No open findings."}</li>
+            <li class="all-clear">{isQuiet ? "No alarms." : "No open findings."}</li>
           ))}
-        {listed.map((finding) => (
+        {[...listed, ...accepted].map((finding) => (
           <OpenFinding
             key={finding.id}
+            node={node}
             finding={finding}
             selected={isSame(selected, "finding", finding.id)}
             point={point}
@@ -44,30 +50,40 @@ export function Findings({ findings, incomplete, selected, point }: Props) {
         ))}
         {pending.length > 0 && <Settling findings={pending} />}
       </ul>
+      {listed.length + accepted.length > 0 && (
+        <Link class="to-incidents" href={findingsUrl({ node })}>
+          See causes, or accept
+        </Link>
+      )}
     </section>
   );
 }
 
-function OpenFinding({ finding, selected, point }: { finding: TrackedFinding; selected: boolean; point: Point }) {
-  const { onClick, ...pointing } = focusHandlers({ kind: "finding", id: finding.id }, selected, point);
+interface OpenProps {
+  node: string;
+  finding: TrackedFinding;
+  selected: boolean;
+  point: Point | undefined;
+}
+
+function OpenFinding({ node, finding, selected, point }: OpenProps) {
+  const { onClick, ...pointing } = point
+    ? focusHandlers({ kind: "finding", id: finding.id }, selected, point)
+    : { onClick: undefined };
+  const mark = finding.acceptance ? "accepted" : finding.severity;
   return (
-    <li class="finding" data-mark={finding.severity} data-code={finding.code} {...pointing}>
+    <li class="finding" data-mark={mark} data-code={finding.code} {...pointing}>
       <h3>
-        <MarkIcon mark={finding.severity} />
-        <button type="button" aria-pressed={selected} onClick={onClick}>
-          {finding.title}
-        </button>
+        <MarkIcon mark={mark} />
+        {onClick ? (
+          <button type="button" aria-pressed={selected} onClick={onClick}>
+            {finding.title}
+          </button>
+        ) : (
+          finding.title
+        )}
       </h3>
-      <p class="meta">
-        {isNote(finding) ? "note" : finding.severity} · {finding.code} · for <Age since={Date.parse(finding.since)} />
-      </p>
-      <p>
-        <Prose text={finding.message} />
-      </p>
-      <p class="remedy">
-        <b>What to do.</b> {finding.remedy}
-      </p>
-      {finding.confirm && <Command label="Confirm with" text={finding.confirm} />}
+      <FindingBody finding={finding} node={node} />
     </li>
   );
 }

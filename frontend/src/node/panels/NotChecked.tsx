@@ -1,4 +1,6 @@
 import type { Unchecked } from "../../api/types";
+import { CodeLinks } from "../../findings/CodeLink";
+import { Prose } from "../../findings/Prose";
 import { plural } from "../../ui/format";
 
 export function NotChecked({ unchecked }: { unchecked: Unchecked[] }) {
@@ -22,11 +24,13 @@ function Reason({ reason, rules }: { reason: string; rules: Unchecked[] }) {
   return (
     <li>
       <p class="reason">{reason}</p>
-      <small class="muted">{rules.map(({ code }) => code).join(", ")}</small>
+      <small class="muted">
+        <CodeLinks codes={[...new Set(rules.map(({ code }) => code))]} />
+      </small>
       {subjects.length > 0 && (
         <details class="muted">
           <summary>for {plural(subjects.length, "container")}</summary>
-          {subjects.join(", ")}
+          <Prose text={subjects.join(", ")} subjects={subjects} />
         </details>
       )}
     </li>

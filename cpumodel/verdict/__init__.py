@@ -1,0 +1,1 @@
+"""Is a pod pinned, is it alone, and if not, why?"""

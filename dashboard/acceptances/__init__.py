@@ -1,0 +1,1 @@
+"""Findings that an operator has accepted for a while."""

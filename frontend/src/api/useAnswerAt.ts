@@ -1,0 +1,44 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+
+import { dashboardTime } from "../live/clock";
+import { rfc3339 } from "../time/moments";
+import { type Answer, useAnswer } from "./useAnswer";
+
+export type AskAt<T> = (at: string | undefined, signal: AbortSignal) => Promise<T>;
+
+/** An answer with the moment that it is about, which is null for the present, and when it arrived. */
+export interface Dated<T> {
+  at: number | null;
+  receivedAt: number;
+  data: T;
+}
+
+/** For what the feed does not carry. While live, it asks again every `everyMs`, as long as the tab can be seen. */
+export function useAnswerAt<T>(
+  ask: AskAt<T> | null,
+  at: number | null,
+  everyMs: number,
+  revision = "",
+): Answer<Dated<T>> {
+  const [ticks, setTicks] = useState(0);
+  useEffect(() => {
+    if (at !== null) return;
+    const tick = () => document.hidden || setTicks((count) => count + 1);
+    const timer = setInterval(tick, everyMs);
+    document.addEventListener("visibilitychange", tick);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener("visibilitychange", tick);
+    };
+  }, [at, everyMs]);
+  const dated = useMemo(
+    () =>
+      ask &&
+      (async (signal: AbortSignal) => {
+        const data = await ask(at === null ? undefined : rfc3339(at), signal);
+        return { at, receivedAt: dashboardTime(), data };
+      }),
+    [ask, at],
+  );
+  return useAnswer(dated, at === null ? `${ticks} ${revision}` : "");
+}

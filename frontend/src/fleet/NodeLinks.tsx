@@ -1,0 +1,26 @@
+import { Link } from "../routing/Link";
+import { nodeUrl } from "../routing/routes";
+import { Some } from "../ui/Some";
+import { SimulatedTag } from "./SimulatedTag";
+
+interface Named {
+  node: string;
+  simulated: boolean;
+}
+
+export function NodeLink({ node, simulated }: Named) {
+  return (
+    <Link class="node-link" href={nodeUrl(node)}>
+      {node}
+      {simulated && <SimulatedTag />}
+    </Link>
+  );
+}
+
+export function NodeLinks({ nodes, most }: { nodes: readonly Named[]; most?: number }) {
+  return (
+    <Some items={nodes} most={most} class="node-links">
+      {({ node, simulated }) => <NodeLink node={node} simulated={simulated} />}
+    </Some>
+  );
+}
