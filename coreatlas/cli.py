@@ -19,6 +19,7 @@ _COMMANDS = {
     "capture": "save what inspect reads, for a bug report",
     "get": "ask a dashboard about nodes, assignments, findings and more",
     "explain": "say what a kind of finding means, and how to fix it",
+    "fit": "would a pod be admitted, and on which CPUs",
     "check": "validate an OpenShift PerformanceProfile",
     "watch-cluster": "follow the Kubernetes API, as a process of its own",
     "simulate": "stream a simulated fleet to a dashboard",

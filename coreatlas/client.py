@@ -27,6 +27,9 @@ from cpumodel.answers import (
 )
 from cpumodel.codec import from_json
 from cpumodel.cpuset import CpuSet
+from cpumodel.fit.answers import FitAnswer
+from cpumodel.fit.capacity import Headroom
+from cpumodel.fit.waste import Waste
 from cpumodel.incidents import Incident
 from cpumodel.outliers import Outlier
 from cpumodel.preflight import Preflight
@@ -43,6 +46,8 @@ __all__ = [
     "CpuHours",
     "CpuSet",
     "Event",
+    "FitAnswer",
+    "Headroom",
     "Incident",
     "NodeFinding",
     "NodePool",
@@ -54,6 +59,7 @@ __all__ = [
     "TrackedPod",
     "UncheckedRules",
     "UsageSeries",
+    "Waste",
 ]
 
 T = TypeVar("T")
@@ -255,6 +261,45 @@ class Client:
         selector: str | None = None,
     ) -> Iterator[Outlier]:
         return self._list("outliers/", _Page[Outlier], locals())
+
+    def fit(
+        self,
+        *,
+        cpus: int | None = None,
+        manifest: str | None = None,
+        workload: str | None = None,
+        selector: str | None = None,
+        node: str | None = None,
+        at: Time | None = None,
+    ) -> FitAnswer:
+        """Give `cpus`, or the text of a `manifest`."""
+        question = _query({**locals(), "at": None})
+        return self._decoded(self._request("fit/", _query({"at": at}), "POST", question), FitAnswer)
+
+    def capacity(
+        self,
+        *,
+        at: Time | None = None,
+        start: Time | None = None,
+        per: str | None = None,
+        group_by: str | None = None,
+        size: int | None = None,
+        node: str | None = None,
+        selector: str | None = None,
+    ) -> Iterator[Headroom]:
+        return self._list("capacity/", _Page[Headroom], locals())
+
+    def waste(
+        self,
+        *,
+        at: Time | None = None,
+        start: Time | None = None,
+        group_by: str | None = None,
+        node: str | None = None,
+        namespace: str | None = None,
+        selector: str | None = None,
+    ) -> list[Waste]:
+        return self._get("waste/", _Page[Waste], _query(locals())).results
 
     def events(
         self,

@@ -18,11 +18,20 @@ class CommandError(Exception):
     """Bad input. The message names the cause."""
 
 
+class _Setting(argparse.Action):
+    """Also notes in `flags` that the value was typed, and is not a variable's or the default."""
+
+    def __call__(self, _parser: object, options: argparse.Namespace, value: object, flag: str | None = None) -> None:
+        setattr(options, self.dest, value)
+        options.flags |= {flag}
+
+
 def add_setting(parser: argparse.ArgumentParser, flag: str, help: str, required: bool = False, **details: Any) -> None:
     variable = _variable(flag)
     default = os.environ.get(variable, "").strip() or details.pop("default", None)
     details.update(default=default, required=required and default is None)
-    parser.add_argument(flag, help=f"{help} [{variable}]", **details)
+    parser.add_argument(flag, action=_Setting, help=f"{help} [{variable}]", **details)
+    parser.set_defaults(flags=frozenset())
 
 
 def add_switch(parser: argparse.ArgumentParser, flag: str, help: str) -> None:
@@ -41,8 +50,8 @@ def add_node_name(parser: argparse.ArgumentParser) -> None:
     add_setting(parser, "--node", "the node's name; default its host name", type=_node_name, metavar="NAME")
 
 
-def add_server(parser: argparse.ArgumentParser) -> None:
-    add_setting(parser, "--server", "the dashboard's http(s) address", required=True, type=_server_url, metavar="URL")
+def add_server(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    add_setting(parser, "--server", "the dashboard's http(s) address", required, type=_server_url, metavar="URL")
     add_setting(parser, "--token-file", "a file that holds the token; without it, COREATLAS_TOKEN", metavar="FILE")
 
 

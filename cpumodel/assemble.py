@@ -47,7 +47,7 @@ def build_document(
         managers=state.managers,
         grants_known=bool(state.managers) and not state.blockers,
         pools=state.pools,
-        capacity=_total_capacity(state.pools),
+        capacity=total_capacity(state.pools),
         containers=sorted(containers, key=lambda container: container.subject),
         findings=sorted((r for r in results if isinstance(r, Finding) and r.holds_at(observed_at)), key=worst_first),
         unchecked=list({to_json(r): r for r in results if isinstance(r, Unchecked)}.values()),
@@ -87,7 +87,7 @@ def worst_first(finding: Finding) -> tuple[int, str, list[str]]:
     return -severity_rank(finding.severity), finding.code, finding.subjects
 
 
-def _total_capacity(pools: list[Pool]) -> Capacity | None:
+def total_capacity(pools: list[Pool]) -> Capacity | None:
     parts = [pool.capacity for pool in pools if pool.capacity]
     if not parts:
         return None

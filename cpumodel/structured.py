@@ -8,7 +8,19 @@ import yaml
 
 _TOO_DEEP = "it is nested too deeply"
 _MAX_DEPTH = 64
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # The base loaders construct no objects.
+_BASE: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # The base loaders construct no objects.
+
+
+class _Loader(_BASE):  # type: ignore[misc]
+    """Adds YAML's merge key, which kubectl follows too."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[str, Any]:
+        own: dict[str, Any] = super().construct_mapping(node, deep)
+        merged = own["<<"] if isinstance(own.get("<<"), list) else [own.get("<<")]
+        if not all(isinstance(mapping, dict) for mapping in merged):
+            return own
+        del own["<<"]
+        return {key: value for mapping in (*reversed(merged), own) for key, value in mapping.items()}
 
 
 def decode_text(data: bytes) -> str:
@@ -38,7 +50,7 @@ def parse_documents(text: str, max_values: int | None = None) -> list[Any]:
         pass
     try:
         _check_shape(text, max_values)
-        return [document for document in yaml.load_all(text, _LOADER) if document]
+        return [document for document in yaml.load_all(text, _Loader) if document]
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise ValueError(f"it is not valid YAML or JSON ({line}{error.problem})") from error
@@ -54,7 +66,7 @@ def _check_shape(text: str, max_values: int | None) -> None:
     open_collections: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}
     values = 0
-    for event in yaml.parse(text, _LOADER):
+    for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.CollectionStartEvent):
             open_collections.append((event.anchor, values))
         elif isinstance(event, yaml.CollectionEndEvent):

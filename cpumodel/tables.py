@@ -14,14 +14,14 @@ _CAPACITY = ("capacity.total", "capacity.held", "capacity.free", "capacity.free_
 CSV_COLUMNS: dict[str, Sequence[str]] = {
     "nodes": (
         *("name", "observed_at", "simulated", "in_gap", "severity", "online", "managers.name", "managers.policy"),
-        *(*_CAPACITY, "findings.code"),
+        *(*_CAPACITY, "findings.code", "capacity.largest_fit"),
     ),
     "assignments": (
         *("node", "simulated", "start", "end", "ended_by_gap", "namespace", "pod", "name", "pod_uid", "id", "running"),
         *("qos", "manager", "pool", "exclusive", "follows_pool", "asked", "declared", "enforced", "affinity"),
         *("workload", "admitted", "baseline"),
     ),
-    "pools": ("node", "simulated", "manager", "name", "role", "cpus", "since", *_CAPACITY),
+    "pools": ("node", "simulated", "manager", "name", "role", "cpus", "since", *_CAPACITY, "capacity.largest_fit"),
     "findings": (
         *("id", "node", "simulated", "code", "severity", "state", "since", "opened_at", "resolved_at"),
         *("cpus", "subjects", "message", "remedy", "docs_url"),
@@ -55,6 +55,14 @@ CSV_COLUMNS: dict[str, Sequence[str]] = {
         "message",
         "gained",
         "lost",
+    ),
+    "capacity": (
+        *("group", "node", "manager", "pool", "simulated", "nodes", "unknown_nodes", "total", "held", "free"),
+        *("free_cores", "largest_fit", "size", "room", "trend.cpus_per_day", "trend.runs_out_at", "trend.note"),
+    ),
+    "waste": (
+        *("namespace", "workload", "simulated", "held", "idle", "stale", "stranded", "sufficient", "unjudged"),
+        "grants.subject",
     ),
     "cpu-hours": ("namespace", "simulated", "cpu_hours", "workload"),
 }

@@ -21,6 +21,8 @@ _TABLE_COLUMNS: dict[str, Sequence[str]] = {
     "pod": (),
     "assignments": ("node", "subject", "exclusive", "declared", "enforced", "start", "end"),
     "pools": ("node", "manager", "name", "role", "cpus", "capacity.free"),
+    "capacity": ("group", "node", "pool", "total", "free", "free_cores", "largest_fit", "room", "trend.runs_out_at"),
+    "waste": ("namespace", "workload", "held", "idle", "stale", "stranded", "sufficient", "unjudged"),
     "findings": ("node", "severity", "code", "state", "since", "acceptance.accepted_by", "message"),
     "incidents": ("severity", "code", "state", "workload", "first_seen", "last_seen", "nodes", "message"),
     "unchecked": ("node", "reason", "codes"),

@@ -1,25 +1,18 @@
-import os
-import sys
 from argparse import ArgumentParser, Namespace
 
-from coreatlas.object_files import add_objects, read_objects
-from coreatlas.options import CommandError, add_node_name, pod_name
+from coreatlas.local_node import add_local_node, read_local_node
+from coreatlas.options import CommandError, pod_name
 from coreatlas.output import print_json, print_node, print_preflight, print_verdict
-from coreatlas.roots import add_root, open_root
 from cpumodel.assemble import build_document
 from cpumodel.document import SEVERITIES, Finding, NodeDocument, severity_rank
 from cpumodel.objects import ClusterObjects
 from cpumodel.preflight import CODES, preflight
 from cpumodel.verdict.judge import judge_pod
-from nodeagent.readers.hostname import as_node_name, read_node_name
 from nodeagent.sampling import CounterSampler
-from nodeagent.scanner import Scanner
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_root(parser)
-    add_node_name(parser)
-    add_objects(parser)
+    add_local_node(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", dest="form", action="store_const", const="json", help="print the node document")
     form.add_argument("--svg", dest="form", action="store_const", const="svg", help="print a picture")
@@ -32,17 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.form == "svg" and (options.pod or options.preflight):
         raise CommandError("--svg draws the node, and does not go with --pod or --preflight")
-    root, observed_at = open_root(options.root)
-    objects = read_objects(options.objects)
-    scan = Scanner(root).scan()
+    name, observed_at, scan, of_node = read_local_node(options)
     if options.fail_on and not options.objects and all(source.status == "absent" for source in scan.report.sources):
         raise CommandError(f"{options.root} holds none of a node's files, so --fail-on has nothing to check")
-    only_node = objects.node_names[0] if len(objects.node_names) == 1 else None
-    file_name = os.path.basename(os.path.abspath(options.root)).partition(".tar")[0]
-    name = options.node or only_node or read_node_name(root) or as_node_name(file_name) or "node"
-    of_node = objects.of_node(name)
-    if objects.trimmed.get("pods") and not of_node.pods:
-        print(f"coreatlas: none of the pods given is on the node {name}; --node names another", file=sys.stderr)
     counters = CounterSampler().sample(scan.counters, 0)
     document = build_document(name, observed_at, scan.report, counters, objects=of_node, is_single_moment=True)
     worst = max((severity_rank(finding.severity) for finding in _show(document, of_node, options)), default=0)

@@ -48,7 +48,7 @@ class AskedPod(Struct, frozen=True):
     containers: list[AskedContainer]
 
 
-class Move(Struct, frozen=True, kw_only=True):
+class PodMove(Struct, frozen=True, kw_only=True):
     """A pod to recreate, the exclusive CPUs that it gives up, and where it would fit."""
 
     namespace: str
@@ -64,7 +64,7 @@ class Advice(Struct, frozen=True, kw_only=True):
 
     node: str | None
     message: str
-    moves: list[Move] = []
+    moves: list[PodMove] = []
     containers: list[ContainerFit] = []
     unchecked: list[str] = []
     is_cut_short: bool

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, takewhile
 
 from cpumodel.cpuset import CpuSet
-from cpumodel.fit.answers import Advice, Move, NodeFit
+from cpumodel.fit.answers import Advice, NodeFit, PodMove
 from cpumodel.fit.demand import Demand
 from cpumodel.fit.nodes import fit_on, why_kept_off
 from cpumodel.fit.pinning import exclusive_cpus
@@ -37,6 +37,7 @@ class _Search:
     def __init__(self, sites: list[Site], demand: Demand, steps: int) -> None:
         self._sites = sorted(sites, key=lambda site: (-_free(site), site.name))
         self._demand, self._needed, self._steps = demand, exclusive_cpus(demand.pod), steps
+        self._lacking = self._needed - sum(map(_free, sites))
         self.size = 1
 
     def smallest(self) -> Advice:
@@ -44,7 +45,8 @@ class _Search:
         if not hopeful:
             message = "No move makes room: even with every movable pod gone, no kubelet would admit it."
             return Advice(node=None, message=message, is_cut_short=False)
-        for self.size in range(1, max(len(tenants) for _, tenants in hopeful) + 1):
+        hopeful = [(site, tenants) for site, tenants in hopeful if _stranded(tenants) >= self._lacking]
+        for self.size in range(1, max((len(tenants) for _, tenants in hopeful), default=0) + 1):
             for site, tenants in hopeful:
                 for leaving in combinations(tenants, self.size):
                     if advice := self._after(site, leaving):
@@ -107,6 +109,11 @@ def _free(site: Site) -> int:
     return len(site.kubelet.free) if site.kubelet else 0
 
 
+def _stranded(tenants: Sequence[Tenant]) -> int:
+    """Moving pods makes no new CPUs, but for those that they held beyond their need."""
+    return sum(max(0, len(tenant.cpus) - exclusive_cpus(tenant.pod)) for tenant in tenants)
+
+
 def _without(site: Site, tenants: Sequence[Tenant]) -> Site:
     for tenant in tenants:
         site = site.without(tenant)
@@ -119,7 +126,7 @@ def _cpus_of(fit: NodeFit) -> CpuSet:
 
 def _advice(fit: NodeFit, placed: list[tuple[Tenant, NodeFit]]) -> Advice:
     moves = [
-        Move(
+        PodMove(
             namespace=tenant.pod.namespace,
             pod=tenant.pod.name,
             workload=tenant.pod.workload or None,

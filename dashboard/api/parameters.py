@@ -1,7 +1,7 @@
 """Query parameters. An unknown one or a bad value is a 400 that names it."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -10,9 +10,9 @@ from rest_framework.request import Request
 
 from cpumodel.limits import MAX_CPUS
 from cpumodel.managers import MANAGER_NAMES
-from cpumodel.moments import LAST_MOMENT
+from cpumodel.moments import DAY, LAST_MOMENT
 from cpumodel.selector import Requirement, parse_selector
-from cpumodel.text import printable
+from cpumodel.text import counted, printable
 from cpumodel.times import parse_step_seconds, parse_time
 from dashboard.api.paging import DEFAULT_LIMIT, MAX_LIMIT
 from dashboard.queries.common import Period
@@ -43,7 +43,9 @@ class Step(serializers.Field[int, str, str, Any]):
 
 @extend_schema_field({"type": "string", "maxLength": 1000, "examples": ["pool=ran,zone in (a,b)"]})
 class Selector(serializers.Field[list[Requirement], str, str, Any]):
-    def to_internal_value(self, data: str) -> list[Requirement]:
+    def to_internal_value(self, data: object) -> list[Requirement]:
+        if not isinstance(data, str):
+            raise ValidationError("Give it as text, such as pool=ran.")
         try:
             return parse_selector(data)
         except ValueError as error:
@@ -126,6 +128,26 @@ class PeriodQuery(Query):
 
     def bounds(self, start: int | None, end: int | None) -> tuple[int, int]:
         return start or 0, LAST_MOMENT if end is None else end
+
+
+class WindowQuery(AtQuery):
+    """A moment, and the time before it that the answer looks back on. Gives `at`, and `window` as a period."""
+
+    usual_window_ms: ClassVar[int]
+
+    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
+        start = Time(f"The window's start; {counted(self.usual_window_ms // DAY, 'day')} before its end by default.")
+        return {**super().get_fields(), "from": start, "to": Time("The window's end, which is the same as `at`.")}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "to" in attrs and "at" in attrs:
+            raise ValidationError({"at": ["Give at or to, not both."]})
+        at = self.validate_at(attrs.pop("to")) if "to" in attrs else attrs.get("at")
+        end = self.context["now"] if at is None else at
+        start = attrs.pop("from", end - self.usual_window_ms)
+        if start >= end:
+            raise ValidationError({"from": ["The window must start before it ends."]})
+        return {**attrs, "at": at, "window": Period(start, end)}
 
 
 class TableQuery(Query):

@@ -25,6 +25,7 @@ _FIELD_ERRORS = {
     },
 }
 TEXT = {"type": "string"}
+_schemas: dict[str, Any] = {}
 
 
 class Problem(msgspec.Struct):
@@ -97,6 +98,8 @@ class StructExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-ca
                 field.pop("default", None)
                 if field.pop("maxLength", None):
                     del field["pattern"]
+            if _schemas.setdefault(name, schema) != schema:
+                raise TypeError(f"two structs are called {name}, and the schema would describe only one")
             if name != self.target.__name__:
                 component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)  # type: ignore[no-untyped-call]
                 auto_schema.registry.register_on_missing(component)

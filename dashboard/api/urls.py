@@ -3,9 +3,11 @@ from django.urls import path
 from dashboard.api.views import (
     acceptances,
     assignments,
+    capacity,
     cpu_hours,
     events,
     findings,
+    fit,
     incidents,
     nodes,
     pods,
@@ -14,6 +16,7 @@ from dashboard.api.views import (
     session,
     surveys,
     usage,
+    waste,
 )
 
 urlpatterns = [
@@ -26,6 +29,9 @@ urlpatterns = [
     path("pods/<str:namespace>/<str:name>/", pods.PodDetail.as_view()),
     path("assignments/", assignments.AssignmentList.as_view()),
     path("pools/", pools.PoolList.as_view()),
+    path("fit/", fit.FitView.as_view()),
+    path("capacity/", capacity.CapacityList.as_view()),
+    path("waste/", waste.WasteList.as_view()),
     path("findings/", findings.FindingList.as_view()),
     path("incidents/", incidents.IncidentList.as_view()),
     path("unchecked/", surveys.UncheckedList.as_view()),

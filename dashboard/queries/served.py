@@ -11,6 +11,7 @@ from cpumodel.document import Severity, TrackedFinding, TrackedNode, severity_ra
 from cpumodel.summary import NodeSummary
 from dashboard.history.documents import summary_json
 from dashboard.history.models import Node
+from dashboard.queries.elsewhere import remedy_with_alternatives
 
 
 class _Findings(msgspec.Struct):
@@ -19,7 +20,7 @@ class _Findings(msgspec.Struct):
 
 def served_finding(node: str, finding: TrackedFinding, accepted: InForce) -> ServedFinding:
     return ServedFinding(
-        **asdict(finding),
+        **{**asdict(finding), "remedy": remedy_with_alternatives(node, finding)},
         docs_url=f"{settings.PUBLIC_URL or ''}/docs/findings/{finding.code}",
         acceptance=None if finding.state == "resolved" else accepted.covering(node, finding),
     )

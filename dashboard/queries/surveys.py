@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cpumodel.answers import UncheckedRules
 from cpumodel.assemble import build_document
 from cpumodel.document import Unchecked
-from cpumodel.moments import LAST_MOMENT, to_datetime
+from cpumodel.moments import to_datetime
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.outliers import Member, Outlier, find_outliers
 from cpumodel.preflight import Preflight, outdated, preflight
@@ -19,9 +19,7 @@ from cpumodel.timeline import GAP_MS
 from cpumodel.traits import traits_of
 from dashboard.history.models import ObjectsVersion, Report
 from dashboard.history.packing import unpack
-from dashboard.queries.common import matching
-from dashboard.queries.labels import selected_nodes
-from dashboard.queries.nodes import as_of, find_nodes
+from dashboard.queries.states import chosen_nodes
 
 _PER_QUERY = 200
 
@@ -81,9 +79,7 @@ def unchecked_rules(
 def _survey(
     now: int, at: int | None, selector: Sequence[Requirement] | None, name: str | None = None
 ) -> Iterator[_Surveyed]:
-    rows = as_of(find_nodes(), LAST_MOMENT).exclude(report_id=None) if at is None else find_nodes(at)
-    rows = rows.filter(pk__in=selected_nodes(selector, at)) if selector else rows
-    nodes = list(matching(rows, name=name).defer("summary"))
+    nodes = list(chosen_nodes(at, selector, name))
     moment = now if at is None else at
     for first in range(0, len(nodes), _PER_QUERY):
         some = nodes[first : first + _PER_QUERY]

@@ -14,7 +14,7 @@ from dashboard.api import lists
 from tests.support.stories import MIDNIGHT, report
 
 LISTS = ["nodes/", "assignments/", "pools/", "findings/", "events/", "cpu-hours/"]
-LISTS += ["incidents/", "unchecked/", "preflight/", "outliers/"]
+LISTS += ["incidents/", "unchecked/", "preflight/", "outliers/", "capacity/", "waste/"]
 NODE_ROUTES = ["nodes/edge-07/", "nodes/edge-07/svg/", "nodes/edge-07/usage/", "nodes/edge-07/container-usage/"]
 NODE_ROUTES += ["nodes/edge-07/compare/edge-07/"]
 FAULTY = report({"telco/upf/app": "1,9"}, ["shop/web/app"], enforced={"telco/upf/app": "1"})

@@ -115,6 +115,10 @@ class Server:
         url = f"{self.url}/api/v1/{path}"
         return httpx.get(url, params=parameters or None, headers=headers, timeout=60, trust_env=False)
 
+    def post(self, path, **body):
+        headers = {"Authorization": f"Bearer {self.token('viewer')}"}
+        return httpx.post(f"{self.url}/api/v1/{path}", json=body, headers=headers, timeout=60, trust_env=False)
+
     def node(self, name):
         """The node's document, or an empty dict while there is none."""
         reply = self.get(f"nodes/{name}/")

@@ -2,6 +2,8 @@
 
 from itertools import count
 
+from msgspec.structs import replace
+
 from cpumodel import wire
 from cpumodel.cpuset import CpuSet
 from cpumodel.kinds.pods import PodContainer, PodObject
@@ -40,6 +42,10 @@ def report(pinned=None, shared=(), enforced=None, finished=None):
         kubelet_config=KubeletConfig("static", reserved_cpus=CpuSet.parse("0,8")),
         sources=[Source("cgroups", "ok"), Source("kubelet-checkpoint", "ok")],
     )
+
+
+def configured(its_report, **settings):
+    return replace(its_report, kubelet_config=replace(its_report.kubelet_config, **settings))
 
 
 def upf_pod(asked, admitted, pending=None):

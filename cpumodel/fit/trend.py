@@ -1,0 +1,85 @@
+"""Free CPUs over time, and when they would run out if that went on."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import pairwise
+from statistics import correlation, linear_regression
+
+from msgspec import Struct
+
+from cpumodel.moments import DAY, HOUR, SECOND, to_datetime
+
+Series = Sequence[int | None]
+
+_FEWEST_POINTS = 12
+_SHORTEST_SPAN_MS = HOUR
+_FEWEST_FALLS = 3  # One deployment is a step, not a trend.
+_LEAST_R_SQUARED = 0.8
+_FURTHEST_SPANS = 10
+_LEAST_PRESENT = 0.9
+
+
+class Trend(Struct, frozen=True, kw_only=True):
+    """`free` has a value every `step` seconds from `start`, the last of them for the moment asked about.
+
+    `cpus_per_day` and `runs_out_at` are null unless the history supports them, and `note` says why.
+    """
+
+    start: datetime
+    step: float
+    free: list[int | None]
+    cpus_per_day: float | None = None
+    runs_out_at: datetime | None = None
+    note: str
+
+
+def summed(members: Sequence[Series], length: int) -> list[int | None]:
+    """Where a few members have no data, their nearest values stand in, so that a silent or new node is no change."""
+    filled = [_filled(series) for series in members]
+    return [
+        sum(series[place] for series in filled)
+        if members and sum(series[place] is not None for series in members) >= _LEAST_PRESENT * len(members)
+        else None
+        for place in range(length)
+    ]
+
+
+def trend_of(times: range, free: list[int | None]) -> Trend:
+    points = [(at, value) for at, value in zip(times, free, strict=True) if value is not None]
+    per_day, runs_out_at, note = _estimate(points, times[-1])
+    return Trend(
+        start=to_datetime(times[0]),
+        step=times.step / SECOND,
+        free=free,
+        cpus_per_day=per_day,
+        runs_out_at=None if runs_out_at is None else to_datetime(runs_out_at),
+        note=note,
+    )
+
+
+def _estimate(points: list[tuple[int, int]], now: int) -> tuple[float | None, int | None, str]:
+    if not points or points[-1][0] != now:
+        return None, None, "The free CPUs are unknown."
+    if points[-1][1] == 0:
+        return None, None, "No CPU is free."
+    span = now - points[0][0]
+    if len(points) < _FEWEST_POINTS or span < _SHORTEST_SPAN_MS:
+        return None, None, "There is too little history for a trend."
+    days, values = [(at - now) / DAY for at, _ in points], [value for _, value in points]
+    if len(set(values)) == 1:
+        return 0.0, None, "The number of free CPUs has not changed."
+    slope = linear_regression(days, values).slope
+    steps = sum((later - earlier) * slope > 0 for earlier, later in pairwise(values))
+    if steps < _FEWEST_FALLS or correlation(days, values) ** 2 < _LEAST_R_SQUARED:
+        return None, None, "The free CPUs show no steady trend."
+    if slope > 0:
+        return round(slope, 2), None, "The free CPUs are growing."
+    left_ms = round(values[-1] / -slope * DAY)
+    if left_ms > _FURTHEST_SPANS * span:
+        return round(slope, 2), None, "The free CPUs are falling, too slowly for this much history to date their end."
+    return round(slope, 2), now + left_ms, "The free CPUs are falling steadily."
+
+
+def _filled(series: Series) -> list[int]:
+    last = next((value for value in series if value is not None), 0)
+    return [last := last if value is None else value for value in series]
