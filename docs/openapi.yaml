@@ -491,6 +491,180 @@ paths:
               schema:
                 type: string
           description: ''
+  /api/v1/capacity/:
+    get:
+      operationId: listCapacity
+      description: Nodes that pin nothing are left out, so a page can be shorter than
+        its limit.
+      summary: Room for exclusive CPUs, and its trend
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The window's start; 7 days before its end by default. RFC 3339,
+          Unix seconds, a date, or relative such as `-1h`.
+      - in: query
+        name: group_by
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: Sum the nodes by the value of this label. With `per=group` alone,
+          all are one group.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: per
+        schema:
+          enum:
+          - node
+          - pool
+          - group
+          type: string
+          x-spec-enum-id: 0076a75dca2bb5f7
+          minLength: 1
+        description: A result for each node (the default), each exclusive pool, or
+          each group. Groups are one page.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      - in: query
+        name: size
+        schema:
+          type: integer
+          maximum: 8192
+          minimum: 1
+          default: 2
+        description: The CPUs of the pods in `room`.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The window's end, which is the same as `at`. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      tags:
+      - capacity
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HeadroomPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - group: null
+                      node: edge-07
+                      manager: null
+                      pool: null
+                      simulated: false
+                      nodes: 1
+                      unknown_nodes: 0
+                      total: 6
+                      held: 0
+                      free: 6
+                      free_cores: 3
+                      largest_fit: 6
+                      size: 2
+                      room: 3
+                      trend:
+                        start: '2026-01-05T01:12:00Z'
+                        step: 3600.0
+                        free:
+                        - null
+                        - 4
+                        - 6
+                        cpus_per_day: null
+                        runs_out_at: null
+                        note: There is too little history for a trend.
+            text/csv:
+              schema:
+                type: string
+          description: ''
   /api/v1/cpu-hours/:
     get:
       operationId: listCpuHours
@@ -1005,6 +1179,99 @@ paths:
             text/csv:
               schema:
                 type: string
+          description: ''
+  /api/v1/fit/:
+    post:
+      operationId: fit
+      description: It changes nothing, so a viewer may ask. The nodes come best first.
+      summary: Would a pod be admitted, and on which CPUs
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      tags:
+      - fit
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FitQuestion'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FitAnswer'
+              examples:
+                Example:
+                  value:
+                    pod:
+                      workload: null
+                      replicas: null
+                      containers:
+                      - name: app
+                        kind: app
+                        asked: 2.0
+                        why_shared: null
+                    nodes:
+                    - name: edge-07
+                      simulated: false
+                      fits: true
+                      reason: null
+                      message: 'It fits: the kubelet would give app CPUs 1,5.'
+                      pinned: true
+                      basis: allocator
+                      replicas: 3
+                      containers:
+                      - name: app
+                        cpus: 1,5
+                      unchecked:
+                      - memory
+                      - devices
+                      - requests
+                    advice: null
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
           description: ''
   /api/v1/incidents/:
     get:
@@ -2910,6 +3177,149 @@ paths:
               schema:
                 type: string
           description: ''
+  /api/v1/waste/:
+    get:
+      operationId: listWaste
+      description: The most wasteful first. The list is always one page.
+      summary: Exclusive CPUs that are idle, stale or stranded
+      parameters:
+      - in: query
+        name: at
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: Answer as of this moment, instead of now. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The window's start; 1 day before its end by default. RFC 3339,
+          Unix seconds, a date, or relative such as `-1h`.
+      - in: query
+        name: group_by
+        schema:
+          enum:
+          - workload
+          - namespace
+          type: string
+          x-spec-enum-id: eb10e1350b8accc0
+          default: workload
+          minLength: 1
+        description: Workloads need the API.
+      - in: query
+        name: namespace
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The pod's namespace.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The window's end, which is the same as `at`. RFC 3339, Unix seconds,
+          a date, or relative such as `-1h`.
+      tags:
+      - waste
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WastePage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - namespace: core5g
+                      workload: StatefulSet/upf
+                      simulated: false
+                      held: 4
+                      idle: 2
+                      stale: 0
+                      stranded: 0
+                      sufficient: 2
+                      unjudged: 0
+                      grants:
+                      - kind: idle
+                        node: edge-07
+                        subject: core5g/upf-0/app
+                        cpus: 1-2,5-6
+                        wasted: 2
+                        sufficient: 2
+                        mean_used: 0.8
+                        peak_used: 1.4
+                        observed_seconds: 86400
+            text/csv:
+              schema:
+                type: string
+          description: ''
 components:
   schemas:
     Accept:
@@ -3014,6 +3424,82 @@ components:
       - accepted_by
       - accepted_at
       - expires_at
+    Advice:
+      title: Advice
+      description: Where the pod would fit after `moves`. With `is_cut_short`, a way
+        or a smaller one may have been missed.
+      type: object
+      properties:
+        node:
+          anyOf:
+          - type: string
+          - type: 'null'
+        message:
+          type: string
+        moves:
+          type: array
+          items:
+            $ref: '#/components/schemas/PodMove'
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ContainerFit'
+        unchecked:
+          type: array
+          items:
+            type: string
+        is_cut_short:
+          type: boolean
+      required:
+      - node
+      - message
+      - moves
+      - containers
+      - unchecked
+      - is_cut_short
+    AskedContainer:
+      title: AskedContainer
+      description: '`why_shared` names the container and the field that keep the kubelet
+        from pinning this one.'
+      type: object
+      properties:
+        name:
+          type: string
+        kind:
+          type: string
+        asked:
+          type: number
+        why_shared:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - name
+      - kind
+      - asked
+      - why_shared
+    AskedPod:
+      title: AskedPod
+      description: '`replicas` is how many the manifest wants. A count of CPUs has
+        no `workload`.'
+      type: object
+      properties:
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
+        replicas:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/AskedContainer'
+      required:
+      - workload
+      - replicas
+      - containers
     Assignment:
       title: Assignment
       description: |-
@@ -3443,6 +3929,22 @@ components:
       - memory_nodes
       - cgroup
       - usage
+    ContainerFit:
+      title: ContainerFit
+      description: '`cpus` is null for a container on the shared pool, and where only
+        counts are known.'
+      type: object
+      properties:
+        name:
+          type: string
+        cpus:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+      required:
+      - name
+      - cpus
     ContainerSeries:
       title: ContainerSeries
       description: Each list has a value for each time; null is no data.
@@ -3947,6 +4449,51 @@ components:
       - confirm
       - settle_seconds
       - expires_at
+    FitAnswer:
+      title: FitAnswer
+      description: There is `advice` only when the pod fits nowhere.
+      type: object
+      properties:
+        pod:
+          $ref: '#/components/schemas/AskedPod'
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/NodeFit'
+        advice:
+          anyOf:
+          - $ref: '#/components/schemas/Advice'
+          - type: 'null'
+      required:
+      - pod
+      - nodes
+      - advice
+    FitQuestion:
+      type: object
+      properties:
+        cpus:
+          type: integer
+          maximum: 8192
+          minimum: 1
+          description: One container with this many exclusive CPUs.
+        manifest:
+          type: string
+          description: YAML or JSON with a Pod, or a workload that makes pods.
+        workload:
+          type: string
+          description: 'Which of several workloads in the manifest: `Kind/name`, or
+            the name.'
+          maxLength: 253
+        selector:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+          description: Only the nodes whose labels match, as in `kubectl -l`.
+        node:
+          type: string
+          description: Only this node.
+          maxLength: 253
     Gap:
       title: Gap
       type: object
@@ -3971,6 +4518,101 @@ components:
       required:
       - id
       - cpus
+    Headroom:
+      title: Headroom
+      description: |-
+        `group`, `node`, `manager` and `pool` say what it is of, as far as they apply.
+
+        Each number covers the nodes for which it is known; `unknown_nodes` lack their free CPUs or their `room`.
+        `room` is how many more pods of `size` exclusive CPUs would be admitted.
+      type: object
+      properties:
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+        node:
+          anyOf:
+          - type: string
+          - type: 'null'
+        manager:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pool:
+          anyOf:
+          - type: string
+          - type: 'null'
+        simulated:
+          type: boolean
+        nodes:
+          type: integer
+        unknown_nodes:
+          type: integer
+        total:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        held:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        free:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        free_cores:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        largest_fit:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        size:
+          type: integer
+        room:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        trend:
+          $ref: '#/components/schemas/Trend'
+      required:
+      - group
+      - node
+      - manager
+      - pool
+      - simulated
+      - nodes
+      - unknown_nodes
+      - total
+      - held
+      - free
+      - free_cores
+      - largest_fit
+      - size
+      - room
+      - trend
+    HeadroomPage:
+      title: HeadroomPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Headroom'
+      required:
+      - next
+      - previous
+      - results
     HostTask:
       title: HostTask
       description: A process outside every pod that is `pinned` to `cpus`, or else
@@ -4356,6 +4998,59 @@ components:
       - next
       - previous
       - results
+    NodeFit:
+      title: NodeFit
+      description: '`pinned` says whether any container would get exclusive CPUs.
+        `unchecked` lists what was not considered.'
+      type: object
+      properties:
+        name:
+          type: string
+        simulated:
+          type: boolean
+        fits:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+        message:
+          type: string
+        pinned:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        basis:
+          anyOf:
+          - enum:
+            - allocator
+            - counts
+          - type: 'null'
+        replicas:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ContainerFit'
+        unchecked:
+          type: array
+          items:
+            type: string
+      required:
+      - name
+      - simulated
+      - fits
+      - reason
+      - message
+      - pinned
+      - basis
+      - replicas
+      - containers
+      - unchecked
     NodeMap:
       title: NodeMap
       description: |-
@@ -4519,6 +5214,36 @@ components:
       - next
       - previous
       - results
+    PodMove:
+      title: PodMove
+      description: A pod to recreate, the exclusive CPUs that it gives up, and where
+        it would fit.
+      type: object
+      properties:
+        namespace:
+          type: string
+        pod:
+          type: string
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        to:
+          type: string
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ContainerFit'
+      required:
+      - namespace
+      - pod
+      - workload
+      - cpus
+      - to
+      - containers
     Pool:
       title: Pool
       description: Only an exclusive pool has a capacity.
@@ -5138,6 +5863,41 @@ components:
       - name
       - values
       - differs
+    Trend:
+      title: Trend
+      description: |-
+        `free` has a value every `step` seconds from `start`, the last of them for the moment asked about.
+
+        `cpus_per_day` and `runs_out_at` are null unless the history supports them, and `note` says why.
+      type: object
+      properties:
+        start:
+          type: string
+        step:
+          type: number
+        free:
+          type: array
+          items:
+            anyOf:
+            - type: integer
+            - type: 'null'
+        cpus_per_day:
+          anyOf:
+          - type: number
+          - type: 'null'
+        runs_out_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        note:
+          type: string
+      required:
+      - start
+      - step
+      - free
+      - cpus_per_day
+      - runs_out_at
+      - note
     Unchecked:
       title: Unchecked
       description: 'A rule that lacked its input: for the given subjects, or for the
@@ -5257,6 +6017,115 @@ components:
       - mean
       - peak
       - gaps
+    Waste:
+      title: Waste
+      description: Numbers of exclusive CPUs. `sufficient` is `held` less the three
+        kinds; `unjudged` have too few samples.
+      type: object
+      properties:
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
+        simulated:
+          type: boolean
+        held:
+          type: integer
+        idle:
+          type: integer
+        stale:
+          type: integer
+        stranded:
+          type: integer
+        sufficient:
+          type: integer
+        unjudged:
+          type: integer
+        grants:
+          type: array
+          items:
+            $ref: '#/components/schemas/WastedGrant'
+      required:
+      - namespace
+      - workload
+      - simulated
+      - held
+      - idle
+      - stale
+      - stranded
+      - sufficient
+      - unjudged
+      - grants
+    WastePage:
+      title: WastePage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Waste'
+      required:
+      - next
+      - previous
+      - results
+    WastedGrant:
+      title: WastedGrant
+      description: '`wasted` of its `cpus` could go. An idle one has its load in CPUs,
+        and the size that would have sufficed.'
+      type: object
+      properties:
+        kind:
+          enum:
+          - idle
+          - stale
+          - stranded
+        node:
+          type: string
+        subject:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        wasted:
+          type: integer
+        sufficient:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        mean_used:
+          anyOf:
+          - type: number
+          - type: 'null'
+        peak_used:
+          anyOf:
+          - type: number
+          - type: 'null'
+        observed_seconds:
+          anyOf:
+          - type: integer
+          - type: 'null'
+      required:
+      - kind
+      - node
+      - subject
+      - cpus
+      - wasted
+      - sufficient
+      - mean_used
+      - peak_used
+      - observed_seconds
   securitySchemes:
     cookieAuth:
       type: apiKey

@@ -63,6 +63,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/capacity/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Room for exclusive CPUs, and its trend
+         * @description Nodes that pin nothing are left out, so a page can be shorter than its limit.
+         */
+        get: operations["listCapacity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cpu-hours/": {
         parameters: {
             query?: never;
@@ -111,6 +131,26 @@ export interface paths {
         get: operations["listFindings"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fit/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Would a pod be admitted, and on which CPUs
+         * @description It changes nothing, so a viewer may ask. The nodes come best first.
+         */
+        post: operations["fit"];
         delete?: never;
         options?: never;
         head?: never;
@@ -346,6 +386,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/waste/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Exclusive CPUs that are idle, stale or stranded
+         * @description The most wasteful first. The list is always one page.
+         */
+        get: operations["listWaste"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -392,6 +452,37 @@ export interface components {
             accepted_by: string;
             accepted_at: string;
             expires_at: string;
+        };
+        /**
+         * Advice
+         * @description Where the pod would fit after `moves`. With `is_cut_short`, a way or a smaller one may have been missed.
+         */
+        Advice: {
+            node: string | null;
+            message: string;
+            moves: components["schemas"]["PodMove"][];
+            containers: components["schemas"]["ContainerFit"][];
+            unchecked: string[];
+            is_cut_short: boolean;
+        };
+        /**
+         * AskedContainer
+         * @description `why_shared` names the container and the field that keep the kubelet from pinning this one.
+         */
+        AskedContainer: {
+            name: string;
+            kind: string;
+            asked: number;
+            why_shared: string | null;
+        };
+        /**
+         * AskedPod
+         * @description `replicas` is how many the manifest wants. A count of CPUs has no `workload`.
+         */
+        AskedPod: {
+            workload: string | null;
+            replicas: number | null;
+            containers: components["schemas"]["AskedContainer"][];
         };
         /**
          * Assignment
@@ -505,6 +596,14 @@ export interface components {
             memory_nodes: number[] | null;
             cgroup: string | null;
             usage: components["schemas"]["ContainerUsage"] | null;
+        };
+        /**
+         * ContainerFit
+         * @description `cpus` is null for a container on the shared pool, and where only counts are known.
+         */
+        ContainerFit: {
+            name: string;
+            cpus: string | null;
         };
         /**
          * ContainerSeries
@@ -661,6 +760,30 @@ export interface components {
             settle_seconds: number | null;
             expires_at: string | null;
         };
+        /**
+         * FitAnswer
+         * @description There is `advice` only when the pod fits nowhere.
+         */
+        FitAnswer: {
+            pod: components["schemas"]["AskedPod"];
+            nodes: components["schemas"]["NodeFit"][];
+            advice: components["schemas"]["Advice"] | null;
+        };
+        FitQuestion: {
+            /** @description One container with this many exclusive CPUs. */
+            cpus?: number;
+            /** @description YAML or JSON with a Pod, or a workload that makes pods. */
+            manifest?: string;
+            /** @description Which of several workloads in the manifest: `Kind/name`, or the name. */
+            workload?: string;
+            /**
+             * @description Only the nodes whose labels match, as in `kubectl -l`.
+             * @example pool=ran,zone in (a,b)
+             */
+            selector?: string;
+            /** @description Only this node. */
+            node?: string;
+        };
         /** Gap */
         Gap: {
             start: string;
@@ -673,6 +796,36 @@ export interface components {
         Group: {
             id: number;
             cpus: string;
+        };
+        /**
+         * Headroom
+         * @description `group`, `node`, `manager` and `pool` say what it is of, as far as they apply.
+         *
+         *     Each number covers the nodes for which it is known; `unknown_nodes` lack their free CPUs or their `room`.
+         *     `room` is how many more pods of `size` exclusive CPUs would be admitted.
+         */
+        Headroom: {
+            group: string | null;
+            node: string | null;
+            manager: string | null;
+            pool: string | null;
+            simulated: boolean;
+            nodes: number;
+            unknown_nodes: number;
+            total: number | null;
+            held: number | null;
+            free: number | null;
+            free_cores: number | null;
+            largest_fit: number | null;
+            size: number;
+            room: number | null;
+            trend: components["schemas"]["Trend"];
+        };
+        /** HeadroomPage */
+        HeadroomPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Headroom"][];
         };
         /**
          * HostTask
@@ -818,6 +971,22 @@ export interface components {
             results: components["schemas"]["NodeFinding"][];
         };
         /**
+         * NodeFit
+         * @description `pinned` says whether any container would get exclusive CPUs. `unchecked` lists what was not considered.
+         */
+        NodeFit: {
+            name: string;
+            simulated: boolean;
+            fits: boolean | null;
+            reason: string | null;
+            message: string;
+            pinned: boolean | null;
+            basis: ("allocator" | "counts") | null;
+            replicas: number | null;
+            containers: components["schemas"]["ContainerFit"][];
+            unchecked: string[];
+        };
+        /**
          * NodeMap
          * @description `groups` has a list of cores for each outermost frame. A set is null when it is unknown.
          *
@@ -873,6 +1042,18 @@ export interface components {
             next: string | null;
             previous: string | null;
             results: components["schemas"]["Outlier"][];
+        };
+        /**
+         * PodMove
+         * @description A pod to recreate, the exclusive CPUs that it gives up, and where it would fit.
+         */
+        PodMove: {
+            namespace: string;
+            pod: string;
+            workload: string | null;
+            cpus: string;
+            to: string;
+            containers: components["schemas"]["ContainerFit"][];
         };
         /**
          * Pool
@@ -1079,6 +1260,20 @@ export interface components {
             differs: boolean | null;
         };
         /**
+         * Trend
+         * @description `free` has a value every `step` seconds from `start`, the last of them for the moment asked about.
+         *
+         *     `cpus_per_day` and `runs_out_at` are null unless the history supports them, and `note` says why.
+         */
+        Trend: {
+            start: string;
+            step: number;
+            free: (number | null)[];
+            cpus_per_day: number | null;
+            runs_out_at: string | null;
+            note: string;
+        };
+        /**
          * Unchecked
          * @description A rule that lacked its input: for the given subjects, or for the whole node when there are none.
          */
@@ -1119,6 +1314,44 @@ export interface components {
             mean: ((number | null)[] | null)[];
             peak: ((number | null)[] | null)[];
             gaps: components["schemas"]["Gap"][];
+        };
+        /**
+         * Waste
+         * @description Numbers of exclusive CPUs. `sufficient` is `held` less the three kinds; `unjudged` have too few samples.
+         */
+        Waste: {
+            namespace: string | null;
+            workload: string | null;
+            simulated: boolean;
+            held: number;
+            idle: number;
+            stale: number;
+            stranded: number;
+            sufficient: number;
+            unjudged: number;
+            grants: components["schemas"]["WastedGrant"][];
+        };
+        /** WastePage */
+        WastePage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Waste"][];
+        };
+        /**
+         * WastedGrant
+         * @description `wasted` of its `cpus` could go. An idle one has its load in CPUs, and the size that would have sufficed.
+         */
+        WastedGrant: {
+            /** @enum {unknown} */
+            kind: "idle" | "stale" | "stranded";
+            node: string;
+            subject: string;
+            cpus: string;
+            wasted: number;
+            sufficient: number | null;
+            mean_used: number | null;
+            peak_used: number | null;
+            observed_seconds: number | null;
         };
     };
     responses: never;
@@ -1446,6 +1679,78 @@ export interface operations {
             };
         };
     };
+    listCapacity: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description The window's start; 7 days before its end by default. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                from?: string;
+                /** @description Sum the nodes by the value of this label. With `per=group` alone, all are one group. */
+                group_by?: string;
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description The node's name. */
+                node?: string;
+                /** @description A result for each node (the default), each exclusive pool, or each group. Groups are one page. */
+                per?: "node" | "pool" | "group";
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
+                /** @description The CPUs of the pods in `room`. */
+                size?: number;
+                /** @description The window's end, which is the same as `at`. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HeadroomPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listCpuHours: {
         parameters: {
             query?: {
@@ -1653,6 +1958,69 @@ export interface operations {
             };
             /** @description The role does not allow it. */
             403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fit: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FitQuestion"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FitAnswer"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2575,6 +2943,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UncheckedRulesPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listWaste: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                at?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description The window's start; 1 day before its end by default. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                from?: string;
+                /** @description Workloads need the API. */
+                group_by?: "workload" | "namespace";
+                /** @description The pod's namespace. */
+                namespace?: string;
+                /** @description The node's name. */
+                node?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
+                /** @description The window's end, which is the same as `at`. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WastePage"];
                     "text/csv": string;
                 };
             };

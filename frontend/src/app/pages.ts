@@ -1,7 +1,10 @@
+import { CapacityScreen } from "../capacity/CapacityScreen";
+import { FitScreen } from "../fit/FitScreen";
 import { FindingsScreen } from "../incidents/FindingsScreen";
 import { CompareScreen } from "../outliers/CompareScreen";
 import { PodScreen } from "../pod/PodScreen";
 import { PreflightScreen } from "../preflight/PreflightScreen";
+import { WasteScreen } from "../waste/WasteScreen";
 import { FleetScreen } from "./FleetScreen";
 import { NodeScreen, NodeTimeControls } from "./NodeScreen";
 import { page } from "./page";
@@ -10,6 +13,9 @@ import { page } from "./page";
 export const PAGES = [
   page({ path: "", label: "Fleet", component: FleetScreen }),
   page({ path: "findings", label: "Findings", component: FindingsScreen }),
+  page({ path: "fit", label: "Fit", component: FitScreen }),
+  page({ path: "capacity", label: "Capacity", component: CapacityScreen }),
+  page({ path: "waste", label: "Waste", component: WasteScreen }),
   page({ path: "preflight", label: "Preflight", component: PreflightScreen }),
   page({ path: "compare", label: "Compare", component: CompareScreen }),
   page({ path: "pods/:namespace/:name", component: PodScreen }),

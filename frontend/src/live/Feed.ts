@@ -25,7 +25,8 @@ export class Feed {
     const url = new URL("ws/v1/live/", document.baseURI);
     url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
     const socket = (this.socket = new WebSocket(url));
-    socket.onopen = () => this.subscribe();
+    // A page that follows nothing would otherwise wait for the first heartbeat.
+    socket.onopen = () => (this.follower ? this.subscribe() : this.onConnection({ state: "live" }));
     socket.onmessage = (event: MessageEvent<string>) => this.receive(JSON.parse(event.data) as Frame);
     socket.onclose = () => this.lose();
     this.lastNumber = 0;

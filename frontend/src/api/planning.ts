@@ -1,0 +1,44 @@
+/** The API's answers about room: where a pod would fit, what is left, and what is held for nothing. */
+import { encode, list, type Query } from "./history";
+import { get, Refusal, request } from "./http";
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+export type Advice = Schemas["Advice"];
+export type AskedPod = Schemas["AskedPod"];
+export type ContainerFit = Schemas["ContainerFit"];
+export type FitAnswer = Schemas["FitAnswer"];
+export type FitQuestion = Schemas["FitQuestion"];
+export type Headroom = Schemas["Headroom"];
+export type NodeFit = Schemas["NodeFit"];
+export type Trend = Schemas["Trend"];
+export type Waste = Schemas["Waste"];
+export type WastedGrant = Schemas["WastedGrant"];
+
+/** What is wrong with a question. `workloads` are those to pick from, where a manifest holds several. */
+export interface Objection {
+  objection: string;
+  workloads: string[];
+}
+
+export async function askFit(
+  question: FitQuestion,
+  at: string | undefined,
+  signal: AbortSignal,
+): Promise<FitAnswer | Objection> {
+  try {
+    return (await (await request("POST", `fit/?${encode({ at })}`, question, signal)).json()) as FitAnswer;
+  } catch (error) {
+    if (!(error instanceof Refusal && error.status === 400)) throw error;
+    const { workloads = [], ...messages } = error.body as Record<string, string[] | undefined>;
+    return { objection: Object.values(messages).flat().join(" "), workloads };
+  }
+}
+
+export async function listCapacity(query: Query<"listCapacity">, signal: AbortSignal): Promise<Headroom[]> {
+  return (await list<Headroom>("capacity/", query, signal, Infinity)).items;
+}
+
+export async function listWaste(query: Query<"listWaste">, signal: AbortSignal): Promise<Waste[]> {
+  return (await get<{ results: Waste[] }>(`waste/?${encode(query)}`, signal)).results;
+}

@@ -1,0 +1,41 @@
+import { render } from "@testing-library/preact";
+import { expect, test } from "vitest";
+
+import type { NodeFit } from "../api/planning";
+import { sparkPath } from "../capacity/Sparkline";
+import { FitMap } from "./FitMap";
+import { headline } from "./outcomes";
+
+function node(fits: boolean | null, pinned: boolean | null, replicas: number | null): NodeFit {
+  const rest = { name: "n", simulated: false, reason: null, message: "", basis: null, containers: [], unchecked: [] };
+  return { ...rest, fits, pinned, replicas };
+}
+
+const [PINNED, UNPINNED] = [node(true, true, 2), node(true, false, 50)];
+const [REFUSED, UNKNOWN] = [node(false, null, 0), node(null, null, null)];
+
+test.each([
+  [[PINNED, UNPINNED], 1, "It would be pinned on 1 of 2 nodes, with room for 2 replicas."],
+  [[PINNED, PINNED], 5, "It would be pinned on 2 of 2 nodes, with room for 4 replicas, of the 5 wanted."],
+  [[UNPINNED, REFUSED], 1, "No node would pin it. It would run without exclusive CPUs on 1 node."],
+  [[REFUSED], 1, "No node would admit it."],
+  [[REFUSED, UNKNOWN], 1, "No node is known to admit it. For 1 node it cannot be known."],
+])("the headline, case %#", (nodes, replicas, sentence) => {
+  expect(headline({ nodes, pod: { workload: null, replicas, containers: [] } })).toBe(sentence);
+});
+
+test("the map draws an app over the init container whose CPU it reuses", () => {
+  const map = { groups: [["0,2", "1,3"]], reserved: "0", exclusive: "", mixed: "", offline: "" };
+  const containers = [
+    { name: "setup", cpus: "1-2" },
+    { name: "app", cpus: "1" },
+  ];
+
+  const cells = render(<FitMap map={map} containers={containers} />).container.querySelectorAll("[data-granted]");
+
+  expect([...cells].map((cell) => cell.getAttribute("title"))).toEqual(["CPU 2, for setup", "CPU 1, for app"]);
+});
+
+test("a trend's line breaks where there was no data", () => {
+  expect(sparkPath([4, 2, null, 0], 4)).toBe("M0.0 1.0H35.0V11.0H70.0M105.0 21.0H140.0");
+});
