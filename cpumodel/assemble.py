@@ -15,6 +15,8 @@ from cpumodel.managers import MANAGERS
 from cpumodel.objects import NO_OBJECTS, UNWATCHED, ClusterObjects
 from cpumodel.report import ContainerCounters, NodeReport, Source, short_id
 from cpumodel.rules import STATE_RULES
+from cpumodel.rules.host_task_on_exclusive import host_tasks
+from cpumodel.rules.strict import with_strictness
 from cpumodel.state import NodeState
 
 
@@ -32,6 +34,7 @@ def build_document(
     results = [result for rule in (*STATE_RULES, *(manager.faults for manager in MANAGERS)) for result in rule(state)]
     if is_single_moment:
         results = [_without_duration(result) for result in results]
+    findings = [result for result in results if isinstance(result, Finding) and result.holds_at(observed_at)]
     usage = {reading.short_id: usage_of(reading) for reading in counters}
     containers = [replace(c, usage=usage.get(short_id(c.id))) if c.id else c for c in state.containers]
     containers = [replace(c, owned=state.owned_by(c) or None) for c in containers]
@@ -49,7 +52,10 @@ def build_document(
         pools=state.pools,
         capacity=total_capacity(state.pools),
         containers=sorted(containers, key=lambda container: container.subject),
-        findings=sorted((r for r in results if isinstance(r, Finding) and r.holds_at(observed_at)), key=worst_first),
+        interrupts=report.rates.interrupts if report.rates else None,
+        host_tasks=host_tasks(report),
+        kernel_args=report.kernel_args,
+        findings=sorted(with_strictness(state, findings), key=worst_first),
         unchecked=list({to_json(r): r for r in results if isinstance(r, Unchecked)}.values()),
         sources=state.report.sources,
     )

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, ContainerUsage
 from cpumodel.report import ContainerCgroup, ContainerCounters, NodeReport, PodCgroup, Qos, short_id
-
-_SANDBOX_COMMANDS = {"pause", "pod"}  # OpenShift calls its pause program `pod`.
 
 
 def running_containers(report: NodeReport) -> Iterator[Container]:
@@ -31,8 +30,24 @@ def describe(
         qos=qos,
         enforced=cgroup.enforced if cgroup else None,
         affinity=cgroup.affinity if cgroup else None,
+        after_reload=_after_reload(report, cgroup) if cgroup else None,
+        quota_cpus=cgroup.quota.millicores / 1000 if cgroup and cgroup.quota and cgroup.quota.millicores else None,
         cgroup=cgroup.path if cgroup else None,
     )
+
+
+def _after_reload(report: NodeReport, cgroup: ContainerCgroup) -> CpuSet | None:
+    allowed, enforced, topology = cgroup.allowed_cpus, cgroup.enforced, report.topology
+    if allowed is None or enforced is None:
+        return None
+    if not allowed or allowed == enforced:
+        return enforced
+    if topology is None:  # The difference may be offline CPUs.
+        return None
+    # A cpuset that leaves none of its parent's CPUs gets them all.
+    scope = allowed & topology.online or topology.online
+    is_below_scope = not cgroup.path.endswith(".scope") and cgroup.has_own_cpuset
+    return (enforced & scope or scope) if is_below_scope else scope
 
 
 def pods_of_certain_containers(report: NodeReport) -> set[str]:
@@ -47,13 +62,13 @@ def pods_of_certain_containers(report: NodeReport) -> set[str]:
 
 
 def _has_known_sandbox(pod: PodCgroup) -> bool:
-    return any(cgroup.command in _SANDBOX_COMMANDS for cgroup in pod.containers)
+    return any(cgroup.is_pause for cgroup in pod.containers)
 
 
 def _without_sandbox(pod: PodCgroup) -> list[ContainerCgroup]:
     running = [cgroup for cgroup in pod.containers if cgroup.running]
     if _has_known_sandbox(pod):
-        return [cgroup for cgroup in running if cgroup.name or cgroup.command not in _SANDBOX_COMMANDS]
+        return [cgroup for cgroup in running if cgroup.name or not cgroup.is_pause]
     # Three signs speak against a sandbox: another program than pause, a cpuset, and logs missing for the whole pod.
     has_logs = any(cgroup.name for cgroup in running)
     doubts = {c.id: (c.command is not None) + c.has_own_cpuset + (not has_logs) for c in running if c.name is None}

@@ -6,6 +6,8 @@ from typing import Literal
 from msgspec import Struct, field
 
 from cpumodel.cpuset import CpuSet
+from cpumodel.facts.host import HostTask as HostTask
+from cpumodel.facts.host import Interrupt as Interrupt
 from cpumodel.kinds.pod_containers import ContainerKind
 from cpumodel.layout import Box
 from cpumodel.report import Qos, Source
@@ -88,24 +90,6 @@ class Container(Struct, frozen=True, kw_only=True):
     memory_nodes: list[int] | None = None
     cgroup: str | None = None
     usage: ContainerUsage | None = None
-
-
-class Interrupt(Struct, frozen=True):
-    """A device interrupt that is firing on one CPU. The rate is a lower bound, in powers of ten."""
-
-    irq: int
-    name: str
-    cpu: int
-    per_second: int
-
-
-class HostTask(Struct, frozen=True):
-    """A process outside every pod that is `pinned` to `cpus`, or else keeps running on them."""
-
-    pid: int
-    command: str
-    cpus: CpuSet
-    pinned: bool
 
 
 class Finding(Struct, frozen=True, kw_only=True):

@@ -45,7 +45,8 @@ def records_of(document: NodeDocument, episodes: Sequence[Episode]) -> Iterator[
             container.exclusive is False and None not in (pool, container.enforced) and container.declared == pool
         )
         if is_member and container.subject not in drifting:
-            yield AssignmentRecord(replace(container, declared=None, enforced=None, affinity=None), follows_pool=True)
+            member = replace(container, declared=None, enforced=None, affinity=None, after_reload=None)
+            yield AssignmentRecord(member, follows_pool=True)
         else:
             yield AssignmentRecord(container, follows_pool=False)
     yield from document.pools

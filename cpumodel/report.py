@@ -7,12 +7,13 @@ from msgspec import Meta, Struct
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.cmk import CmkFacts
 from cpumodel.facts.dra import DraFacts
+from cpumodel.facts.host import HostProcesses, Rates
 from cpumodel.facts.nri import NriFacts
 from cpumodel.facts.numbering import Numbering
 from cpumodel.facts.openshift import OpenShiftFacts
 from cpumodel.facts.pod_resources import PodResources
 from cpumodel.facts.types import Count, Text
-from cpumodel.limits import MAX_CONTAINERS
+from cpumodel.limits import MAX_CONTAINERS, MAX_CPUS
 from cpumodel.topology import Topology
 
 Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
@@ -24,8 +25,19 @@ class Source(Struct, frozen=True):
     detail: Text = ""
 
 
+class Quota(Struct, frozen=True, omit_defaults=True):
+    """The tightest CPU quota on a cgroup or its ancestors, and the file that sets it. Neither, where there is none."""
+
+    millicores: Count | None = None
+    file: Text | None = None
+
+
 class ContainerCgroup(Struct, frozen=True, omit_defaults=True):
-    """A container or a sandbox; cgroups do not tell them apart. `command` is read for unnamed ones only."""
+    """A container or a sandbox; cgroups do not tell them apart. `command` is read for unnamed ones only.
+
+    `allowed_cpus` is systemd's `AllowedCPUs` for its scope, and is empty where systemd has no such setting.
+    `memory_nodes` is read for those that look pinned.
+    """
 
     id: Text
     path: Text
@@ -35,6 +47,14 @@ class ContainerCgroup(Struct, frozen=True, omit_defaults=True):
     affinity: CpuSet | None = None
     has_own_cpuset: bool = False
     command: Text | None = None
+    has_uneven_affinity: bool = False  # Its threads' masks differ from each other.
+    allowed_cpus: CpuSet | None = None
+    quota: Quota | None = None
+    memory_nodes: Annotated[list[Count], Meta(max_length=MAX_CPUS)] | None = None
+
+    @property
+    def is_pause(self) -> bool:
+        return self.command in ("pause", "pod")  # OpenShift calls its pause program `pod`.
 
 
 class PodCgroup(Struct, frozen=True):
@@ -73,6 +93,8 @@ class KubeletConfig(Struct, frozen=True):
     memory_policy: Text = "None"
     topology_options: dict[Text, Text] = {}
     has_pod_level_managers: bool = False
+    is_policy_unstated: bool = False
+    are_flags_hidden: bool = False  # The kubelet's command line, which overrides its files, was out of sight.
 
 
 class NodeReport(Struct, frozen=True, kw_only=True):
@@ -90,6 +112,9 @@ class NodeReport(Struct, frozen=True, kw_only=True):
     openshift: OpenShiftFacts | None = None
     cmk: CmkFacts | None = None
     nri: NriFacts | None = None
+    kernel_args: Annotated[dict[Text, Text], Meta(max_length=100)] | None = None
+    host: HostProcesses | None = None
+    rates: Rates | None = None
     sources: Annotated[list[Source], Meta(max_length=100)] = []
 
 

@@ -9,7 +9,7 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Manager, Pool
 from cpumodel.kinds.pods import PodContainer, PodObject
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
-from cpumodel.report import NodeReport
+from cpumodel.report import ContainerCgroup, NodeReport
 
 ContainerKey = tuple[str, str | None]
 
@@ -74,6 +74,10 @@ class NodeState(Struct, frozen=True):
     def spec_of(self, container: Container) -> PodContainer | None:
         pod = self.pods.get(container.pod_uid)
         return pod.container(container.name) if pod else None
+
+    def cgroup_of(self, container: Container) -> ContainerCgroup | None:
+        cgroups = (c for pod in self.report.pods or () if pod.uid == container.pod_uid for c in pod.containers)
+        return next((cgroup for cgroup in cgroups if cgroup.id == container.id), None)
 
     def terms_of(self, container: Container) -> Terms:
         return self.terms.get(key_of(container), _USUAL_TERMS)

@@ -1,7 +1,11 @@
 """Reads every source of a node into one report."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec.structs import replace
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.numbering import Numbering
@@ -16,11 +20,12 @@ from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
 from nodeagent.readers.kubelet import KubeletReader
 from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, Names, pod_names, read_names
 from nodeagent.readers.numbering import read_numbering
-from nodeagent.readers.processes import read_affinity, read_command
+from nodeagent.readers.processes import read_command, read_masks
 from nodeagent.readers.source import SourceReader, clean
 from nodeagent.readers.sysfs import CPU_FOLDER
 from nodeagent.readers.topology import read_topology
 from nodeagent.roots.base import HostRoot
+from nodeagent.surroundings import Surroundings
 
 _MANAGER_READERS = {"dra": dra, "openshift": openshift, "cmk": cmk, "nri": nri}  # By their field in a report.
 
@@ -36,13 +41,14 @@ class Scan:
 
 
 class Scanner:
-    def __init__(self, root: HostRoot) -> None:
+    def __init__(self, root: HostRoot, clock: Callable[[], float] = time.monotonic) -> None:
         self._root = root
         self._topology: tuple[str, Topology] | None = None
         self._numbering: Numbering | None = None
         self._kubelet = KubeletReader(root)
         self._pod_names: dict[str, PodName] = {}
-        self._affinities: dict[CgroupReading, CpuSet] = {}
+        self._affinities: dict[CgroupReading, set[CpuSet]] = {}
+        self._surroundings = Surroundings(root, clock)
 
     def scan(self) -> Scan:
         self._affinities = {}
@@ -72,7 +78,8 @@ class Scanner:
         self._pod_names = pod_names(names, pods or [], kubelet.checkpoint, kubelet.pod_resources, self._pod_names)
         counters = _read_all_counters(counters_source, tree, readings) if tree else {}
         cpu_times = read_cpu_times(usage)
-        facts, manager_sources = self._read_managers(ScanContext(tree, readings))
+        context = ScanContext(tree, readings)
+        facts, manager_sources = self._read_managers(context)
         report = NodeReport(
             topology=topology,
             numbering=self._numbering,
@@ -83,17 +90,25 @@ class Scanner:
             memory_nodes=kubelet.memory_nodes,
             pod_resources=kubelet.pod_resources,
             **facts,
-            sources=[
-                topology_status,
-                cgroups.status(pods is not None, why_no_pods),
-                names_source.status(names is not None, f"no /{CONTAINER_LOGS}"),
-                processes.status(bool(self._affinities), "no container's processes are in sight"),
-                counters_source.status(bool(counters), "no container has CPU counters"),
-                usage.status(cpu_times is not None, "no /proc/stat"),
-                *kubelet.sources,
-                *manager_sources,
-            ],
         )
+        report = self._surroundings.with_limits(report, cgroups, context)
+        if is_full:
+            is_reading = self._surroundings.is_reading_due()
+            self._surroundings.read_host(report, context, is_reading)
+            if is_reading:
+                self._surroundings.take_reading(report, counters, cpu_times)
+        report = self._surroundings.with_host(report, bool(counters))
+        sources = [
+            topology_status,
+            cgroups.status(pods is not None, why_no_pods),
+            names_source.status(names is not None, f"no /{CONTAINER_LOGS}"),
+            processes.status(bool(self._affinities), "no container's processes are in sight"),
+            counters_source.status(bool(counters), "no container has CPU counters"),
+            usage.status(cpu_times is not None, "no /proc/stat"),
+            *kubelet.sources,
+            *manager_sources,
+        ]
+        report = replace(report, sources=[*sources, *report.sources])
         folders = [CPU_FOLDER, CGROUP_FOLDER, kubelet.folder, POD_LOGS, CONTAINER_LOGS, *(tree.folders if tree else ())]
         folders += [folder for reader in _MANAGER_READERS.values() for folder in reader.FOLDERS]
         return Scan(report, counters, cpu_times, folders)
@@ -135,16 +150,18 @@ class Scanner:
 
         def container(container_id: str, reading: CgroupReading) -> ContainerCgroup:
             named = names.of_container(container_id) if names else None
-            affinity = known.get(reading) or read_affinity(processes, reading.pids, by_system_call)
-            if affinity:
-                self._affinities[reading] = affinity
+            masks = known.get(reading) or read_masks(processes, reading.pids, by_system_call) or set()
+            if masks:
+                self._affinities[reading] = masks
+            masks = {mask & topology.online for mask in masks} if topology else masks
             return ContainerCgroup(
                 id=container_id,
                 path=clean(f"/{reading.folder}"),
                 running=reading.populated,
                 name=named[1] if named else None,
                 enforced=reading.enforced,
-                affinity=affinity & topology.online if affinity and topology else affinity,
+                affinity=CpuSet.union(masks) if masks else None,
+                has_uneven_affinity=len(masks) > 1,
                 has_own_cpuset=reading.has_own_cpuset,
                 command=read_command(processes, min(reading.pids)) if any(reading.pids) and not named else None,
             )

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cpumodel.cpuset import CpuSet
-from cpumodel.facts.types import Text
+from cpumodel.facts.types import Count, Text
 from cpumodel.limits import MAX_CONTAINERS
 
 
@@ -18,15 +18,18 @@ class ClaimUse(Struct, frozen=True):
 
 
 class ListedContainer(Struct, frozen=True):
+    """`device_nodes` is the NUMA nodes of its devices by resource name, where a device plugin tells them all."""
+
     namespace: Text
     pod: Text
     name: Text
     cpus: CpuSet
     claims: list[ClaimUse] = []
+    device_nodes: dict[Text, list[Count]] = {}
 
 
 class PodResources(Struct, frozen=True):
-    """Only containers with CPUs or claims are kept. `allocatable` is empty under the policy `none`."""
+    """Only containers with CPUs, claims or placed devices are kept. `allocatable` is empty under the policy `none`."""
 
     allocatable: CpuSet
     containers: Annotated[list[ListedContainer], Meta(max_length=MAX_CONTAINERS)] = []

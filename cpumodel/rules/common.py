@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable, Iterator
 
-from cpumodel.document import Container, Unchecked
+from cpumodel.document import Container, Pool, Unchecked
 from cpumodel.state import NodeState
 
 SHOW_CHECKPOINT = "cat /var/lib/kubelet/cpu_manager_state"
@@ -19,6 +19,55 @@ def show_cpuset(container: Container) -> str | None:
         return None
     on_v1 = container.cgroup.startswith("/sys/fs/cgroup/cpuset/")
     return f"cat {shlex.quote(container.cgroup)}/{'cpuset.effective_cpus' if on_v1 else 'cpuset.cpus.effective'}"
+
+
+def show_grants(state: NodeState, manager: str | None) -> str:
+    """A command that prints a manager's own record."""
+    node = shlex.quote(state.name)
+    if manager == "cmk":
+        has_folder = state.report.cmk and state.report.cmk.lists
+        return (
+            "grep -r . /etc/cmk/pools"
+            if has_folder
+            else f"kubectl get configmap -A -o yaml --field-selector metadata.name=cmk-config-{node}"
+        )
+    if manager in ("nri", "koordinator"):
+        return f"kubectl get noderesourcetopology {node} -o yaml"
+    return "grep -r DRA_CPUSET /var/run/cdi" if manager == "dra" else SHOW_CHECKPOINT
+
+
+def pinned(state: NodeState) -> list[Container]:
+    """The running containers that hold CPUs exclusively, where grants can be judged."""
+    found = (c for c in state.running if c.exclusive and state.owned_by(c))
+    return [] if state.why_unjudged else sorted(found, key=lambda container: container.subject)
+
+
+def shared_pools(state: NodeState) -> list[Pool]:
+    """What is left beside exclusive grants. A manager that makes none, such as NRI's balloons, leaves nothing over."""
+    granting = {pool.manager for pool in state.pools if pool.role == "exclusive"}
+    return [pool for pool in state.pools if pool.role == "shared" and pool.manager in granting]
+
+
+def unknown_grants(code: str, state: NodeState, needs_topology: bool = False) -> Iterator[Unchecked]:
+    """For a rule about pinned containers: why `pinned` may lack some, or cannot be judged."""
+    if reason := state.why_unjudged:
+        yield Unchecked(code, reason)
+    elif needs_topology and state.report.topology is None and pinned(state):
+        yield Unchecked(code, "the topology is unknown")
+    elif any(pool.role == "exclusive" for pool in state.pools):
+        doubtful = [
+            c
+            for c in state.containers
+            if c.running is None or (c.running and (c.exclusive is None or (c.exclusive and not state.owned_by(c))))
+        ]
+        yield from unchecked_for(code, "some containers could not be matched with their grants", state, doubtful)
+
+
+def unchecked_for(code: str, reason: str, state: NodeState, containers: list[Container]) -> Iterator[Unchecked]:
+    """Where it is every container, the node stands for them."""
+    if containers:
+        is_all = len(containers) >= len(state.running)
+        yield Unchecked(code, reason, [] if is_all else sorted(_subjects(containers)))
 
 
 def stale_pods(state: NodeState, granted: Iterable[str]) -> set[str]:

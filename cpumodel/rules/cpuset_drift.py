@@ -26,6 +26,8 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         terms = state.terms_of(container)
         if declared is None or enforced is None or terms.match == "ignored":
             continue
+        if not (declared or container.exclusive):  # An empty pool cannot be applied, and is a finding of its own.
+            continue
         wrong = enforced - declared if terms.match == "subset" else declared ^ enforced
         if not wrong:
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cpumodel.containers import pods_of_certain_containers
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Unchecked
-from cpumodel.rules.common import SHOW_CHECKPOINT, grant_key, show_cpuset, unknown_containers
+from cpumodel.rules.common import grant_key, show_cpuset, show_grants, unknown_containers
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase, listed
 
@@ -58,14 +58,14 @@ def _overlap(state: NodeState, owner: Container, others: list[Container], cpus: 
     if all(state.owned_by(other) & cpus for other in others):
         intrusion = f"{names} {'was' if len(others) == 1 else 'were'} granted {them} too"
         remedy = "The CPU manager's own records overlap. Recreate one of the pods, so that it is granted other CPUs."
-        confirm = SHOW_CHECKPOINT if owner.manager == "kubelet" else None
+        confirm = show_grants(state, owner.manager)
     else:
         intrusion = f"{names} may also run on {them}"
         remedy = state.terms_of(others[0]).remedy or (
             f"Restart {names}, or the kubelet, which then sets every cpuset again. "
             "Just after a grant, shared containers leave by themselves within one reconcile period."
         )
-        confirm = show_cpuset(others[0])
+        confirm = show_cpuset(others[0]) or show_grants(state, owner.manager)
     return Finding(
         code=CODE,
         key=grant_key(owner),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from cpumodel.document import Finding, Unchecked
-from cpumodel.rules.common import SHOW_CHECKPOINT
+from cpumodel.rules.common import show_grants
 from cpumodel.state import NodeState
 
 CODE = "manager-conflict"
@@ -32,5 +32,5 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
                 message=f"Both {names} assign CPUs on this node, and neither knows of the other's grants.",
                 remedy="Keep one. To turn the kubelet's off, drain the node, set cpuManagerPolicy: none, "
                 "delete /var/lib/kubelet/cpu_manager_state and restart it.",
-                confirm=SHOW_CHECKPOINT if "kubelet" in pair else None,
+                confirm="; ".join(dict.fromkeys(show_grants(state, name) for name in pair)),
             )

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.document import Finding, Pool, Unchecked
-from cpumodel.rules.common import SHOW_CHECKPOINT, stale_pods
+from cpumodel.rules.common import show_grants, stale_pods
+from cpumodel.rules.shared_pool_empty import starved_managers
 from cpumodel.state import NodeState
 from cpumodel.text import counted
 
@@ -24,7 +25,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
             continue
         elif state.report.pods is None and pool.manager == "kubelet":
             yield Unchecked(CODE, "without the cgroups, the grants may be stale")
-        elif not _has_stale_grant(state, pool):
+        elif not (_has_stale_grant(state, pool) or pool.manager in starved_managers(state)):  # That says more.
             yield Finding(
                 code=CODE,
                 key=f"{pool.manager}/{pool.name}",
@@ -35,7 +36,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
                 message=f"The exclusive pool {pool.manager}/{pool.name} of {counted(capacity.total, 'CPU')} "
                 "has none free, so it cannot pin another container.",
                 remedy="Running pods are not affected. Add a node, or move or shrink a pinned pod.",
-                confirm=SHOW_CHECKPOINT if pool.manager == "kubelet" else None,
+                confirm=show_grants(state, pool.manager),
             )
 
 

@@ -16,6 +16,8 @@ _MOUNTS = {
     "cpu-usage": "/proc",
     "kubelet-checkpoint": "/var/lib/kubelet",
     "kubelet-config": "/var/lib/kubelet",
+    "interrupts": "/proc/interrupts",
+    "systemd": "/run/systemd/transient",
     "dra": "/var/run/cdi",
     "openshift": "/etc/crio/crio.conf.d",
     "nri": "/var/lib/nri-resource-policy",
@@ -23,6 +25,7 @@ _MOUNTS = {
     "kubelet-memory": "/var/lib/kubelet",
     "pod-resources": "/var/lib/kubelet/pod-resources",
 }
+_SHOW_RIGHTS = "kubectl auth can-i --list"
 
 
 def check(state: NodeState) -> Iterator[Finding]:
@@ -36,7 +39,7 @@ def check(state: NodeState) -> Iterator[Finding]:
                 subjects=[source.name],
                 message=f"The source {source.name} cannot be read: {source.detail}.",
                 remedy=_remedy(source),
-                confirm=f"ls -l {_MOUNTS[source.name]}" if source.name in _MOUNTS else None,
+                confirm=f"ls -l {_MOUNTS[source.name]}" if source.name in _MOUNTS else _SHOW_RIGHTS,
             )
 
 

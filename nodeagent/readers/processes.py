@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from cpumodel.cpuset import CpuSet
 from nodeagent.readers.source import SourceReader, clean
@@ -12,20 +13,32 @@ _NAME = re.compile(r"^Name:[ \t]*(.*?)\r?$", re.MULTILINE)
 
 
 def read_affinity(source: SourceReader, pids: Iterable[int], by_system_call: bool) -> CpuSet | None:
-    """The union of all the threads' masks. Threads that vanish are left out; `None` when none is in sight."""
+    """The union of all the threads' masks."""
+    return CpuSet.union(read_masks(source, pids, by_system_call) or ()) or None
+
+
+def read_masks(source: SourceReader, pids: Iterable[int], by_system_call: bool) -> set[CpuSet] | None:
+    """The distinct masks of all the threads. Threads that vanish are left out; `None` when none is in sight."""
     failures = source.failures
-    masks: set[CpuSet] = set()
-    live_cpus: set[int] = set()
+    masks: set[CpuSet | None] = set()
     for pid in filter(None, pids):
         threads = [name for name in source.subfolders(f"proc/{pid}/task") or () if name.isdecimal()]
         if by_system_call:  # Nine times cheaper than reading `status`.
-            live_cpus.update(*(_ask_kernel(int(thread)) for thread in threads))
+            masks.update(_ask_kernel(int(thread)) for thread in threads)
             continue
         files = [f"proc/{pid}/task/{thread}/status" for thread in threads] or [f"proc/{pid}/status"]
-        masks.update(mask for file in files if (mask := source.parsed(file, parse_allowed_cpus)))
+        masks.update(source.parsed(file, parse_allowed_cpus) for file in files)
     if source.failures > failures:
         return None  # Part of a union would look like a narrower affinity.
-    return (CpuSet.union(masks) | CpuSet.of(live_cpus)) or None
+    return set(filter(None, masks)) or None
+
+
+def read_mask(source: SourceReader, pid: int, by_system_call: bool) -> CpuSet | None:
+    """That of the main thread."""
+    if by_system_call:
+        return _ask_kernel(pid)
+    files = (f"proc/{pid}/status", f"proc/{pid}/task/{pid}/status")
+    return next((mask for file in files if (mask := source.parsed(file, parse_allowed_cpus))), None)
 
 
 def read_command(source: SourceReader, pid: int) -> str | None:
@@ -45,8 +58,11 @@ def _parse_name(status: str) -> str | None:
     return match[1] if match else None
 
 
-def _ask_kernel(thread: int) -> set[int]:
+def _ask_kernel(thread: int) -> CpuSet | None:
     try:
-        return os.sched_getaffinity(thread)
+        return _cpuset_of(frozenset(os.sched_getaffinity(thread)))
     except OSError:
-        return set()
+        return None
+
+
+_cpuset_of = lru_cache(maxsize=32)(CpuSet.of)  # Thousands of threads share a few masks.

@@ -8,9 +8,12 @@ from cpumodel.structured import decode_text
 from cpumodel.text import clean
 from nodeagent.roots.base import SMALL_FILE_BYTES, HostRoot, ReadError
 
-__all__ = ["SourceReader", "clean"]
+__all__ = ["OptionalSource", "SourceReader", "clean"]
 
 T = TypeVar("T")
+
+# A runtime masks a file by mounting /dev/null over it.
+_CLOSED = ("permission denied", "operation not permitted", "it is not a regular file")
 
 
 class SourceReader:
@@ -48,9 +51,22 @@ class SourceReader:
         more = f" (and {self.failures - 1} more)" if self.failures > 1 else ""
         return Source(self.name, "error", clean(self._first_failure + more))
 
-    def _listed(self, list_folder: Callable[[str], list[str] | None], path: str) -> list[str] | None:
+    def _listed(self, list_folder: Callable[[str], T | None], path: str) -> T | None:
         try:
             return list_folder(path)
         except ReadError as error:
             self.fail(error.path, error.reason)
             return None
+
+
+class OptionalSource(SourceReader):
+    """One that only adds checks. It is listed where the node has it, and being closed to the agent is no fault."""
+
+    def root_entries(self, path: str) -> dict[str, bool] | None:
+        return self._listed(self.root.entries, path)
+
+    def listing(self, found: bool) -> list[Source]:
+        status = self.status(found)
+        if self._first_failure.lower().endswith(_CLOSED):
+            return [Source(self.name, "absent", status.detail)]
+        return [status] if found or self.failures else []

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from cpumodel.facts.pod_resources import PodResources
 from cpumodel.report import Checkpoint, KubeletConfig, Source
 from nodeagent.readers.kubelet.checkpoint import CHECKPOINT_FILE, read_checkpoint
@@ -37,6 +39,7 @@ class KubeletReader:
         flags = self._flags.read(settings, may_search=is_full)
         folder = self._folder(flags.get("root-dir"))
         checkpoint, config = read_checkpoint(state, folder), read_config(settings, flags, folder)
+        config = config and replace(config, are_flags_hidden=not self._flags.sees_kubelet)
         memory_nodes = read_memory_nodes(memory, folder)
         state_status = state.status(checkpoint is not None, f"no /{folder}/{CHECKPOINT_FILE}")
         if checkpoint and checkpoint.is_checksum_right is False:

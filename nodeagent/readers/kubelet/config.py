@@ -91,6 +91,7 @@ def to_config(settings: Settings) -> KubeletConfig:
         memory_policy=fields.text("memoryManagerPolicy") or "None",
         topology_options=_options(fields, "topologyManagerPolicyOptions"),
         has_pod_level_managers=is_on(fields.text_map("featureGates"), "PodLevelResourceManagers"),
+        is_policy_unstated=not fields.text("cpuManagerPolicy"),
     )
 
 

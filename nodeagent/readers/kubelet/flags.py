@@ -40,6 +40,10 @@ class FlagReader:
         self._root = root
         self._pid: str | None = None
 
+    @property
+    def sees_kubelet(self) -> bool:
+        return self._pid is not None
+
     def read(self, source: SourceReader, may_search: bool) -> dict[str, str]:
         """Searching the processes is costly, so the kubelet's is remembered."""
         quiet = SourceReader(self._root, "")  # Most of these places belong to other programs, or other users.

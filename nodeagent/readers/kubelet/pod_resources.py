@@ -28,12 +28,16 @@ def read_pod_resources(source: SourceReader, folder: str) -> PodResources | None
 
 def parse_pod_resources(listed: bytes, allocatable: bytes) -> PodResources:
     containers = [
-        ListedContainer(pod.text(2), pod.text(1), container.text(1), container.cpus(3), _claims(container))
+        ListedContainer(
+            pod.text(2), pod.text(1), container.text(1), container.cpus(3), _claims(container), _device_nodes(container)
+        )
         for pod in _Message(listed).children(1)
         for container in pod.children(3)
     ]
     # The kubelet's order changes from call to call, which must not look like a change.
-    kept = sorted((c for c in containers if c.cpus or c.claims), key=lambda c: (c.namespace, c.pod, c.name))
+    kept = sorted(
+        (c for c in containers if c.cpus or c.claims or c.device_nodes), key=lambda c: (c.namespace, c.pod, c.name)
+    )
     if len(kept) > MAX_CONTAINERS:
         raise ValueError(f"it lists more than the limit of {MAX_CONTAINERS} containers")
     return PodResources(_Message(allocatable).cpus(2), kept)
@@ -45,6 +49,15 @@ def _claims(container: "_Message") -> list[ClaimUse]:
         for claim in container.children(5)
     )
     return sorted(claims, key=lambda claim: claim.name)
+
+
+def _device_nodes(container: "_Message") -> dict[str, list[int]]:
+    """A device without a topology is at home anywhere, so its resource is left out."""
+    devices: dict[str, list[list[int]]] = {}
+    for device in container.children(2):
+        nodes = [node.number(1) for topology in device.children(3) for node in topology.children(1)]
+        devices.setdefault(device.text(1), []).append([node for node in nodes if node < 2**63])  # Not -1.
+    return {name: sorted({node for nodes in some for node in nodes}) for name, some in devices.items() if all(some)}
 
 
 class _Message:
@@ -75,6 +88,9 @@ class _Message:
 
     def text(self, field: int) -> str:
         return clean(self._blobs[field][-1].decode(errors="replace")) if self._blobs[field] else ""
+
+    def number(self, field: int) -> int:
+        return self._numbers[field][-1] if self._numbers[field] else 0
 
     def cpus(self, field: int) -> CpuSet:
         numbers = list(self._numbers[field])

@@ -1,0 +1,142 @@
+"""What else is set on a container's cgroups: its quota, its memory nodes, and systemd's own record of its CPUs."""
+
+import re
+from collections.abc import Container
+from typing import NamedTuple
+
+from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.report import Quota, Source
+from cpumodel.text import excerpt
+from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, FoundContainer
+from nodeagent.readers.cgroups import CgroupReading
+from nodeagent.readers.source import OptionalSource, SourceReader, clean
+from nodeagent.readers.sysfs import parse_number
+from nodeagent.roots.base import HostRoot
+
+UNITS_FOLDER = "run/systemd/transient"
+_ALLOWED_CPUS = re.compile(r"^[ \t]*AllowedCPUs[ \t]*=(.*)$", re.MULTILINE)
+_CPU_MAX = re.compile(r"\s*(max|[0-9]{1,15})(?:\s+([1-9][0-9]{0,9}))?\s*")
+_USUAL_PERIOD = 100_000
+_NO_QUOTA = Quota()
+
+
+class Limits(NamedTuple):
+    quota: Quota | None = None
+    memory_nodes: list[int] | None = None
+    allowed_cpus: CpuSet | None = None
+
+
+class LimitReader:
+    """These seldom change, so those of a shared container are read again only with its cgroup, or when forgotten."""
+
+    def __init__(self, root: HostRoot) -> None:
+        self._root = root
+        self._known: dict[str, tuple[CgroupReading, Limits]] = {}
+
+    def forget(self) -> None:
+        self._known = {}
+
+    def read(
+        self, cgroups: SourceReader, tree: CgroupTree, readings: dict[str, CgroupReading], pinned: Container[str]
+    ) -> tuple[dict[str, Limits], list[Source]]:
+        """By container id. Sandboxes are best left out of `readings`."""
+        systemd = OptionalSource(self._root, "systemd")
+        units = None if tree.is_v1 else systemd.root_entries(UNITS_FOLDER)
+        quotas = _Quotas(cgroups, tree)
+        known, self._known, found = self._known, {}, {}
+        for container in (container for container in tree.containers if container.id in readings):
+            reading, failures = readings[container.id], cgroups.failures + systemd.failures
+            was, limits = known.get(container.id, (None, Limits()))
+            if container.id in pinned or was is None or was.enforced != reading.enforced:
+                limits = Limits(
+                    quotas.tightest(reading.folder),
+                    _memory_nodes(cgroups, tree, reading.folder) if container.id in pinned else None,
+                    _allowed_cpus(systemd, units, tree, container),
+                )
+            found[container.id] = limits
+            # A difference may be an update that was caught halfway.
+            is_steady = limits.allowed_cpus in (None, NO_CPUS, reading.enforced)
+            if is_steady and cgroups.failures + systemd.failures == failures:
+                self._known[container.id] = reading, limits
+        return found, systemd.listing(units is not None)
+
+
+class _Quotas:
+    def __init__(self, source: SourceReader, tree: CgroupTree) -> None:
+        self._source = source
+        self._tree = tree
+        self._known: dict[str, Quota | None] = {}  # Containers share their ancestors.
+
+    def tightest(self, folder: str) -> Quota | None:
+        failures, path, quotas = self._source.failures, folder.removeprefix(self._tree.top), []
+        while path:
+            if path not in self._known:
+                self._known[path] = self._read_v1(path) if self._tree.is_v1 else self._read_v2(path)
+            quotas.append(self._known[path])
+            path = path.rpartition("/")[0]
+        known = [quota for quota in quotas if quota]
+        if not known or self._source.failures > failures:
+            return None
+        return min((q for q in known if q.millicores), key=lambda q: q.millicores or 0, default=_NO_QUOTA)
+
+    def _read_v2(self, path: str) -> Quota | None:
+        file = f"{self._tree.top}{path}/cpu.max"
+        values = self._source.parsed(file, _parse_cpu_max)
+        return _quota(file, *values) if values else None
+
+    def _read_v1(self, path: str) -> Quota | None:
+        for hierarchy in ("cpu,cpuacct", "cpu"):
+            folder = f"{CGROUP_FOLDER}/{hierarchy}{path}"
+            if (quota := self._source.parsed(f"{folder}/cpu.cfs_quota_us", parse_number)) is not None:
+                period = self._source.parsed(f"{folder}/cpu.cfs_period_us", parse_number) if quota > 0 else None
+                return _quota(f"{folder}/cpu.cfs_quota_us", quota, period or _USUAL_PERIOD)
+        return None
+
+
+def _quota(file: str, quota_usec: int, period_usec: int) -> Quota:
+    if quota_usec <= 0 or period_usec <= 0:
+        return _NO_QUOTA
+    return Quota(min(max(1, round(1000 * quota_usec / period_usec)), 2**62), clean(f"/{file}"))
+
+
+def _parse_cpu_max(text: str) -> tuple[int, int]:
+    match = _CPU_MAX.fullmatch(text)
+    if not match:
+        raise ValueError(f"{excerpt(text)} is not a quota and a period")
+    return -1 if match[1] == "max" else int(match[1]), int(match[2] or _USUAL_PERIOD)
+
+
+def _memory_nodes(source: SourceReader, tree: CgroupTree, folder: str) -> list[int] | None:
+    nodes = source.parsed(
+        f"{folder}/{'cpuset.effective_mems' if tree.is_v1 else 'cpuset.mems.effective'}", CpuSet.parse
+    )
+    return list(nodes) if nodes else None
+
+
+def _allowed_cpus(
+    source: SourceReader, units: Container[str] | None, tree: CgroupTree, container: FoundContainer
+) -> CpuSet | None:
+    """Empty where systemd has no say: on cgroup v1, outside a scope, or without the setting."""
+    unit = container.folder.rpartition("/")[2]
+    if tree.is_v1 or not unit.endswith(".scope"):
+        return NO_CPUS
+    if units is None:
+        return None
+    failures = source.failures
+    # An update goes to the drop-in, which first resets what the unit was created with.
+    for name, file in ((f"{unit}.d", f"{unit}.d/50-AllowedCPUs.conf"), (unit, unit)):
+        path = f"{UNITS_FOLDER}/{file}"
+        cpus = source.parsed(path, parse_allowed_cpus) if name in units else None
+        source.root.redact(path, b"" if cpus is None else f"AllowedCPUs={cpus}\n".encode())
+        if cpus is not None or source.failures > failures:
+            return cpus
+    return NO_CPUS
+
+
+def parse_allowed_cpus(text: str) -> CpuSet | None:
+    """Assignments add up, and an empty one starts again."""
+    cpus = None
+    for value in _ALLOWED_CPUS.findall(text):
+        more = CpuSet.parse(value.replace('"', ""))
+        cpus = (cpus or NO_CPUS) | more if more else NO_CPUS
+    return cpus
