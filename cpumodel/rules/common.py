@@ -54,13 +54,18 @@ def unknown_grants(code: str, state: NodeState, needs_topology: bool = False) ->
         yield Unchecked(code, reason)
     elif needs_topology and state.report.topology is None and pinned(state):
         yield Unchecked(code, "the topology is unknown")
-    elif any(pool.role == "exclusive" for pool in state.pools):
-        doubtful = [
-            c
-            for c in state.containers
-            if c.running is None or (c.running and (c.exclusive is None or (c.exclusive and not state.owned_by(c))))
-        ]
+    else:
+        granting = {pool.manager for pool in state.pools if pool.role == "exclusive"}
+        doubtful = [container for container in state.containers if _may_be_pinned(state, container, granting)]
         yield from unchecked_for(code, "some containers could not be matched with their grants", state, doubtful)
+
+
+def _may_be_pinned(state: NodeState, container: Container, granting: set[str]) -> bool:
+    if not container.running:
+        return container.running is None
+    if container.exclusive is None:  # No manager placed it, or one whose records are out of sight.
+        return bool(granting) if container.manager is None else container.manager not in granting
+    return container.exclusive and not state.owned_by(container)
 
 
 def unchecked_for(code: str, reason: str, state: NodeState, containers: list[Container]) -> Iterator[Unchecked]:

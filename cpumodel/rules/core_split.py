@@ -19,7 +19,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     yield from unknown_grants(CODE, state, needs_topology=True)
     if topology is None:
         return
-    pools = shared_pools(state)
+    shared = _shared_cpus(state)
     owners = [(container, state.owned_by(container)) for container in pinned(state)]
     doubtful, told = [], NO_CPUS  # A core that two containers split is one fault.
     for container, grant in owners:
@@ -32,20 +32,27 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
             continue
         others = {other.subject: siblings & cpus for other, cpus in owners if siblings & cpus}
         rest = siblings - CpuSet.union(others.values())
-        if taken := {**others, **_in_pools(state, rest)}:
+        if taken := {**others, **_in_pools(state, rest, shared or NO_CPUS)}:
             theirs = CpuSet.union(taken.values())
             cores = CpuSet.union(core.cpus for core in topology.cores if core.cpus & theirs)
             told |= cores
             yield _finding(container, cores & grant, theirs, list(others), list(taken))
-        elif any(pool.cpus is None for pool in pools):
+        elif shared is None:
             doubtful.append(container)
     yield from unchecked_for(CODE, "the manager's options or its shared pool are unknown", state, doubtful)
 
 
-def _in_pools(state: NodeState, cpus: CpuSet) -> dict[str, CpuSet]:
-    shared = cpus & CpuSet.union(pool.cpus or NO_CPUS for pool in shared_pools(state))
+def _shared_cpus(state: NodeState) -> CpuSet | None:
+    """Where a manager does not tell its shared pool, the containers on it do."""
+    sets = [pool.cpus for pool in shared_pools(state)]
+    if None not in sets:
+        return CpuSet.union(filter(None, sets))
+    return CpuSet.union(c.enforced for c in state.running if c.exclusive is False and c.enforced) or None
+
+
+def _in_pools(state: NodeState, cpus: CpuSet, shared: CpuSet) -> dict[str, CpuSet]:
     reserved = cpus & CpuSet.union(pool.cpus or NO_CPUS for pool in state.pools if pool.role == "reserved")
-    parts = {"the shared pool": shared - reserved, "the reserved CPUs": reserved}
+    parts = {"the shared pool": (cpus & shared) - reserved, "the reserved CPUs": reserved}
     return {name: part for name, part in parts.items() if part}
 
 

@@ -13,9 +13,9 @@ CODE = "isolation-mismatch"
 
 def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     isolated = state.report.topology.isolated if state.report.topology else None
+    pools = shared_pools(state)
     # CMK takes its shared pool from the isolated CPUs on purpose.
-    pools = [pool for pool in shared_pools(state) if pool.manager != "cmk"]
-    if isolated == NO_CPUS or not (pools or state.why_unjudged):
+    if isolated == NO_CPUS or state.manager("cmk") or not (pools or state.why_unjudged):
         return
     if state.why_unjudged or isolated is None:
         yield Unchecked(CODE, state.why_unjudged or "the kernel's isolated CPUs are unknown")

@@ -19,7 +19,8 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     if reason := state.why_unjudged:
         yield Unchecked(CODE, reason)
         return
-    if any(pool.cpus is None for pool in shared_pools(state)):
+    with_room = {pool.manager for pool in state.pools if pool.capacity and pool.capacity.free}
+    if any(pool.cpus is None and pool.manager not in with_room for pool in shared_pools(state)):
         yield Unchecked(CODE, "the shared pool is unknown")
     for manager in starved_managers(state):
         subjects = sorted(c.subject for c in state.running if c.manager == manager and c.exclusive is False)

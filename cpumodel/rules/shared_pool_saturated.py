@@ -22,7 +22,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     if rates is None or rates.saturated is None:
         yield Unchecked(CODE, "it needs five minutes of samples")
         return
-    if any(pool.cpus is None for pool in pools):
+    if rates.saturated and any(pool.cpus is None for pool in pools):
         yield Unchecked(CODE, "the shared pool is unknown")
     told = NO_CPUS  # Pools can nest, and stacked managers name the same CPUs.
     for pool in sorted(pools, key=lambda pool: -len(pool.cpus or NO_CPUS)):

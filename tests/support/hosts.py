@@ -10,26 +10,42 @@ import uuid
 from datetime import UTC, datetime
 from itertools import count
 
+from msgspec.structs import replace
+
 from cpumodel.assemble import build_document
 from cpumodel.codec import to_builtins
 from cpumodel.cpuset import CpuSet
+from cpumodel.facts.host import Rates
 from cpumodel.object_files import ObjectSet
 from nodeagent.roots.folder import FolderRoot
 from nodeagent.sampling import CounterSampler
-from nodeagent.scanner import Scanner
+from nodeagent.scanner import Scan, Scanner
 
 ALL_CPUS = "0-15"
 CPU = "sys/devices/system/cpu"
 CHECKPOINT = "var/lib/kubelet/cpu_manager_state"
 CONFIG = "var/lib/kubelet/config.yaml"
+UNITS = "run/systemd/transient"
+CALM = Rates(interrupts=[], running_tasks=[], throttled={}, saturated=[])
 _PREFIXES = {"containerd": ("cri-containerd-", ""), "crio": ("crio-", "crio-"), "docker": ("docker-", "")}
 
 
 def document_of(root, *raw_objects, is_single_moment=False):
-    """The document of a node called `node`, joined with objects as the API serves them."""
+    """The document of a node called `node`, joined with objects as the API serves them.
+
+    Unless it is a single moment, the node has been calm for the minutes that rates need.
+    """
+    scan = Scanner(root).scan()
+    return document_from(scan if is_single_moment else _calm(scan), *raw_objects, is_single_moment=is_single_moment)
+
+
+def _calm(scan):
+    return Scan(replace(scan.report, rates=CALM), scan.counters)
+
+
+def document_from(scan, *raw_objects, is_single_moment=False):
     given = ObjectSet()
     given.add(raw_objects)
-    scan = Scanner(root).scan()
     counters = CounterSampler().sample(scan.counters, 0)
     return to_builtins(
         build_document(
@@ -74,6 +90,8 @@ class Host:
         if not self._is_v1:
             self.write("sys/fs/cgroup/cgroup.controllers", "cpuset cpu\n")
         self.write_cgroup(f"{self._top}/system.slice", None, [1])
+        self.run_on_host(1, "systemd", ALL_CPUS)
+        (root / UNITS).mkdir(parents=True, exist_ok=True)
         self.write(CONFIG, 'kind: KubeletConfiguration\ncpuManagerPolicy: static\nreservedSystemCPUs: "0,8"\n')
         self.write_checkpoint()
 
@@ -188,6 +206,27 @@ class Host:
         for thread, mask in enumerate(thread_masks, start=pid):
             self.write(f"proc/{pid}/task/{thread}/status", f"Name:\tworker\nCpus_allowed_list:\t{mask}\n")
 
+    def run_on_host(self, pid, command, mask, flags=0, ticks=0, last_cpu=0):
+        """A process of one thread, outside every pod."""
+        stat = f"{pid} ({command}) S 0 0 0 0 -1 {flags} 0 0 0 0 {ticks} 0 {'0 ' * 23}{last_cpu} 0 0\n"
+        for folder in (f"proc/{pid}", f"proc/{pid}/task/{pid}"):
+            self.write(f"{folder}/status", f"Name:\t{command}\nCpus_allowed_list:\t{mask}\n")
+            self.write(f"{folder}/stat", stat)
+
+    def set_quota(self, folder, cpus):
+        """`None` lifts it."""
+        if self._is_v1:
+            folder = folder.replace("/cpuset/", "/cpu,cpuacct/", 1)
+            self.write(f"{folder}/cpu.cfs_quota_us", f"{round(cpus * 50_000) if cpus else -1}\n")
+            self.write(f"{folder}/cpu.cfs_period_us", "50000\n")
+        else:
+            self.write(f"{folder}/cpu.max", f"{round(cpus * 100_000) if cpus else 'max'} 100000\n")
+
+    def set_allowed_cpus(self, subject, cpus):
+        """systemd's own record of a container's CPUs."""
+        scope = self.cgroups[subject].rpartition("/")[2]
+        self.write(f"{UNITS}/{scope}.d/50-AllowedCPUs.conf", f"[Scope]\nAllowedCPUs=\nAllowedCPUs={cpus}\n")
+
     def write_cgroup(self, folder, cpus, pids):
         """Without `cpus`, the cgroup inherits all of them."""
         self.write(f"{folder}/cpuset.cpus", f"{cpus or ALL_CPUS * self._is_v1}\n")
@@ -219,10 +258,12 @@ class Host:
             self.write(
                 f"{folder}/cpu.stat", "usage_usec 2500000\nnr_periods 40\nnr_throttled 4\nthrottled_usec 250000\n"
             )
+        self.set_quota(folder, None)
         self.write_cgroup(folder, cpus, [pid])
 
     def _write_machine(self):
         self.write(f"{CPU}/online", f"{ALL_CPUS}\n")
+        self.write(f"{CPU}/isolated", "\n")
         self.write("proc/stat", "".join(f"cpu{cpu} 100 0 100 800 0 0 0 0 0 0\n" for cpu in range(16)))
         for socket, cpus in enumerate(("0-3,8-11", "4-7,12-15")):
             self.write(f"sys/devices/system/node/node{socket}/cpulist", f"{cpus}\n")
