@@ -44,7 +44,7 @@ def cells(document: NodeDocument) -> dict[int, Cell]:
     # A running container comes last, so that it covers the finished init container whose CPU it reused.
     holders = sorted(enumerate(owners(document)), key=lambda holder: bool(holder[1].running))
     owner_of = {cpu: place for place, container in holders for cpu in container.owned or ()}
-    alarms = (finding for finding in document.findings if is_settled(finding) and not is_accepted(finding))
+    alarms = (f for f in document.findings if f.severity != "info" and is_settled(f) and not is_accepted(f))
     faulty = CpuSet.union(finding.cpus for finding in alarms if finding.code not in _WHOLE_POOL_CODES)
 
     mixed = CpuSet.union(pool.cpus for pool in document.pools if pool.role == "mixed" and pool.cpus)

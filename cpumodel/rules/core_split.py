@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cpumodel.allocator.take import is_on
+from cpumodel.allocator.policy import is_on
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.rules.common import grant_key, pinned, shared_pools, unchecked_for, unknown_grants

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from itertools import accumulate
 
-from cpumodel.allocator.take import is_on
+from cpumodel.allocator.policy import is_on
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.rules.common import grant_key, pinned, unchecked_for, unknown_grants

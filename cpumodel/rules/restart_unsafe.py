@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cpumodel.allocator.take import is_on
+from cpumodel.allocator.policy import is_on
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Finding, Unchecked
 from cpumodel.rules.common import SHOW_CHECKPOINT

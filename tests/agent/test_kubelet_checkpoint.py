@@ -7,7 +7,7 @@ import pytest
 
 from cpumodel.codec import to_builtins
 from nodeagent.readers.kubelet.checkpoint import parse_checkpoint
-from tests.support.hosts import CHECKPOINT, by_subject, container_id, source
+from tests.support.hosts import CHECKPOINT, by_subject, codes, container_id, source
 from tests.support.needs import CAPTURES
 
 POD, OTHER_POD = "6f1c2a90-3b7e-4d52-9a41-0c8e5d7b1f23", "b84d07e1-52aa-4c0f-8e36-7d19f4a2c650"
@@ -62,7 +62,7 @@ def test_a_wrong_checksum_is_noted_and_the_grants_still_show(host):
     document = host.document()
 
     assert "checksum" in source(document, "kubelet-checkpoint")["detail"]
-    assert (by_subject(document)[UPF]["declared"], document["findings"]) == ("1,9", [])
+    assert (by_subject(document)[UPF]["declared"], codes(document)) == ("1,9", ["restart-unsafe"])
 
 
 def test_in_v4_the_data_is_what_counts():

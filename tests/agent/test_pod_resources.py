@@ -14,7 +14,7 @@ from h2.connection import H2Connection
 from cpumodel.cpuset import CpuSet
 from nodeagent.readers.kubelet.pod_resources import parse_pod_resources
 from nodeagent.roots.folder import FolderRoot
-from tests.support.hosts import CHECKPOINT, CONFIG, by_subject, codes, document_of, source
+from tests.support.hosts import CHECKPOINT, CONFIG, alarms, by_subject, document_of, source
 from tests.support.needs import CAPTURES
 
 
@@ -98,7 +98,7 @@ def test_without_the_checkpoint_grants_are_still_judged(node):
     with serving(node, "drift"):
         document = document_of(FolderRoot(str(node)))
 
-    assert codes(document) == ["cpuset-drift", "exclusive-overlap"]
+    assert alarms(document) == ["cpuset-drift", "exclusive-overlap"]
     assert (by_subject(document)["shop/burstable/app"]["declared"], document["capacity"]["free"]) == (None, None)
 
 

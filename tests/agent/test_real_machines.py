@@ -7,9 +7,9 @@ import pytest
 
 from coreatlas.cli import main
 from cpumodel.cpuset import CpuSet
-from tests.support.hosts import codes
+from tests.support.hosts import alarms
 from tests.support.needs import CAPTURES, MACHINES
-from tests.support.recordings import NEEDS_OBJECTS, RECORDED_FINDINGS, RECORDINGS, UNPREDICTABLE
+from tests.support.recordings import NEEDS_OBJECTS, RECORDED_FINDINGS, RECORDINGS, unchecked_in
 
 NO_MACHINES = pytest.param(None, marks=pytest.mark.skip(reason="the machines' archives are not beside the checkout"))
 
@@ -72,15 +72,15 @@ def test_recording(name, inspect):
         if c["state"] == "running"
     ]
     assert sorted(found) == sorted(expected)
-    assert set(codes(document)) == RECORDED_FINDINGS.get(name, set()) - NEEDS_OBJECTS
-    assert {entry["code"] for entry in document["unchecked"]} <= NEEDS_OBJECTS | UNPREDICTABLE.get(name, set())
+    assert set(alarms(document)) == RECORDED_FINDINGS.get(name, set()) - NEEDS_OBJECTS - {"pool-fragmented"}
+    assert {entry["code"] for entry in document["unchecked"]} <= NEEDS_OBJECTS | unchecked_in(name)
     assert all(c["usage"]["cpu_seconds"] > 0 for c in document["containers"] if c["running"])
 
 
 def test_drift_names_who_and_where(inspect):
     document = json.loads(inspect(CAPTURES / "drift/capture.tar.gz", "--json"))
 
-    assert [(f["code"], f["cpus"], f["subjects"]) for f in document["findings"]] == [
+    assert [(f["code"], f["cpus"], f["subjects"]) for f in document["findings"] if f["severity"] != "info"] == [
         ("cpuset-drift", "1", ["telco/three-b/app"]),
         ("exclusive-overlap", "1", ["telco/one-cpu/app", "telco/three-b/app"]),
     ]

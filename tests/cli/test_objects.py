@@ -6,9 +6,9 @@ import tarfile
 import pytest
 import yaml
 
-from tests.support.hosts import by_subject, source
+from tests.support.hosts import alarms, by_subject, source
 from tests.support.needs import CAPTURES
-from tests.support.recordings import RECORDED_FINDINGS, RECORDINGS, UNPREDICTABLE
+from tests.support.recordings import RECORDED_FINDINGS, RECORDINGS, unchecked_in
 
 NODE = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node", "labels": {"pool": "ran", "tier": "1"}}}
 
@@ -32,8 +32,8 @@ def test_recordings_with_their_objects(inspect, name):
 
     document = json.loads(inspect(CAPTURES / name / "capture.tar.gz", *objects).out)
 
-    assert {finding["code"] for finding in document["findings"]} == RECORDED_FINDINGS.get(name, set())
-    assert {entry["code"] for entry in document["unchecked"]} == UNPREDICTABLE.get(name, set())
+    assert set(alarms(document)) == RECORDED_FINDINGS.get(name, set())
+    assert {entry["code"] for entry in document["unchecked"]} == unchecked_in(name)
     for truth in json.loads((CAPTURES / name / "truth.json").read_text())["containers"]:
         if truth["state"] == "running":
             container, request = (

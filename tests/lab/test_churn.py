@@ -38,10 +38,9 @@ def opened(server):
 def churn(lab):
     """Returns when the kubelet's restart began and ended."""
     chance, shapes, pods, restart = random.Random(0), cycle(SHAPES), {}, None
-    start = time.monotonic()
-    for number in count():
-        if time.monotonic() - start > CHURN_SECONDS and restart:
-            return restart
+    start, numbers = time.monotonic(), count()
+    while time.monotonic() - start < CHURN_SECONDS or not restart:
+        number = next(numbers)
         if len(pods) == MOST_PODS:
             gone = chance.choice(sorted(pods))
             lab(f"lab kubectl delete pod -n churn {gone}")
@@ -55,6 +54,7 @@ def churn(lab):
             lab("restart_kubelet")
             restart = began, datetime.now(UTC)
         time.sleep(chance.uniform(0, 20))
+    return restart
 
 
 def named(server, code, words):

@@ -14,6 +14,7 @@ from tests.support.cmk_nodes import (
     unchecked,
 )
 from tests.support.hosts import ALL_CPUS, CPU, by_subject, codes
+from tests.support.recordings import NEEDS_RATES
 
 NOTE = "manager-misconfigured"
 
@@ -184,8 +185,9 @@ def on_one_socket_of_infra(node):
 
 
 def on_two_cores(node):
-    node.assign("5,13", 5002, socket=1)
-    node.process(DU, 5003, 5002, "3,5,11,13")
+    node.assign("1,9", 5002)
+    node.books["infra"][0] = {"0,8": []}
+    node.process(DU, 5003, 5002, "1,3,9,11")
     node.cores = 3
 
 
@@ -281,7 +283,7 @@ def test_a_held_lock_needs_minutes_under_one_version(v15, owner):
 
     assert (first["code"], first["settle_seconds"]) == ("cmk-lock-stuck", 180)
     assert first["key"] != second["key"]
-    assert (moment["findings"], unchecked(moment)) == ([], {"cmk-lock-stuck"})
+    assert (moment["findings"], unchecked(moment) - NEEDS_RATES) == ([], {"cmk-lock-stuck"})
 
 
 def test_a_lock_whose_owner_is_gone_is_stuck_at_once(v15):

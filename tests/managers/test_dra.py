@@ -28,7 +28,7 @@ from tests.support.dra_nodes import (
     slice_of,
     unchecked,
 )
-from tests.support.hosts import CONFIG, Host, by_subject, codes, source
+from tests.support.hosts import CONFIG, Host, by_subject, source
 
 SHARED = "1-3,6-7,9-15"
 MODES = [*GROUPS, "individual"]
@@ -54,6 +54,11 @@ def pods(node):
     return [claiming(node.pod_object("telco/upf"), "fast"), node.pod_object("shop/web")]
 
 
+def codes(document):
+    """The claim's CPUs are on two cores, which is noted whatever else happens."""
+    return sorted(finding["code"] for finding in document["findings"] if finding["code"] != "core-split")
+
+
 def objects(node, mode="individual"):
     return [*pods(node), slice_of(mode), claim_in(mode)]
 
@@ -64,7 +69,7 @@ def test_a_healthy_node_is_quiet(node, mode, version):
     document = node.document(*pods(node), slice_of(mode, version), claim_in(mode, version=version))
 
     holder = by_subject(document)[UPF]
-    assert (document["findings"], document["unchecked"]) == ([], [])
+    assert (codes(document), document["unchecked"]) == ([], [])
     assert (holder["manager"], holder["exclusive"], holder["declared"]) == ("dra", True, "4-5")
     assert [document["capacity"][key] for key in ("total", "held", "free")] == [14, 2, 12]
     assert by_subject(document)[WEB]["declared"] == (SHARED if mode == "individual" else None)
@@ -222,8 +227,8 @@ def test_a_file_whose_claim_is_gone_is_stale(node):
 
     document = node.document(*objects(node))
 
-    assert (codes(document), document["findings"][0]["cpus"]) == (["stale-assignment"], "6")
-    assert document["findings"][0]["settle_seconds"]
+    assert (codes(document), only(document, "stale-assignment")["cpus"]) == (["stale-assignment"], "6")
+    assert only(document, "stale-assignment")["settle_seconds"]
 
 
 @pytest.mark.parametrize(("cpus", "expected"), [("4-5", "manager-misconfigured"), (SHARED, "pin-missing")])

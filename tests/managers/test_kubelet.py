@@ -151,4 +151,4 @@ def test_a_pod_level_set_is_shared_inside_its_pod_and_with_nobody_else(host):
 def test_an_offline_cpu_matters_only_to_its_holder(host, online, expected):
     host.write(f"{CPU}/online", online)
 
-    assert codes(host.document()) == expected
+    assert codes(host.document()) == [*expected, "restart-unsafe"]

@@ -5,14 +5,9 @@ import pytest
 from cpumodel.assemble import build_document
 from cpumodel.moments import to_datetime
 from cpumodel.summary import node_map
-from tests.support.hosts import CHECKPOINT, CONFIG, CPU, by_subject, codes
+from tests.support.hosts import CHECKPOINT, CONFIG, CPU, alarms, by_subject, codes, only
 
 ALL_BUT_RESERVED_AND_UPF = "2-7,10-15"
-
-
-def only(document, code):
-    (finding,) = (finding for finding in document["findings"] if finding["code"] == code)
-    return finding
 
 
 def unchecked(document):
@@ -76,7 +71,7 @@ def test_a_cpu_in_an_entry_and_in_the_default_set_overlaps_with_shared_container
     host.write_checkpoint(default="0-8,10-15")
     host.set_cpuset("shop/web/app", "0-8,10-15")
 
-    assert codes(host.document()) == ["exclusive-overlap"]
+    assert alarms(host.document()) == ["exclusive-overlap", "restart-unsafe"]
 
 
 def test_a_finished_init_container_is_no_overlap_and_its_cpus_are_not_free(host):
@@ -85,7 +80,7 @@ def test_a_finished_init_container_is_no_overlap_and_its_cpus_are_not_free(host)
 
     document = host.document()
 
-    assert document["findings"] == []
+    assert codes(document) == ["init-stranded"]
     assert by_subject(document)["db/pg/setup"]["running"] is False
     assert document["capacity"]["free_cpus"] == "2-4,6-7,10-12,14-15"
 
@@ -102,7 +97,7 @@ def test_an_offline_cpu_is_no_drift(host):
     host.write(f"{CPU}/online", "0-8,10-15\n")
     host.set_cpuset("telco/upf/app", "1")
 
-    assert codes(host.document()) == ["granted-cpu-offline"]
+    assert codes(host.document()) == ["granted-cpu-offline", "restart-unsafe"]
 
 
 def test_a_debug_container_keeps_an_old_pool_without_drifting(host):
@@ -113,7 +108,7 @@ def test_a_debug_container_keeps_an_old_pool_without_drifting(host):
 
 
 def test_policy_none_declares_nothing(host):
-    host.write(CHECKPOINT, '{"policyName":"none","defaultCpuSet":"","checksum":1353318690}')
+    host.set_policy_none()
     host.set_cpuset("shop/web/app", "0-15")
 
     document = host.document()
@@ -153,7 +148,7 @@ def test_a_full_pool_is_exhausted(host):
 def test_one_free_cpu_is_not_exhaustion(host):
     host.start("db/pg/app", "2-7,10-14")
 
-    assert host.document()["findings"] == []
+    assert alarms(host.document()) == []
 
 
 def test_a_stale_grant_is_not_exhaustion(host):
@@ -170,7 +165,7 @@ def test_a_reservation_by_amount_counts_like_one_by_list(host, cpus, expected):
 
     document = host.document()
 
-    assert codes(document) == expected
+    assert alarms(document) == expected
     assert document["pools"][0]["cpus"] == "0,8"
 
 

@@ -76,10 +76,10 @@ def test_settling_takes_three_reconcile_periods_unless_it_is_set():
 
 def test_a_shared_pool_that_lags_without_pause_opens_nothing(host):
     timeline = Timeline("node", None)
-    for step, cpu in enumerate([2, 3, 4, 5, 6, 7]):
+    for step, cpu in enumerate([2, 3, 4, 5, 6]):
         # Each reconcile pass is overtaken by the next grant, so the shared container is never seen to match.
         host.reconcile()
-        host.start(f"db/pod-{step}/app", str(cpu), reconcile=False)
+        host.start(f"db/pod-{step}/app", f"{cpu},{cpu + 8}", reconcile=False)
         timeline.heard(step * 10 * SECOND, host.report())
 
     episodes = timeline.take_entries().episodes

@@ -71,6 +71,20 @@ def codes(document):
     return sorted(finding["code"] for finding in document["findings"])
 
 
+def alarms(document):
+    """The codes of the warning and critical findings."""
+    return sorted(finding["code"] for finding in document["findings"] if finding["severity"] != "info")
+
+
+def only(document, code):
+    (finding,) = (finding for finding in document["findings"] if finding["code"] == code)
+    return finding
+
+
+def unchecked(document):
+    return {entry["code"] for entry in document["unchecked"]}
+
+
 class Host:
     """A healthy node with the static policy and CPUs 0 and 8 reserved. Containers are named `namespace/pod/name`."""
 
@@ -212,6 +226,14 @@ class Host:
         for folder in (f"proc/{pid}", f"proc/{pid}/task/{pid}"):
             self.write(f"{folder}/status", f"Name:\t{command}\nCpus_allowed_list:\t{mask}\n")
             self.write(f"{folder}/stat", stat)
+
+    def write_interrupts(self, rows):
+        """`rows` has each interrupt's name and its counts by CPU, by its number or its label."""
+        lines = [" " * 11 + "".join(f"CPU{cpu:<8}" for cpu in range(16))]
+        for irq, (name, counts) in rows.items():
+            columns = "".join(f" {counts.get(cpu, 0):>10}" for cpu in range(16))
+            lines.append(f"{irq:>3}:{columns}   PCI-MSI 1-edge      {name}")
+        self.write("proc/interrupts", "\n".join(lines) + "\n")
 
     def set_quota(self, folder, cpus):
         """`None` lifts it."""

@@ -127,6 +127,7 @@ class OpenShiftHost(Host):
         self.write(f"{CPU}/online", "0-6,8-14\n")
         self.write(f"{CPU}/offline", "7,15\n")
         self.write(f"{CPU}/present", "0-15\n")
+        self.write_checkpoint(default=str(CpuSet.parse(self.shared_pool) - CpuSet.parse("7,15")))
 
     def remove_files(self):
         """As an agent sees the node without the mounts."""
