@@ -23,6 +23,7 @@ def build_node(folder: Path, pods: int) -> Host:
         host.set_allowed_cpus(subject, cpus or host.shared_pool)
     for pid in range(10_000, 10_000 + pods + 40):
         host.run_on_host(pid, "containerd-shim", ALL_CPUS)
+    host.write("proc/10000/comm", "kubelet\n")
     for pid in range(20_000, 20_200):
         host.run_on_host(pid, "kworker", str(pid % 16), flags=_PER_CPU_KERNEL_THREAD)
     host.write_interrupts({irq: (f"eth0-{irq}", {irq % 16: 1000}) for irq in range(200)})

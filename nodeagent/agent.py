@@ -23,6 +23,10 @@ _BURST_SECONDS = 0.2  # One update by the runtime writes some 15 files.
 _BLIND_SCAN_SECONDS = 1.0
 
 
+def _has_counters(sample: int) -> bool:
+    return sample == 0 or sample % SAMPLES_PER_COUNTERS == 2
+
+
 class Agent:
     def __init__(self, root: FolderRoot, stream: Stream) -> None:
         self._root = root
@@ -52,6 +56,7 @@ class Agent:
         hint = self._stream.rescan
         hint.set()
         samples, next_sample = 0, time.monotonic() + LIVE_SECONDS  # The first sample comes early, to fill the page.
+        followed: list[str] = []
         with closing(Watcher(self._root, hint.set)) as watcher:
             while True:
                 wait = next_sample - time.monotonic()
@@ -60,22 +65,29 @@ class Agent:
                         hint.wait(), wait if watcher.sees_everything else min(wait, _BLIND_SCAN_SECONDS)
                     )
                     await asyncio.sleep(_BURST_SECONDS)
+                is_hinted = hint.is_set()
                 hint.clear()
                 is_due = time.monotonic() >= next_sample
-                scan = await self._read(self._scanner.scan if is_due else self._scanner.scan_changes)
+                scan = await self._read(self._pick_scan(is_due, is_hinted, samples + 1))
                 self._stream.report(scan.report)
                 if is_due:
                     samples += 1
                     self._sample(scan, samples)
                     next_sample = max(next_sample + SAMPLE_SECONDS, time.monotonic() + LIVE_SECONDS)
-                if watcher.follow(scan.folders):
+                if (is_hinted or scan.folders != followed) and watcher.follow(scan.folders):
                     hint.set()
+                followed = scan.folders
+
+    def _pick_scan(self, is_due: bool, is_hinted: bool, sample: int) -> Callable[[], Scan]:
+        if not is_due:
+            return self._scanner.scan_changes
+        return self._scanner.scan if is_hinted or _has_counters(sample) else self._scanner.scan_lightly
 
     def _sample(self, scan: Scan, count: int) -> None:
         if count:
             self._stream.usage(busy_percent(self._cpu_times, scan.cpu_times))
         self._cpu_times = scan.cpu_times
-        if count == 0 or count % SAMPLES_PER_COUNTERS == 2:
+        if _has_counters(count):
             self._stream.counters(self._counters.sample(scan.counters, time.monotonic_ns() // 10**6))
 
     async def _live_forever(self) -> None:

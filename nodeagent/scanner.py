@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.facts.numbering import Numbering
 from cpumodel.report import ContainerCgroup, CpuCounters, NodeReport, PodCgroup, PodName, Source, short_id
 from cpumodel.topology import Topology
+from nodeagent.held import held_cpus, pinned_containers
 from nodeagent.readers import cmk, dra, nri, openshift
 from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, read_cgroup_tree
 from nodeagent.readers.cgroups import CgroupReading, read_containers
@@ -28,11 +29,12 @@ from nodeagent.roots.base import HostRoot
 from nodeagent.surroundings import Surroundings
 
 _MANAGER_READERS = {"dra": dra, "openshift": openshift, "cmk": cmk, "nri": nri}  # By their field in a report.
+_FEW_CGROUPS = 40  # Containers and sandboxes that are cheap enough to read in full every time.
 
 
 @dataclass(frozen=True)
 class Scan:
-    """`counters` is by short container id. A change in one of `folders` is worth another scan."""
+    """`counters` is by short container id, from the last full scan. A change in one of `folders` is worth another scan."""
 
     report: NodeReport
     counters: dict[str, CpuCounters] = field(default_factory=dict)
@@ -48,27 +50,44 @@ class Scanner:
         self._kubelet = KubeletReader(root)
         self._pod_names: dict[str, PodName] = {}
         self._affinities: dict[CgroupReading, set[CpuSet]] = {}
+        self._managers: set[str] = set()
+        self._commands: dict[CgroupReading, str | None] = {}
         self._surroundings = Surroundings(root, clock)
+        self._counters: tuple[dict[str, CpuCounters], Source] | None = None
+        self._last: tuple[NodeReport, ScanContext] | None = (
+            None  # If its cgroups and processes were read without fault.
+        )
 
     def scan(self) -> Scan:
-        self._affinities = {}
-        return self._scan(is_full=True)
+        self._affinities, self._commands = {}, {}
+        return self._scan("full")
+
+    def scan_lightly(self) -> Scan:
+        """Between full scans of a large node, it leaves out what costs most and matters least.
+
+        That is sandboxes, counters, cgroups below a container that had none, and the threads of shared containers.
+        """
+        if self._last is None or len(self._last[1].readings) <= _FEW_CGROUPS:
+            return self.scan()
+        report, context = self._last
+        for container in pinned_containers(report, held_cpus(report)):
+            self._affinities.pop(context.readings[container], None)
+        return self._scan("light")
 
     def scan_changes(self) -> Scan:
         """Threads are the costly part, so only those of containers whose cgroup changed are read again."""
-        return self._scan(is_full=False)
+        return self._scan("changes")
 
-    def _scan(self, is_full: bool) -> Scan:
+    def _scan(self, depth: Literal["full", "light", "changes"]) -> Scan:
         self._root.forget()
         topology, topology_status = self._read_topology()
-        cgroups, names_source, processes, counters_source, usage = (
-            SourceReader(self._root, name)
-            for name in ("cgroups", "container-names", "processes", "container-counters", "cpu-usage")
+        cgroups, names_source, processes, usage = (
+            SourceReader(self._root, name) for name in ("cgroups", "container-names", "processes", "cpu-usage")
         )
-        tree = read_cgroup_tree(cgroups)
-        readings = read_containers(cgroups, tree) if tree else {}
+        context = _read_cgroups(cgroups, self._last if depth == "light" else None)
+        tree, readings = context.tree, context.readings
         # After the cgroups: a container is granted its CPUs before it starts, so none is seen without its grant.
-        kubelet = self._kubelet.read(is_full, frozenset(readings))
+        kubelet = self._kubelet.read(depth != "changes", frozenset(readings), may_search=depth == "full")
         names = read_names(names_source)
         if tree and (kubelet.checkpoint or kubelet.config) and not tree.has_pod_root:
             pods, why_no_pods = None, f"no kubepods cgroup: is the host's /{CGROUP_FOLDER} mounted?"
@@ -76,10 +95,14 @@ class Scanner:
             pods = self._pods(tree, readings, names, processes, topology) if tree else None
             why_no_pods = f"no /{CGROUP_FOLDER}"
         self._pod_names = pod_names(names, pods or [], kubelet.checkpoint, kubelet.pod_resources, self._pod_names)
-        counters = _read_all_counters(counters_source, tree, readings) if tree else {}
+        if depth == "full" or not (self._counters and self._counters[0]):
+            self._counters = _read_all_counters(
+                SourceReader(self._root, "container-counters"), context, _sandboxes(pods)
+            )
+        counters, counters_status = self._counters
         cpu_times = read_cpu_times(usage)
-        context = ScanContext(tree, readings)
-        facts, manager_sources = self._read_managers(context)
+        is_as_before = depth == "light" and self._last is not None and self._last[1].readings == readings
+        facts, manager_sources = self._read_managers(context, may_search=not is_as_before)
         report = NodeReport(
             topology=topology,
             numbering=self._numbering,
@@ -92,18 +115,19 @@ class Scanner:
             **facts,
         )
         report = self._surroundings.with_limits(report, cgroups, context)
-        if is_full:
-            is_reading = self._surroundings.is_reading_due()
+        is_reading = depth == "full" and self._surroundings.is_reading_due()
+        if depth != "changes":
             self._surroundings.read_host(report, context, is_reading)
-            if is_reading:
-                self._surroundings.take_reading(report, counters, cpu_times)
+        if is_reading:
+            self._surroundings.take_reading(report, counters, cpu_times)
+        self._last = None if cgroups.failures or processes.failures else (report, context)
         report = self._surroundings.with_host(report, bool(counters))
         sources = [
             topology_status,
             cgroups.status(pods is not None, why_no_pods),
             names_source.status(names is not None, f"no /{CONTAINER_LOGS}"),
             processes.status(bool(self._affinities), "no container's processes are in sight"),
-            counters_source.status(bool(counters), "no container has CPU counters"),
+            counters_status,
             usage.status(cpu_times is not None, "no /proc/stat"),
             *kubelet.sources,
             *manager_sources,
@@ -116,14 +140,17 @@ class Scanner:
     def cpu_times(self) -> CpuTimes | None:
         return read_cpu_times(SourceReader(self._root, "cpu-usage"))
 
-    def _read_managers(self, context: ScanContext) -> tuple[dict[str, Any], list[Source]]:
+    def _read_managers(self, context: ScanContext, may_search: bool) -> tuple[dict[str, Any], list[Source]]:
         """A manager that is not on the node is not listed among its sources."""
         facts, sources = {}, []
         for name, reader in _MANAGER_READERS.items():
+            if not (may_search or reader.SOURCE in self._managers):
+                continue
             source = SourceReader(self._root, reader.SOURCE)
             facts[name] = reader.read(source, context)
             if facts[name] is not None or source.failures:
                 sources.append(source.status(found=True))
+        self._managers = {source.name for source in sources}
         return facts, sources
 
     def _read_topology(self) -> tuple[Topology | None, Source]:
@@ -147,12 +174,17 @@ class Scanner:
     ) -> list[PodCgroup]:
         by_system_call = self._root.shares_our_pids()
         known, self._affinities = self._affinities, {}
+        commands, self._commands = self._commands, {}
 
         def container(container_id: str, reading: CgroupReading) -> ContainerCgroup:
             named = names.of_container(container_id) if names else None
             masks = known.get(reading) or read_masks(processes, reading.pids, by_system_call) or set()
             if masks:
                 self._affinities[reading] = masks
+            if any(reading.pids) and not named:
+                # A sandbox runs `pause` for life.
+                command = commands.get(reading)
+                self._commands[reading] = command if command == "pause" else read_command(processes, min(reading.pids))
             masks = {mask & topology.online for mask in masks} if topology else masks
             return ContainerCgroup(
                 id=container_id,
@@ -163,7 +195,7 @@ class Scanner:
                 affinity=CpuSet.union(masks) if masks else None,
                 has_uneven_affinity=len(masks) > 1,
                 has_own_cpuset=reading.has_own_cpuset,
-                command=read_command(processes, min(reading.pids)) if any(reading.pids) and not named else None,
+                command=self._commands.get(reading),
             )
 
         return [
@@ -172,11 +204,27 @@ class Scanner:
         ]
 
 
+def _sandboxes(pods: list[PodCgroup] | None) -> set[str]:
+    return {container.id for pod in pods or () for container in pod.containers if container.is_pause}
+
+
+def _read_cgroups(source: SourceReader, last: tuple[NodeReport, ScanContext] | None) -> ScanContext:
+    """With the `last` scan to go by, it is a light one."""
+    report, known = last or (NodeReport(), ScanContext(None, {}))
+    leaves = {found.folder for found in known.tree.containers if not found.descendants} if known.tree else set()
+    tree = read_cgroup_tree(source, leaves)
+    return ScanContext(tree, read_containers(source, tree, known.readings, _sandboxes(report.pods)) if tree else {})
+
+
 def _read_all_counters(
-    source: SourceReader, tree: CgroupTree, readings: dict[str, CgroupReading]
-) -> dict[str, CpuCounters]:
-    return {
-        short_id(found.id): counters
-        for found in tree.containers
-        if found.id in readings and (counters := read_counters(source, tree, found.folder, readings[found.id].folder))
+    source: SourceReader, context: ScanContext, sandboxes: set[str]
+) -> tuple[dict[str, CpuCounters], Source]:
+    tree, readings = context.tree, {one: reading for one, reading in context.readings.items() if one not in sandboxes}
+    found = {
+        short_id(one.id): counters
+        for one in (tree.containers if tree else ())
+        if tree
+        and one.id in readings
+        and (counters := read_counters(source, tree, one.folder, readings[one.id].folder))
     }
+    return found, source.status(bool(found), "no container has CPU counters")

@@ -1,6 +1,7 @@
 """Find the pods and containers in the cgroup tree, wherever the kubelet's root is in it."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from cpumodel.limits import MAX_CONTAINERS
@@ -57,12 +58,13 @@ class _UnknownTreeError(Exception):
     """Part of the tree is out of sight, and a partial list would make containers look finished."""
 
 
-def read_cgroup_tree(source: SourceReader) -> CgroupTree | None:
+def read_cgroup_tree(source: SourceReader, leaves: Container[str] = ()) -> CgroupTree | None:
+    """`leaves` are taken to have no children still."""
     if not source.subfolders(CGROUP_FOLDER):
         return None
     is_v2 = source.parsed(f"{CGROUP_FOLDER}/cgroup.controllers", str) is not None
     is_v1 = not is_v2 and source.subfolders(f"{CGROUP_FOLDER}/cpuset") is not None
-    walk = _Walk(source, CgroupTree(f"{CGROUP_FOLDER}/cpuset" if is_v1 else CGROUP_FOLDER, is_v1))
+    walk = _Walk(source, CgroupTree(f"{CGROUP_FOLDER}/cpuset" if is_v1 else CGROUP_FOLDER, is_v1), leaves)
     try:
         walk.search(walk.tree.top)
     except _UnknownTreeError:
@@ -71,8 +73,9 @@ def read_cgroup_tree(source: SourceReader) -> CgroupTree | None:
 
 
 class _Walk:
-    def __init__(self, source: SourceReader, tree: CgroupTree) -> None:
+    def __init__(self, source: SourceReader, tree: CgroupTree, leaves: Container[str]) -> None:
         self.tree = tree
+        self._leaves = leaves
         self._source = source
         self._containers = 0
 
@@ -108,6 +111,8 @@ class _Walk:
         self.tree.folders.append(folder)
         if len(self.tree.folders) > MAX_CGROUPS:
             self._give_up(self.tree.top, f"it has more than the limit of {MAX_CGROUPS} cgroups")
+        if folder in self._leaves:
+            return []
         if folder.count("/") - self.tree.top.count("/") > MAX_DEPTH:
             self._source.fail(folder, f"it is nested deeper than the limit of {MAX_DEPTH} cgroups")
             return []

@@ -1,6 +1,7 @@
 """What a container's cgroups enforce, and which processes they hold."""
 
 import re
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 from cpumodel.cpuset import CpuSet
@@ -25,8 +26,17 @@ class CgroupReading:
     has_own_cpuset: bool
 
 
-def read_containers(source: SourceReader, tree: CgroupTree) -> dict[str, CgroupReading]:
-    readings = {found.id: reading for found in tree.containers if (reading := _read_container(source, tree, found))}
+def read_containers(
+    source: SourceReader, tree: CgroupTree, known: Mapping[str, CgroupReading], sandboxes: Container[str]
+) -> dict[str, CgroupReading]:
+    """A `known` reading stands if it is a sandbox's, or if the container's cpuset and processes are as they were."""
+    readings = {}
+    for found in tree.containers:
+        reading = known.get(found.id)
+        if not (reading and (found.id in sandboxes or _still_holds(source, tree, found, reading))):
+            reading = _read_container(source, tree, found)
+        if reading:
+            readings[found.id] = reading
     # From a PID namespace of its own, the agent sees every v1 cgroup but its own as empty, even the root with its
     # kernel threads. That a cgroup exists is then the only sign that its container runs.
     if (
@@ -36,6 +46,14 @@ def read_containers(source: SourceReader, tree: CgroupTree) -> dict[str, CgroupR
     ):
         return {container: replace(reading, populated=True) for container, reading in readings.items()}
     return readings
+
+
+def _still_holds(source: SourceReader, tree: CgroupTree, container: FoundContainer, reading: CgroupReading) -> bool:
+    if not (reading.pids and container.descendants in ([], [reading.folder])):
+        return False
+    quiet = SourceReader(source.root, "")  # A failure is told by the reading that follows.
+    pids = quiet.parsed(f"{reading.folder}/cgroup.procs", parse_pids, _PROCESS_LIST_BYTES)
+    return tuple(pids or ()) == reading.pids and _effective_cpus(quiet, tree, reading.folder) == reading.enforced
 
 
 def _read_container(source: SourceReader, tree: CgroupTree, container: FoundContainer) -> CgroupReading | None:

@@ -34,9 +34,9 @@ class KubeletReader:
         self._flags = FlagReader(root)
         self._asked: tuple[object, PodResources | None, Source] | None = None
 
-    def read(self, is_full: bool, container_ids: frozenset[str]) -> KubeletReading:
+    def read(self, is_full: bool, container_ids: frozenset[str], may_search: bool) -> KubeletReading:
         state, settings, memory = (SourceReader(self._root, f"kubelet-{n}") for n in ("checkpoint", "config", "memory"))
-        flags = self._flags.read(settings, may_search=is_full)
+        flags = self._flags.read(settings, may_search or (is_full and self._flags.has_lost_kubelet))
         folder = self._folder(flags.get("root-dir"))
         checkpoint, config = read_checkpoint(state, folder), read_config(settings, flags, folder)
         config = config and replace(config, are_flags_hidden=not self._flags.sees_kubelet)

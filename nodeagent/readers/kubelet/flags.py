@@ -39,6 +39,7 @@ class FlagReader:
     def __init__(self, root: HostRoot) -> None:
         self._root = root
         self._pid: str | None = None
+        self.has_lost_kubelet = False  # It is likely to be restarting, and worth looking for often.
 
     @property
     def sees_kubelet(self) -> bool:
@@ -49,7 +50,8 @@ class FlagReader:
         quiet = SourceReader(self._root, "")  # Most of these places belong to other programs, or other users.
         if not (self._pid and self._is_kubelet(quiet, self._pid)):
             pids = sorted(filter(str.isdecimal, quiet.subfolders("proc") or ()), key=int) if may_search else []
-            self._pid = next((pid for pid in pids if self._is_kubelet(quiet, pid)), None)
+            was_seen, self._pid = self._pid, next((pid for pid in pids if self._is_kubelet(quiet, pid)), None)
+            self.has_lost_kubelet = self._pid is None and (self.has_lost_kubelet or was_seen is not None)
         if self._pid and (flags := self._read(quiet, f"proc/{self._pid}/cmdline")):
             return flags
         flags = {}
