@@ -7,22 +7,21 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from cpumodel.cpuset import CpuSet
 from cpumodel.facts.numbering import Numbering
-from cpumodel.report import ContainerCgroup, CpuCounters, NodeReport, PodCgroup, PodName, Source, short_id
+from cpumodel.report import CpuCounters, NodeReport, PodCgroup, PodName, Source, short_id
 from cpumodel.topology import Topology
 from nodeagent.held import held_cpus, pinned_containers
 from nodeagent.readers import cmk, dra, nri, openshift
-from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, read_cgroup_tree
-from nodeagent.readers.cgroups import CgroupReading, read_containers
+from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, read_cgroup_tree
+from nodeagent.readers.cgroups import read_containers
 from nodeagent.readers.context import ScanContext
 from nodeagent.readers.counters import read_counters
 from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
 from nodeagent.readers.kubelet import KubeletReader
-from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, Names, pod_names, read_names
+from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, pod_names, read_names
 from nodeagent.readers.numbering import read_numbering
-from nodeagent.readers.processes import read_command, read_masks
-from nodeagent.readers.source import SourceReader, clean
+from nodeagent.readers.pods import PodReader
+from nodeagent.readers.source import SourceReader
 from nodeagent.readers.sysfs import CPU_FOLDER
 from nodeagent.readers.topology import read_topology
 from nodeagent.roots.base import HostRoot
@@ -34,7 +33,7 @@ _FEW_CGROUPS = 40  # Containers and sandboxes that are cheap enough to read in f
 
 @dataclass(frozen=True)
 class Scan:
-    """`counters` is by short container id, from the last full scan. A change in one of `folders` is worth another scan."""
+    """`counters` is by short container id, as of the last full scan. A change in `folders` is worth another scan."""
 
     report: NodeReport
     counters: dict[str, CpuCounters] = field(default_factory=dict)
@@ -49,9 +48,8 @@ class Scanner:
         self._numbering: Numbering | None = None
         self._kubelet = KubeletReader(root)
         self._pod_names: dict[str, PodName] = {}
-        self._affinities: dict[CgroupReading, set[CpuSet]] = {}
+        self._pods = PodReader()
         self._managers: set[str] = set()
-        self._commands: dict[CgroupReading, str | None] = {}
         self._surroundings = Surroundings(root, clock)
         self._counters: tuple[dict[str, CpuCounters], Source] | None = None
         self._last: tuple[NodeReport, ScanContext] | None = (
@@ -59,7 +57,7 @@ class Scanner:
         )
 
     def scan(self) -> Scan:
-        self._affinities, self._commands = {}, {}
+        self._pods = PodReader()
         return self._scan("full")
 
     def scan_lightly(self) -> Scan:
@@ -71,7 +69,7 @@ class Scanner:
             return self.scan()
         report, context = self._last
         for container in pinned_containers(report, held_cpus(report)):
-            self._affinities.pop(context.readings[container], None)
+            self._pods.forget(context.readings[container])
         return self._scan("light")
 
     def scan_changes(self) -> Scan:
@@ -92,7 +90,7 @@ class Scanner:
         if tree and (kubelet.checkpoint or kubelet.config) and not tree.has_pod_root:
             pods, why_no_pods = None, f"no kubepods cgroup: is the host's /{CGROUP_FOLDER} mounted?"
         else:
-            pods = self._pods(tree, readings, names, processes, topology) if tree else None
+            pods = self._pods.read(processes, tree, readings, names, topology) if tree else None
             why_no_pods = f"no /{CGROUP_FOLDER}"
         self._pod_names = pod_names(names, pods or [], kubelet.checkpoint, kubelet.pod_resources, self._pod_names)
         if depth == "full" or not (self._counters and self._counters[0]):
@@ -126,7 +124,7 @@ class Scanner:
             topology_status,
             cgroups.status(pods is not None, why_no_pods),
             names_source.status(names is not None, f"no /{CONTAINER_LOGS}"),
-            processes.status(bool(self._affinities), "no container's processes are in sight"),
+            processes.status(self._pods.sees_threads, "no container's processes are in sight"),
             counters_status,
             usage.status(cpu_times is not None, "no /proc/stat"),
             *kubelet.sources,
@@ -163,45 +161,6 @@ class Scanner:
         self._numbering = read_numbering(self._root, topology) if topology else None
         self._topology = (online, topology) if online and topology and not source.failures else None
         return topology, source.status(topology is not None, f"no CPUs in /{CPU_FOLDER}")
-
-    def _pods(
-        self,
-        tree: CgroupTree,
-        readings: dict[str, CgroupReading],
-        names: Names | None,
-        processes: SourceReader,
-        topology: Topology | None,
-    ) -> list[PodCgroup]:
-        by_system_call = self._root.shares_our_pids()
-        known, self._affinities = self._affinities, {}
-        commands, self._commands = self._commands, {}
-
-        def container(container_id: str, reading: CgroupReading) -> ContainerCgroup:
-            named = names.of_container(container_id) if names else None
-            masks = known.get(reading) or read_masks(processes, reading.pids, by_system_call) or set()
-            if masks:
-                self._affinities[reading] = masks
-            if any(reading.pids) and not named:
-                # A sandbox runs `pause` for life.
-                command = commands.get(reading)
-                self._commands[reading] = command if command == "pause" else read_command(processes, min(reading.pids))
-            masks = {mask & topology.online for mask in masks} if topology else masks
-            return ContainerCgroup(
-                id=container_id,
-                path=clean(f"/{reading.folder}"),
-                running=reading.populated,
-                name=named[1] if named else None,
-                enforced=reading.enforced,
-                affinity=CpuSet.union(masks) if masks else None,
-                has_uneven_affinity=len(masks) > 1,
-                has_own_cpuset=reading.has_own_cpuset,
-                command=self._commands.get(reading),
-            )
-
-        return [
-            PodCgroup(clean(uid), pod.qos, [container(c, readings[c]) for c in sorted(pod.containers) if c in readings])
-            for uid, pod in sorted(tree.pods.items())
-        ]
 
 
 def _sandboxes(pods: list[PodCgroup] | None) -> set[str]:

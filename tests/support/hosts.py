@@ -85,6 +85,22 @@ def unchecked(document):
     return {entry["code"] for entry in document["unchecked"]}
 
 
+def with_init(pod, name="setup", is_sidecar=False):
+    """Makes one of a pod's containers an init container. A plain one that does not run has finished."""
+    for part, usual, early in (
+        ("spec", "containers", "initContainers"),
+        ("status", "containerStatuses", "initContainerStatuses"),
+    ):
+        pod[part][early] = [one for one in pod[part][usual] if one["name"] == name]
+        pod[part][usual] = [one for one in pod[part][usual] if one["name"] != name]
+    status = pod["status"]["initContainerStatuses"][0]
+    if is_sidecar:
+        pod["spec"]["initContainers"][0]["restartPolicy"] = "Always"
+    elif "waiting" in status["state"]:
+        status["state"] = {"terminated": {}}
+    return pod
+
+
 class Host:
     """A healthy node with the static policy and CPUs 0 and 8 reserved. Containers are named `namespace/pod/name`."""
 
@@ -205,6 +221,8 @@ class Host:
     def delete_pod(self, pod, release=True):
         subjects = [subject for subject in self.cgroups if subject.startswith(f"{pod}/")]
         self.remove(self.cgroups[subjects[0]].rpartition("/")[0])
+        for subject in subjects:
+            shutil.rmtree(self.root / f"proc/{self.pids[subject]}", ignore_errors=True)
         self._shared = [subject for subject in self._shared if subject not in subjects]
         if release:
             self.grants = {subject: cpus for subject, cpus in self.grants.items() if not subject.startswith(f"{pod}/")}

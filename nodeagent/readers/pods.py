@@ -1,0 +1,66 @@
+"""Joins each container's cgroup with its name and its threads."""
+
+from cpumodel.cpuset import CpuSet
+from cpumodel.report import ContainerCgroup, PodCgroup
+from cpumodel.topology import Topology
+from nodeagent.readers.cgroup_tree import CgroupTree
+from nodeagent.readers.cgroups import CgroupReading
+from nodeagent.readers.names import Names
+from nodeagent.readers.processes import read_command, read_masks
+from nodeagent.readers.source import SourceReader, clean
+
+
+class PodReader:
+    """Threads are the costly part, so they are read again only when a container's cgroup has changed."""
+
+    def __init__(self) -> None:
+        self._masks: dict[CgroupReading, set[CpuSet]] = {}
+        self._pauses: set[CgroupReading] = set()
+
+    @property
+    def sees_threads(self) -> bool:
+        return bool(self._masks)
+
+    def forget(self, reading: CgroupReading) -> None:
+        self._masks.pop(reading, None)
+
+    def read(
+        self,
+        source: SourceReader,
+        tree: CgroupTree,
+        readings: dict[str, CgroupReading],
+        names: Names | None,
+        topology: Topology | None,
+    ) -> list[PodCgroup]:
+        by_system_call = source.root.shares_our_pids()
+        known, self._masks = self._masks, {}
+        self._pauses &= set(readings.values())
+
+        def container(container_id: str, reading: CgroupReading) -> ContainerCgroup:
+            named = names.of_container(container_id) if names else None
+            masks = known.get(reading) or read_masks(source, reading.pids, by_system_call) or set()
+            if masks:
+                self._masks[reading] = masks
+            masks = {mask & topology.online for mask in masks} if topology else masks
+            return ContainerCgroup(
+                id=container_id,
+                path=clean(f"/{reading.folder}"),
+                running=reading.populated,
+                name=named[1] if named else None,
+                enforced=reading.enforced,
+                affinity=CpuSet.union(masks) if masks else None,
+                has_uneven_affinity=len(masks) > 1,
+                has_own_cpuset=reading.has_own_cpuset,
+                command=self._command(source, reading) if any(reading.pids) and not named else None,
+            )
+
+        return [
+            PodCgroup(clean(uid), pod.qos, [container(c, readings[c]) for c in sorted(pod.containers) if c in readings])
+            for uid, pod in sorted(tree.pods.items())
+        ]
+
+    def _command(self, source: SourceReader, reading: CgroupReading) -> str | None:
+        command = "pause" if reading in self._pauses else read_command(source, min(reading.pids))
+        if command == "pause":  # Unlike the runtime's own first process, it never becomes another program.
+            self._pauses.add(reading)
+        return command
