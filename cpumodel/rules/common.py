@@ -54,6 +54,8 @@ def unknown_grants(code: str, state: NodeState, needs_topology: bool = False) ->
         yield Unchecked(code, reason)
     elif needs_topology and state.report.topology is None and pinned(state):
         yield Unchecked(code, "the topology is unknown")
+    elif state.manager("cmk") and not (state.report.cmk and state.report.cmk.is_complete):
+        yield Unchecked(code, "some of CMK's tasks are out of sight")
     else:
         granting = {pool.manager for pool in state.pools if pool.role == "exclusive"}
         doubtful = [container for container in state.containers if _may_be_pinned(state, container, granting)]

@@ -14,8 +14,18 @@ _FAULTS: dict[int, Fault] = {
     6: "exhausted",
     17: "fragmented",
     18: "unreadable",
+    21: "resized",
+    22: "noisy",
+    23: "reload",
+    26: "restart",
     28: "silent",
+    32: "throttled",
+    33: "stuck",
+    35: "unpinned",
     43: "exhausted",
+    46: "offline",
+    48: "saturated",
+    55: "untuned",
     73: "drift",
 }
 

@@ -21,13 +21,17 @@ from cpumodel.report import (
     NodeReport,
     PodCgroup,
     PodName,
+    Quota,
     Source,
     short_id,
 )
 from cpumodel.simulation.profiles import SHARED_WORKLOADS, Profile, Shape, Workload, build_topology
 from cpumodel.simulation.scene import Scene, kubelet_scene, objects_of, rejected_pod
+from cpumodel.simulation.surroundings import with_surroundings
+from cpumodel.simulation.troubles import TROUBLES, Trouble
+from cpumodel.wire import UNKNOWN_PERCENT
 
-Fault = Literal["drift", "exhausted", "unreadable", "silent", "fragmented"]
+Fault = Literal["drift", "exhausted", "unreadable", "silent", "fragmented", "resized"] | Trouble
 
 _SECONDS_BETWEEN_POD_CHANGES = 400
 _NAME_LETTERS = "bcdfghjklmnpqrstvwxz2456789"
@@ -43,6 +47,8 @@ class _Pod:
     grant: CpuSet
     enforced: CpuSet
     usage_usec: int = 0
+    periods: int = 0
+    baseline: CpuSet | None = None
 
 
 class SimulatedNode:
@@ -64,12 +70,17 @@ class SimulatedNode:
         self._pods: list[_Pod] = []
         self._age_seconds = self._counted_seconds = 0.0
         self._scene: Scene | None = None
+        self._is_troubled = False
         while self._held_share() < profile.fill and self._start_pinned():
             pass
         if fault == "fragmented":
             self._fragment()
         if fault == "exhausted":
-            self._add(Workload("batch", "solver", 0, 95), self._shared_pool() - self._reserved)
+            free = self._shared_pool() - self._reserved
+            for grant in filter(None, (free & node.cpus for node in self._topology.numa)):
+                self._add(Workload("batch", "solver", 0, 95), grant)
+        if fault == "resized":
+            self._resize()
         for workload in SHARED_WORKLOADS[: rng.randint(3, len(SHARED_WORKLOADS))]:
             self._add(workload, NO_CPUS)
         self.reconcile()
@@ -82,7 +93,9 @@ class SimulatedNode:
 
     def reconcile(self) -> None:
         """The kubelet's pass, which moves shared containers to the present pool."""
-        shared = self._shared_pool()
+        shared, is_troubled = self._shared_pool(), self.fault in TROUBLES and not self.is_drift_held_back
+        if is_troubled != self._is_troubled:
+            self._is_troubled, self._scene = is_troubled, None
         for pod in self._pods:
             wanted = pod.grant or shared
             if self.fault == "drift" and not self.is_drift_held_back and pod is self._pods[1]:
@@ -100,7 +113,9 @@ class SimulatedNode:
             if self.fault == "fragmented":
                 kubelet = self._kubelet()
                 plain.objects.append(rejected_pod(self.name, largest_fit(kubelet) + kubelet.machine.per_core))
-            self._scene = self._profile.dress(plain) if self._profile.dress else plain
+            dressed = self._profile.dress(plain) if self._profile.dress else plain
+            healthy = with_surroundings(dressed, self._profile.name, self._reserved)
+            self._scene = TROUBLES[self.fault](healthy) if self._is_troubled else healthy
         return self._scene
 
     def objects(self) -> ClusterObjects:
@@ -110,11 +125,14 @@ class SimulatedNode:
         swell = 1 + 0.25 * math.sin(self._age_seconds / 86400 * math.tau + len(self._pods))
         shared = self._shared_pool()
         shared_busy = 4 * sum(pod.workload.busy for pod in self._pods if not pod.grant) / max(8, len(shared)) + 3
-        usual = dict.fromkeys(shared, shared_busy * swell)
+        usual = dict.fromkeys(shared, 120 if self._has("saturated") else shared_busy * swell)
         for pod in self._pods:
             usual.update(dict.fromkeys(pod.grant, 130 if pod.workload.busy == 100 else pod.workload.busy * swell))
         noise = self._noise.random
-        return bytes(min(100, int(usual[cpu] * (0.8 + 0.4 * noise()))) for cpu in self._topology.online)
+        percent = bytearray(min(100, int(usual[cpu] * (0.8 + 0.4 * noise()))) for cpu in self._topology.online)
+        if self._has("offline"):
+            percent[self._pods[0].grant.last] = UNKNOWN_PERCENT
+        return bytes(percent)
 
     def counters(self) -> list[ContainerCounters]:
         interval_ms = round((self._age_seconds - self._counted_seconds) * 1000)
@@ -123,9 +141,14 @@ class SimulatedNode:
         for pod in self._pods:
             grown = interval_ms * 10 * pod.workload.busy * (len(pod.grant) or 4)
             pod.usage_usec += grown
-            total, recent = CpuCounters(pod.usage_usec, 0, 0, 0), CpuCounters(grown, 0, 0, 0)
+            periods = interval_ms // 100 if self._has("throttled") and pod is self._pods[0] else 0
+            pod.periods += periods
+            total, recent = _counted(pod.usage_usec, pod.periods), _counted(grown, periods)
             readings.append(ContainerCounters(short_id(pod.container_id), total, recent, interval_ms))
         return readings
+
+    def _has(self, trouble: Trouble) -> bool:
+        return self._is_troubled and self.fault == trouble
 
     def _shared_pool(self) -> CpuSet:
         return self._topology.online - CpuSet.union(pod.grant for pod in self._pods)
@@ -137,21 +160,38 @@ class SimulatedNode:
         if not self._profile.pinned or self.fault in ("exhausted", "fragmented"):
             self._pods.pop()
             self._add(self._rng.choice(SHARED_WORKLOADS[3:]), NO_CPUS)
+        elif self.fault == "resized":
+            self._resize()
         elif self._held_share() >= self._profile.fill or not self._start_pinned():
-            # The first two pods of a drifting node are its fault, and stay.
-            movable = [pod for pod in self._pods[2 if self.fault == "drift" else 0 :] if pod.grant]
+            # The first two pods of a faulty node bear its fault, and stay.
+            movable = [pod for pod in self._pods[2 if self.fault else 0 :] if pod.grant]
             if movable:
                 self._pods.remove(self._rng.choice(movable))
                 self._scene = None
 
     def _start_pinned(self) -> bool:
-        """One core always stays free."""
+        """One core always stays free, and no pod is spread over NUMA nodes."""
         workload, kubelet = self._rng.choice(self._profile.pinned), self._kubelet()
         needs = [Need("app", "app", workload.cores * kubelet.machine.per_core)]
         if needs[0].cpus >= len(kubelet.free) or not admits(kubelet, needs):
             return False
-        self._add(workload, kubelet.admit(needs)["app"])
-        return True
+        grant = kubelet.admit(needs)["app"]
+        if is_aligned := any(grant <= node.cpus for node in self._topology.numa):
+            self._add(workload, grant)
+        return is_aligned
+
+    def _resize(self) -> None:
+        """A pod with room on its NUMA node grows by a core, or returns to its baseline."""
+        free = self._shared_pool() - self._reserved
+        for pod in (pod for pod in self._pods if pod.grant):
+            room = next(free & node.cpus for node in self._topology.numa if pod.grant <= node.cpus)
+            core = next((core.cpus for core in self._topology.cores if core.cpus <= room), None)
+            is_grown = pod.baseline not in (None, pod.grant)
+            if core or is_grown:
+                pod.baseline = pod.baseline or pod.grant
+                pod.grant = pod.enforced = pod.grant | core if core and not is_grown else pod.baseline
+                self._scene = None
+                return
 
     def _fragment(self) -> None:
         """Pods of one core fill the node, and then one leaves each NUMA node."""
@@ -180,7 +220,8 @@ class SimulatedNode:
         config = KubeletConfig()
         if self._profile.pinned:
             grants = {pod.uid: {"app": pod.grant} for pod in self._pods if pod.grant}
-            checkpoint = Checkpoint("static", self._shared_pool(), grants)
+            baselines = {pod.uid: {"app": pod.baseline} for pod in self._pods if pod.baseline}
+            checkpoint = Checkpoint("static", self._shared_pool(), grants, baselines)
             config = self._config
         if self.fault == "unreadable":
             checkpoint, detail = None, "/var/lib/kubelet/cpu_manager_state: Permission denied"
@@ -195,7 +236,22 @@ class SimulatedNode:
         )
 
 
+def _counted(usage_usec: int, periods: int) -> CpuCounters:
+    """Where there is a quota, it cuts one period in four short by 20 ms."""
+    return CpuCounters(usage_usec, periods, periods // 4, periods // 4 * 20_000)
+
+
 def _pod_cgroup(pod: _Pod) -> PodCgroup:
     path = f"/sys/fs/cgroup/kubepods/{'' if pod.grant else 'burstable/'}pod{pod.uid}/{pod.container_id}"
-    container = ContainerCgroup(pod.container_id, path, True, "app", pod.enforced, pod.enforced, has_own_cpuset=True)
+    container = ContainerCgroup(
+        pod.container_id,
+        path,
+        True,
+        "app",
+        pod.enforced,
+        pod.enforced,
+        has_own_cpuset=True,
+        allowed_cpus=NO_CPUS,
+        quota=Quota(),
+    )
     return PodCgroup(pod.uid, "Guaranteed" if pod.grant else "Burstable", [container])

@@ -131,7 +131,7 @@ def test_a_light_scan_of_a_large_node_sees_what_a_full_one_does(tmp_path):
         lambda: host.set_allowed_cpus(UPF, "2 10"),
         lambda: host.run_on_host(900, "squatter", "9"),
         lambda: host.start("db/pg/app", "2,10"),
-        lambda: host.write_cgroup(host.cgroups["shop/web-4/app"], host.shared_pool, [host.pids["shop/web-4/app"], 901]),
+        lambda: host.write_cgroup(host.cgroups["shop/web-4/app"], host.shared_pool, [host.pids["shop/web-4/app"], 900]),
         lambda: host.delete_pod("shop/web-5"),
     )
     for change in changes:

@@ -17,6 +17,16 @@ OPENED_BY = {
     "exhausted": {"pool-exhausted"},
     "unreadable": {"source-unreadable"},
     "fragmented": {"pool-fragmented"},
+    "resized": set(),
+    "untuned": set(),
+    "noisy": {"host-task-on-exclusive", "irq-on-exclusive"},
+    "reload": {"reload-unsafe"},
+    "restart": {"restart-unsafe"},
+    "throttled": {"pinned-throttled"},
+    "stuck": {"resize-stuck"},
+    "unpinned": {"pin-missing"},
+    "offline": {"granted-cpu-offline", "restart-unsafe"},
+    "saturated": {"shared-pool-saturated"},
 }
 
 
@@ -35,7 +45,7 @@ def test_a_seed_decides_the_fleet():
 
 def test_pods_come_and_go_and_only_the_planted_faults_open():
     kinds = set()
-    for node in build_fleet(32, seed=3):
+    for node in (node for place, node in enumerate(build_fleet(60, seed=3)) if place < 12 or node.fault):
         node.seconds_between_changes = 30
         timeline = Timeline(node.name, None)
         for step in range(25):
@@ -46,12 +56,20 @@ def test_pods_come_and_go_and_only_the_planted_faults_open():
         kinds |= {change.kind for _, change in entries.events.values()}
 
         assert {e.finding.code for e in entries.episodes if e.state == "open"} == OPENED_BY[node.fault], node.name
-        assert len(wire.Usage(1, 1, node.usage()).percent) == len(node.report().topology.online)
+        topology = node.report().topology
+        assert len(wire.Usage(1, 1, node.usage()).percent) == len(topology.online | topology.offline)
         assert all(
             c.usage for c in build_document("n", to_datetime(0), node.report(), node.counters()).containers if c.id
         )
 
-    assert {"cpus-granted", "cpus-released", "container-started", "container-stopped"} <= kinds
+    assert {"cpus-granted", "cpus-released", "container-started", "container-stopped", "resized"} <= kinds
+
+
+def test_the_demo_is_mostly_healthy_and_has_a_container_that_outgrew_its_baseline():
+    documents = [build_document(n.name, to_datetime(0), n.report(), objects=n.objects()) for n in build_fleet(100, 0)]
+
+    assert sum(not document.findings for document in documents) > 80
+    assert any(c.baseline and c.declared - c.baseline for document in documents for c in document.containers)
 
 
 def test_every_manager_is_in_the_fleet():
