@@ -26,7 +26,8 @@ def _changed(scene: Scene, **changes: Any) -> Scene:
 
 
 def _with_victim(scene: Scene, **changes: Any) -> Scene:
-    first, *others = scene.report.pods or ()
+    assert scene.report.pods
+    first, *others = scene.report.pods
     return _changed(scene, pods=[replace(first, containers=[replace(_victim(scene)[0], **changes)]), *others])
 
 

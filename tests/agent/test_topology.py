@@ -55,6 +55,7 @@ def test_sysfs_says_what_is_isolated(host):
     ],
 )
 def test_without_sysfs_the_kernels_arguments_say(host, arguments, isolated, tickless):
+    host.remove(f"{CPU}/isolated")
     host.write("proc/cmdline", f"{arguments}\n")
 
     topology = host.document()["topology"]
@@ -63,6 +64,8 @@ def test_without_sysfs_the_kernels_arguments_say(host, arguments, isolated, tick
 
 
 def test_with_neither_isolation_is_unknown(host):
+    host.remove(f"{CPU}/isolated")
+
     assert host.document()["topology"]["isolated"] is None
 
 

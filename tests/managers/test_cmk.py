@@ -187,6 +187,7 @@ def on_one_socket_of_infra(node):
 def on_two_cores(node):
     node.assign("1,9", 5002)
     node.books["infra"][0] = {"0,8": []}
+    node.host.write("sys/devices/system/cpu/isolated", "1-5,9-13\n")
     node.process(DU, 5003, 5002, "1,3,9,11")
     node.cores = 3
 

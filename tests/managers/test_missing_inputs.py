@@ -47,8 +47,8 @@ def koordinator_beside_static(folder):
 
 
 def dra(folder):
-    host, (upf, web) = with_cpusets(folder, {UPF: "4-5", WEB: "1-3,6-7,9-15"})
-    host.write(dra_nodes.cdi_path(), dra_nodes.cdi_spec(fast="4-5"))
+    host, (upf, web) = with_cpusets(folder, {UPF: "4,12", WEB: "1-3,5-7,9-11,13-15"})
+    host.write(dra_nodes.cdi_path(), dra_nodes.cdi_spec(fast="4,12"))
     return host, [dra_nodes.claiming(upf, "fast"), web, dra_nodes.slice_of("socket"), dra_nodes.claim_in("socket")]
 
 

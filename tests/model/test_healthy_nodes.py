@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from cpumodel.assemble import build_document
+from cpumodel.facts.cmk import CmkFacts
 from cpumodel.moments import SECOND, to_datetime
 from cpumodel.objects import KINDS, NO_OBJECTS, UNWATCHED, with_last_known
 from cpumodel.simulation.node import SimulatedNode
@@ -49,7 +50,8 @@ REMOVALS = {
     "kubelet-checkpoint": (without("checkpoint"), "restart-unsafe"),
     "kubelet-config": (without("kubelet_config"), "restart-unsafe"),
     "pod-resources": (without("pod_resources"), None),
-    **{manager: (without(manager), None) for manager in ("dra", "openshift", "cmk", "nri")},
+    **{manager: (without(manager), None) for manager in ("dra", "openshift", "nri")},
+    "cmk": (lambda report: replace(report, cmk=report.cmk and CmkFacts()), None),
 }
 
 
