@@ -57,13 +57,13 @@ class Scanner:
         )
 
     def scan(self) -> Scan:
-        self._pods = PodReader()
+        self._pods.forget_all()
         return self._scan("full")
 
     def scan_lightly(self) -> Scan:
         """Between full scans of a large node, it leaves out what costs most and matters least.
 
-        That is sandboxes, counters, cgroups below a container that had none, and the threads of shared containers.
+        That is counters, cgroups below a container that had none, and the threads of shared containers.
         """
         if self._last is None or len(self._last[1].readings) <= _FEW_CGROUPS:
             return self.scan()
@@ -82,7 +82,7 @@ class Scanner:
         cgroups, names_source, processes, usage = (
             SourceReader(self._root, name) for name in ("cgroups", "container-names", "processes", "cpu-usage")
         )
-        context = _read_cgroups(cgroups, self._last if depth == "light" else None)
+        context = _read_cgroups(cgroups, self._last, is_light=depth == "light")
         tree, readings = context.tree, context.readings
         # After the cgroups: a container is granted its CPUs before it starts, so none is seen without its grant.
         kubelet = self._kubelet.read(depth != "changes", frozenset(readings), may_search=depth == "full")
@@ -167,12 +167,14 @@ def _sandboxes(pods: list[PodCgroup] | None) -> set[str]:
     return {container.id for pod in pods or () for container in pod.containers if container.is_pause}
 
 
-def _read_cgroups(source: SourceReader, last: tuple[NodeReport, ScanContext] | None) -> ScanContext:
-    """With the `last` scan to go by, it is a light one."""
-    report, known = last or (NodeReport(), ScanContext(None, {}))
-    leaves = {found.folder for found in known.tree.containers if not found.descendants} if known.tree else set()
-    tree = read_cgroup_tree(source, leaves)
-    return ScanContext(tree, read_containers(source, tree, known.readings, _sandboxes(report.pods)) if tree else {})
+def _read_cgroups(source: SourceReader, last: tuple[NodeReport, ScanContext] | None, is_light: bool) -> ScanContext:
+    """Nothing about a sandbox matters, so one that the `last` scan found is never read again."""
+    report, before = last or (NodeReport(), ScanContext(None, {}))
+    sandboxes = _sandboxes(report.pods)
+    known = {one: reading for one, reading in before.readings.items() if is_light or one in sandboxes}
+    found = before.tree.containers if before.tree else ()
+    tree = read_cgroup_tree(source, leaves={one.folder for one in found if one.id in known and not one.descendants})
+    return ScanContext(tree, read_containers(source, tree, known, sandboxes) if tree else {})
 
 
 def _read_all_counters(

@@ -24,6 +24,9 @@ class PodReader:
     def forget(self, reading: CgroupReading) -> None:
         self._masks.pop(reading, None)
 
+    def forget_all(self) -> None:
+        self._masks = {reading: masks for reading, masks in self._masks.items() if reading in self._pauses}
+
     def read(
         self,
         source: SourceReader,
