@@ -129,6 +129,21 @@ def test_a_deleted_node_keeps_its_last_state_and_history_and_is_not_silent(story
     assert len(api.all("findings/", code="node-silent")) == silent_first
 
 
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_a_node_stops_an_hour_after_running_out_of_cpus(story, api, watch, is_deleted):
+    agent = story.agent(state=report({UPF: "1-7,9-15"}))
+    watch(objects(pods=[upf_pod(14, 14)]))
+    story.wait(3600)
+    agent.disconnect()
+    if is_deleted:
+        watch(ClusterObjects(nodes=[], pods=[], is_deleted=True))
+    story.wait(120)
+
+    assert api.json("nodes/edge-07/")["capacity"]["free"] == 0
+    assert {one["subject"] for one in api.all("assignments/", node="edge-07", start=rfc3339(MIDNIGHT))} == {UPF}
+    assert [f["code"] for f in api.all("findings/")] == ["node-silent"] * (not is_deleted) + ["pool-exhausted"]
+
+
 def test_a_node_that_returns_without_its_agent_is_silent_again(story, api, watch):
     story.agent(state=PINNED).disconnect()
     story.wait(60)

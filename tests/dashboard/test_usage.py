@@ -148,7 +148,7 @@ def test_retention_of_intervals_keeps_everything_from_its_horizon_on(story, api,
     story.wait(60)
     agent.state(report({UPF: "1,9"}, enforced={UPF: "1"}))
     story.wait(120)
-    agent.state(report({UPF: "1,9", "db/new/app": "2"}, enforced={UPF: "1"}))
+    agent.state(report({UPF: "1,9", "db/new/app": "2,10"}, enforced={UPF: "1"}))
     story.wait(60)
     horizon = MIDNIGHT + 2 * MINUTE
     asked = [(route, {"at": rfc3339(horizon)}) for route in ("nodes/edge-07/", "assignments/", "pools/", "findings/")]

@@ -65,7 +65,7 @@ class OpenShiftHost(Host):
         self.layout = layout
         self.objects = {"node": node(), "profile": profile()}
         self.remove(CONFIG)
-        self.remove(f"{CPU}/isolated")  # The kernel's arguments say.
+        self.write(f"{CPU}/nohz_full", "2-7,10-15\n")
         self.set_kubelet_reserved("0-1,8-9")
         self.set_crio("0,8", "1,9")
         self.write(MIXED_FILE, '{"shared_cpus": {"containers_limit": 256}}')
