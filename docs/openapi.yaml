@@ -1007,6 +1007,18 @@ paths:
             - pool-fragmented
             - admission-loop
             - source-unreadable
+            - shared-pool-empty
+            - shared-pool-saturated
+            - restart-unsafe
+            - reload-unsafe
+            - pinned-throttled
+            - affinity-inherited
+            - init-stranded
+            - numa-misaligned
+            - core-split
+            - host-task-on-exclusive
+            - irq-on-exclusive
+            - isolation-mismatch
             - node-silent
             - affinity-drift
             - pin-missing
@@ -1019,7 +1031,7 @@ paths:
             - manager-misconfigured
             - stale-assignment
             type: string
-            x-spec-enum-id: c26189a8e249ef9b
+            x-spec-enum-id: fcd180dd28a4dc0a
         description: The kind of finding. One or more.
       - in: query
         name: cursor
@@ -1302,6 +1314,18 @@ paths:
             - pool-fragmented
             - admission-loop
             - source-unreadable
+            - shared-pool-empty
+            - shared-pool-saturated
+            - restart-unsafe
+            - reload-unsafe
+            - pinned-throttled
+            - affinity-inherited
+            - init-stranded
+            - numa-misaligned
+            - core-split
+            - host-task-on-exclusive
+            - irq-on-exclusive
+            - isolation-mismatch
             - node-silent
             - affinity-drift
             - pin-missing
@@ -1314,7 +1338,7 @@ paths:
             - manager-misconfigured
             - stale-assignment
             type: string
-            x-spec-enum-id: c26189a8e249ef9b
+            x-spec-enum-id: fcd180dd28a4dc0a
         description: The kind of one of its findings. One or more.
       - in: query
         name: cursor
@@ -1891,6 +1915,21 @@ paths:
                     unchecked:
                     - code: admission-loop
                       reason: it needs the pods or the events from the API
+                      subjects: []
+                    - code: shared-pool-saturated
+                      reason: it needs five minutes of samples
+                      subjects: []
+                    - code: reload-unsafe
+                      reason: systemd's records in /run/systemd/transient are unknown
+                      subjects: []
+                    - code: pinned-throttled
+                      reason: it needs two readings of the containers' CPU counters
+                      subjects: []
+                    - code: host-task-on-exclusive
+                      reason: the host's processes are out of sight
+                      subjects: []
+                    - code: irq-on-exclusive
+                      reason: it needs two readings of the host's /proc/interrupts
                       subjects: []
                     - code: pin-missing
                       reason: it needs the pods from the API
@@ -2616,6 +2655,21 @@ paths:
                     - code: admission-loop
                       reason: it needs the pods or the events from the API
                       subjects: []
+                    - code: shared-pool-saturated
+                      reason: it needs five minutes of samples
+                      subjects: []
+                    - code: reload-unsafe
+                      reason: systemd's records in /run/systemd/transient are unknown
+                      subjects: []
+                    - code: pinned-throttled
+                      reason: it needs two readings of the containers' CPU counters
+                      subjects: []
+                    - code: host-task-on-exclusive
+                      reason: the host's processes are out of sight
+                      subjects: []
+                    - code: irq-on-exclusive
+                      reason: it needs two readings of the host's /proc/interrupts
+                      subjects: []
                     - code: pin-missing
                       reason: it needs the pods from the API
                       subjects: []
@@ -2900,12 +2954,15 @@ paths:
                     - node: edge-07
                       simulated: false
                       observed_at: '2026-01-05T03:12:00Z'
-                      outcome: safe
+                      outcome: unknown
                       restart: safe
-                      reload: safe
+                      reload: unknown
                       refusals: []
                       moves: []
-                      unchecked: []
+                      unchecked:
+                      - code: reload-unsafe
+                        reason: systemd's records in /run/systemd/transient are unknown
+                        subjects: []
             text/csv:
               schema:
                 type: string
@@ -3069,6 +3126,18 @@ paths:
             - pool-fragmented
             - admission-loop
             - source-unreadable
+            - shared-pool-empty
+            - shared-pool-saturated
+            - restart-unsafe
+            - reload-unsafe
+            - pinned-throttled
+            - affinity-inherited
+            - init-stranded
+            - numa-misaligned
+            - core-split
+            - host-task-on-exclusive
+            - irq-on-exclusive
+            - isolation-mismatch
             - node-silent
             - affinity-drift
             - pin-missing
@@ -3081,7 +3150,7 @@ paths:
             - manager-misconfigured
             - stale-assignment
             type: string
-            x-spec-enum-id: c26189a8e249ef9b
+            x-spec-enum-id: fcd180dd28a4dc0a
         description: One of the rules. One or more.
       - in: query
         name: cursor
@@ -4621,6 +4690,8 @@ components:
       properties:
         pid:
           type: integer
+          minimum: 0
+          maximum: 9223372036854775807
         command:
           type: string
         cpus:
@@ -4728,18 +4799,24 @@ components:
       - results
     Interrupt:
       title: Interrupt
-      description: A device interrupt that is firing on one CPU. The rate is a lower
-        bound, in powers of ten.
+      description: A device interrupt that is firing on one CPU. The rate is the power
+        of ten that it recently exceeded.
       type: object
       properties:
         irq:
           type: integer
+          minimum: 0
+          maximum: 9223372036854775807
         name:
           type: string
         cpu:
           type: integer
+          minimum: 0
+          exclusiveMaximum: 8192
         per_second:
           type: integer
+          minimum: 0
+          maximum: 9223372036854775807
       required:
       - irq
       - name

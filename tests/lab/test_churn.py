@@ -1,6 +1,5 @@
 """Ordinary life on a real kubelet raises no alarm, and real faults do. `make test-lab ARGS=churn` runs this."""
 
-import os
 import random
 import time
 from datetime import UTC, datetime
@@ -9,12 +8,12 @@ from itertools import count, cycle
 import pytest
 
 from cpumodel.cpuset import CpuSet
+from tests.lab.conftest import PATIENCE_SECONDS
 from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.lab
 CHURN_SECONDS = 20 * 60
 NAMING_SECONDS = 60
-PATIENCE_SECONDS = 300  # The node's CPUs are emulated.
 MOST_PODS = 4  # With the two that stay, they cannot use up the 14 exclusive CPUs.
 SHAPES = (
     "guaranteed app=2",
@@ -72,13 +71,8 @@ def named(server, code, words):
     return finding, seconds
 
 
-def test_churn_raises_no_alarm_and_three_faults_are_each_named_within_a_minute(lab, serve):
-    server = serve("--host", "10.77.0.1", "--kubeconfig", os.environ["KUBECONFIG"])
-    lab(
-        "lab ssh systemd-run --unit coreatlas-agent -E PYTHONPATH=/opt/coreatlas"
-        f" -E COREATLAS_TOKEN={server.token('agent')} python3 -m coreatlas agent --server {server.url}"
-    )
-    wait_for(lambda: server.node("lab-node").get("topology"), "the agent", PATIENCE_SECONDS)
+def test_churn_raises_no_alarm_and_three_faults_are_each_named_within_a_minute(lab, lab_server):
+    server = lab_server
     lab("pod telco/upf guaranteed app=2 && pod shop/web burstable app=250m && settle")
 
     began, ended = churn(lab)

@@ -871,7 +871,7 @@ export interface components {
         };
         /**
          * Interrupt
-         * @description A device interrupt that is firing on one CPU. The rate is a lower bound, in powers of ten.
+         * @description A device interrupt that is firing on one CPU. The rate is the power of ten that it recently exceeded.
          */
         Interrupt: {
             irq: number;
@@ -1899,7 +1899,7 @@ export interface operations {
                 /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 at?: string;
                 /** @description The kind of finding. One or more. */
-                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
+                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "shared-pool-empty" | "shared-pool-saturated" | "restart-unsafe" | "reload-unsafe" | "pinned-throttled" | "affinity-inherited" | "init-stranded" | "numa-misaligned" | "core-split" | "host-task-on-exclusive" | "irq-on-exclusive" | "isolation-mismatch" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
                 /** @description From a `next` or `previous` link. */
                 cursor?: string;
                 /** @description `Accept: text/csv` works too. */
@@ -2036,7 +2036,7 @@ export interface operations {
                 /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 at?: string;
                 /** @description The kind of one of its findings. One or more. */
-                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
+                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "shared-pool-empty" | "shared-pool-saturated" | "restart-unsafe" | "reload-unsafe" | "pinned-throttled" | "affinity-inherited" | "init-stranded" | "numa-misaligned" | "core-split" | "host-task-on-exclusive" | "irq-on-exclusive" | "isolation-mismatch" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
                 /** @description From a `next` or `previous` link. */
                 cursor?: string;
                 /** @description `Accept: text/csv` works too. */
@@ -2919,7 +2919,7 @@ export interface operations {
                 /** @description Answer as of this moment, instead of now. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
                 at?: string;
                 /** @description One of the rules. One or more. */
-                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
+                code?: ("exclusive-overlap" | "cpuset-drift" | "granted-cpu-offline" | "manager-conflict" | "pool-exhausted" | "pool-fragmented" | "admission-loop" | "source-unreadable" | "shared-pool-empty" | "shared-pool-saturated" | "restart-unsafe" | "reload-unsafe" | "pinned-throttled" | "affinity-inherited" | "init-stranded" | "numa-misaligned" | "core-split" | "host-task-on-exclusive" | "irq-on-exclusive" | "isolation-mismatch" | "node-silent" | "affinity-drift" | "pin-missing" | "resize-stuck" | "baseline-lost" | "profile-invalid" | "profile-drift" | "claim-invalid" | "cmk-lock-stuck" | "manager-misconfigured" | "stale-assignment")[];
                 /** @description From a `next` or `previous` link. */
                 cursor?: string;
                 /** @description `Accept: text/csv` works too. */
