@@ -46,9 +46,11 @@ def test_predictions_equal_the_kubelets_decisions(lab, lab_server):
     alive, misses = {}, []
 
     def has_caught_up():
-        """The node's files show in the grants, and the API's pods in what is asked."""
-        containers = lab_server.node("lab-node")["containers"]
-        return {c["pod_uid"] for c in containers if c["exclusive"] and c["asked"] is not None} == set(alive.values())
+        """Both the watcher and the agent, which is seconds behind on this node, have seen the last change."""
+        document = lab_server.node("lab-node")
+        granted = {c["pod_uid"]: c["asked"] for c in document["containers"] if c["exclusive"]}
+        stale = {finding["key"] for finding in document["findings"] if finding["code"] == "stale-assignment"}
+        return granted.keys() - stale == set(alive.values()) and None not in map(granted.get, alive.values())
 
     def outcome_of(pod):
         live = json.loads(lab(f"lab kubectl get pod {pod['metadata']['name']} -o json"))
