@@ -7,6 +7,7 @@ import pytest
 from cpumodel.moments import MINUTE, rfc3339
 from cpumodel.times import parse_time
 from dashboard.history.objects import store_objects
+from tests.support.hosts import container_id
 from tests.support.manifests import cpus_in, node_object, objects_from, pod, rejected_pod
 from tests.support.stories import configured, report
 
@@ -182,3 +183,19 @@ def test_an_admission_loop_names_the_nodes_that_fit_and_ends_by_itself(api, stor
     story.wait(300)
     (ended,) = api.all("findings/", code="admission-loop")
     assert (ended["state"], ended["resolved_at"]) == ("resolved", loop["expires_at"])
+
+
+def test_stale_and_stranded_cpus_by_workload(api, story):
+    state = report({UPF: "5"}, finished={"telco/upf/setup": "5,13", "batch/gone/app": "2,10"})
+    upf = pod(1, name="upf", nodeName="edge-07", initContainers=[{"name": "setup"}])
+    owners = [{"kind": "StatefulSet", "name": "upf", "controller": True}]
+    upf["metadata"] |= {"namespace": "telco", "uid": "uid-telco-upf", "ownerReferences": owners}
+    upf["status"] = {"containerStatuses": [{"name": "app", "containerID": f"containerd://{container_id(UPF)}"}]}
+    add_node(story, "edge-07", state, upf).load = loads(cpu5=100)
+    story.wait(240)
+
+    found, rows = waste_by_namespace(api)
+
+    assert found == {"batch": [2, 0, 2, 0, 0, 0], "telco": [2, 0, 0, 1, 1, 0]}
+    assert [(row["workload"], row["grants"][0]["cpus"]) for row in rows] == [(None, "2,10"), ("StatefulSet/upf", "13")]
+    assert waste_by_namespace(api, group_by="namespace")[1][1]["workload"] is None

@@ -1,6 +1,5 @@
 """The real agent on a real kubelet, followed in a real browser. `make test-lab` starts what this needs."""
 
-import os
 import re
 
 import pytest
@@ -8,11 +7,10 @@ from playwright.sync_api import expect
 
 from cpumodel.cpuset import CpuSet
 from tests.browser.pages import alarms, cell, row, sign_in, was_reloaded
+from tests.lab.conftest import PATIENCE_SECONDS
 from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.lab
-HOST_SIDE = "10.77.0.1"
-PATIENCE_SECONDS = 300  # The node's CPUs are emulated.
 PODS = {"one-cpu": 1, "three-a": 3, "three-b": 3}
 
 
@@ -21,14 +19,9 @@ def cpus_seen_from_inside(lab, pod):
     return CpuSet.parse(line.split()[1])
 
 
-def test_pods_drift_and_a_resize_on_a_real_kubelet(lab, serve, page):
-    server = serve("--host", HOST_SIDE, "--kubeconfig", os.environ["KUBECONFIG"])
+def test_pods_drift_and_a_resize_on_a_real_kubelet(lab, lab_server, page):
+    server = lab_server
     server.link = server.run("login-link")
-    lab(
-        "lab ssh systemd-run --unit coreatlas-agent -E PYTHONPATH=/opt/coreatlas"
-        f" -E COREATLAS_TOKEN={server.token('agent')} python3 -m coreatlas agent --server {server.url}"
-    )
-    wait_for(lambda: server.node("lab-node").get("topology"), "the agent", PATIENCE_SECONDS)
     sign_in(page, server)
     page.locator('a[data-node="lab-node"]').click()
     expect(page.locator("[data-cpu]")).to_have_count(16)
