@@ -9,7 +9,7 @@ MAX_FOLDER_ENTRIES = 100_000
 MAX_REPLY_BYTES = 8 * 2**20
 _MAX_LINKS = 40
 _MAX_ENVIRONMENT_BYTES = 4 * 2**20
-_CPU_VARIABLE = re.compile(rb"(?<![^\0])([A-Z_]+)=([0-9,-]{1,50000})(?![^\0])")
+_CPU_LIST = re.compile(rb"([0-9,-]{1,50000})\0")
 
 
 class RootError(Exception):
@@ -68,9 +68,12 @@ class HostRoot(ABC):
             return None
         if environment is None:
             return None
-        return {
-            name.decode(): cpus.decode() for name, cpus in _CPU_VARIABLE.findall(environment) if name.decode() in names
-        }
+        entries, found = b"\0%b\0" % environment, {}
+        for name in names:
+            key = f"\0{name}=".encode()
+            if (start := entries.find(key)) >= 0 and (cpus := _CPU_LIST.match(entries, start + len(key))):
+                found[name] = cpus[1].decode()
+        return found
 
     def redact(self, path: str, harmless: bytes | None) -> None:  # noqa: B027  Only a recording keeps anything.
         """A file that was read may hold secrets: a capture is to hold this instead, or nothing for `None`."""

@@ -93,13 +93,13 @@ class FolderRoot(HostRoot):
 def _read_bounded(descriptor: int, path: str, limit: int) -> bytes:
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         raise ReadError(path, "it is not a regular file")
-    data = b""
+    data = bytearray()
     # sysfs and procfs misreport sizes, so only reading tells.
     while chunk := os.read(descriptor, 65536):
         data += chunk
         if len(data) > limit:
             raise too_large(path, limit)
-    return data
+    return bytes(data)
 
 
 def _raise_unless_gone(path: str, error: OSError) -> None:

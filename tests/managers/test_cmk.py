@@ -294,6 +294,14 @@ def test_a_lock_whose_owner_is_gone_is_stuck_at_once(v15):
     assert codes(v15.host.document(v15.objects()[-1], is_single_moment=True)) == []  # The pods are unknown.
 
 
+def test_a_pod_without_a_name_may_be_the_locks_owner(v15):
+    v15.owner = "shipper"
+    v15.host.remove("var/log")
+    others = [raw for raw in v15.objects() if raw["metadata"]["name"] != "shipper"]
+
+    assert codes(v15.host.document(*others, is_single_moment=True)) == []
+
+
 def test_moves_without_the_lock_are_an_interrupted_reconfigure(v15):
     v15.extra.append(config_map(MOVES, "cmk-reconfigure-node"))
 

@@ -113,3 +113,18 @@ def test_a_secret_beside_the_variables_is_in_no_report_and_no_capture(cli, tmp_p
     assert [s for s in ("hunter2", "424242") if s in repr(to_json(host.report())) or s.encode() in saved] == []
     captured, live = (json.loads(cli("inspect", "--json", "--root", r).out)["findings"] for r in (archive, host.root))
     assert captured == live != []
+
+
+@pytest.mark.parametrize(
+    ("environment", "expected"),
+    [
+        pytest.param("CPUS=1\0CPUS=2\0", {"CPUS": "1"}, id="the-first-counts-as-for-getenv"),
+        pytest.param("CPUS=hunter2\0CPUS=2\0", {}, id="the-first-is-no-list"),
+        pytest.param("A=b\0CPUS=2,10", {"CPUS": "2,10"}, id="unterminated"),
+        pytest.param("CPUS=1\nKEY=hunter2\0CPUS_TOO=3\0", {}, id="more-than-a-list"),
+    ],
+)
+def test_a_variable_is_read_as_its_process_would(host, environment, expected):
+    host.write("proc/7/environ", environment)
+
+    assert FolderRoot(str(host.root)).cpu_variables(7, ["CPUS"]) == expected

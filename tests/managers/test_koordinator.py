@@ -129,3 +129,19 @@ def test_beside_the_static_policy_any_sign_of_koordlet_keeps_its_cpusets_from_be
     assert (codes(document), "cpuset-drift" in unchecked(document)) == (
         ([], True) if sign else (["cpuset-drift"], False)
     )
+
+
+@pytest.mark.parametrize(
+    ("upf", "qos", "expected"),
+    [
+        ("LSR", "besteffort", []),
+        ("LSE", "besteffort", ["exclusive-overlap"]),
+        ("LSR", "burstable", ["exclusive-overlap"]),
+    ],
+)
+def test_without_its_pod_a_best_effort_container_is_known_by_its_cgroup(node, upf, qos, expected):
+    node.start("batch/job/app", qos=qos)
+    node.set_cpuset("batch/job/app", "3-4")
+    node.set_policy_none()
+
+    assert codes(node.document(*pods(node, upf), published())) == expected

@@ -8,7 +8,7 @@ from tests.support import dra_nodes, koordinator_nodes, nri_nodes
 from tests.support.cmk_nodes import CmkNode
 from tests.support.dra_nodes import UPF, WEB, judged, unchecked
 from tests.support.hosts import Host, codes
-from tests.support.openshift_nodes import PHY, OpenShiftHost
+from tests.support.openshift_nodes import PHY, RESOURCE, OpenShiftHost, node
 
 
 def with_cpusets(folder, cpusets):
@@ -128,3 +128,45 @@ def test_only_a_node_that_may_be_openshift_gets_the_benefit_of_the_doubt(tmp_pat
     host.set_cpuset(f"{namespace}/dns/app", "0")
 
     assert codes(host.document()) == expected
+
+
+def test_a_profile_that_cannot_be_matched_with_the_node_still_casts_doubt(tmp_path):
+    ocp = OpenShiftHost(tmp_path, "v1")
+    ocp.partition()
+    ocp.remove_files()
+    ocp.remove("proc/cmdline")
+    assert "cpuset-drift" in codes(ocp.document())
+
+    document = ocp.document(ocp.objects["profile"])
+
+    assert (codes(document), "cpuset-drift" in unchecked(document)) == ([], True)
+
+
+@pytest.mark.parametrize("capacity", [{"cpu": "16"}, {"cpu": "16", RESOURCE: "0"}], ids=["left-out", "zeroed"])
+@pytest.mark.parametrize(
+    ("layout", "given"),
+    [
+        pytest.param("v1", "profile", id="the-kubelet-reserves-the-set"),
+        pytest.param("v1", "ran/du", id="a-pod-was-given-the-resource"),
+        pytest.param("v2-runc", "shop/web", id="a-child-cgroup"),
+    ],
+)
+def test_the_nodes_capacity_does_not_deny_mixed_cpus_that_are_in_use(tmp_path, capacity, layout, given):
+    ocp = OpenShiftHost(tmp_path, layout)
+    ocp.remove_files()
+    ocp.objects["ran/du"]["spec"]["containers"][0]["resources"]["limits"][RESOURCE] = "1"
+
+    assert codes(ocp.document(node(capacity=capacity), ocp.objects[given])) == []
+
+
+@pytest.mark.parametrize(("is_rewritten", "expected"), [(True, set()), (False, {"cpuset-drift"})])
+def test_the_nodes_capacity_does_not_deny_partitioning_that_is_in_use(tmp_path, is_rewritten, expected):
+    ocp = OpenShiftHost(tmp_path)
+    ocp.partition()
+    ocp.remove_files()
+    ocp.objects["node"] = node()
+    if is_rewritten:
+        requests = {"management.workload.openshift.io/cores": "25"}
+        ocp.objects["dns/dns"]["spec"]["containers"][0]["resources"] = {"requests": requests}
+
+    assert set(codes(ocp.judged())) == expected

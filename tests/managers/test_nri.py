@@ -3,7 +3,7 @@ import pytest
 from nodeagent.capture import record_node
 from nodeagent.roots.folder import FolderRoot
 from tests.support.dra_nodes import UPF, WEB, judged, only, unchecked
-from tests.support.hosts import Host, by_subject, codes
+from tests.support.hosts import Host, by_subject, codes, container_id
 from tests.support.nri_nodes import CACHE, SHARED, balloons, cache, export, nested, policy
 
 PRESERVE = "cpu.preserve.resource-policy.nri.io/container.app"
@@ -100,6 +100,18 @@ def test_a_preserved_container_is_unpinned(aware):
     pod["metadata"]["annotations"][PRESERVE] = "true"
 
     assert codes(aware.document(nested(), pod)) == []
+
+
+@pytest.mark.parametrize("given", [[nested()], [balloons(), policy()]], ids=["topology-aware", "balloons"])
+def test_a_container_without_a_name_may_be_the_preserved_one(aware, given):
+    aware.set_cpuset(WEB, "0-15")
+    aware.remove("var/log")
+    aware.remove(f"var/lib/nri-resource-policy/containers/{container_id(WEB)}")
+    pod = aware.pod_object("shop/web")
+    pod["metadata"]["annotations"][PRESERVE] = "true"
+    del pod["status"]
+
+    assert codes(aware.document(*given, pod)) == []
 
 
 def test_the_static_policy_conflicts(host):
@@ -230,3 +242,15 @@ def test_the_caches_environments_are_not_kept(node, content, has_grant):
     assert (report.nri is not None, "source-unreadable" in codes(node.document())) == (has_grant, False)
     node.write(CACHE, files.get(CACHE, b""))
     assert node.report() == report
+
+
+@pytest.mark.parametrize(("cpus", "expected"), [("0,8", []), ("0", ["cpuset-drift"])])
+def test_without_the_api_the_system_containers_show_the_reserved_cpus(aware, cpus, expected):
+    """The policy may put any namespace there."""
+    aware.start(dns := "kube-system/dns/app")
+    export(aware, dns, f'SHARED_CPUS="{SHARED}"\n')
+    for subject, cpuset in ((dns, "0,8"), (WEB, cpus)):
+        aware.set_cpuset(subject, cpuset)
+    aware.set_policy_none()
+
+    assert codes(aware.document()) == expected

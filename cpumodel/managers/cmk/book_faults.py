@@ -101,6 +101,8 @@ def _is_gone(state: NodeState, owner: str) -> bool:
     """The owner is a host name: the pod's name cut short, or the node's for a pod on the host's network."""
     if state.objects.pods is None or "pods" in state.objects.unavailable:
         return False
+    if any(container.pod is None for container in state.running):  # That pod may be the owner.
+        return False
     names = [pod.name for pod in state.objects.pods if not pod.is_finished]
     names += [container.pod for container in state.running if container.pod]
     names += [state.name, state.name.partition(".")[0]]

@@ -47,7 +47,8 @@ def placements(state: NodeState, books: Books, pools: list[Pool]) -> Iterator[Pl
         if not container.running or (pod is None and container.exclusive):
             yield Placement(container)
         elif pod is None:
-            yield unplaced(container, _USUAL)
+            is_best_effort = container.qos == "BestEffort"
+            yield unplaced(container, _best_effort(container, closed_to_best_effort) if is_best_effort else _USUAL)
         else:
             yield _placed(books, pools, pod, container, closed_to_best_effort)
     listed = {container.pod_uid for container in state.containers}
@@ -61,8 +62,7 @@ def placements(state: NodeState, books: Books, pools: list[Pool]) -> Iterator[Pl
 def _placed(books: Books, pools: list[Pool], pod: PodObject, container: Container, closed: CpuSet) -> Placement:
     """koordlet's own order: the first match wins."""
     status, qos_class, koordlet = books.statuses.get(pod.uid, Status()), pod.labels.get(QOS_LABEL), books.koordlet
-    enforced = container.enforced or NO_CPUS
-    best_effort = Terms(match="ignored", may_share=enforced - closed, remedy=_REMEDY)
+    best_effort = _best_effort(container, closed)
 
     def sharing(cpus: CpuSet | None) -> Placement:
         return place(container, NAME, cpus, _USUAL, pool_with(pools, cpus)) if cpus else unplaced(container, _USUAL)
@@ -76,7 +76,7 @@ def _placed(books: Books, pools: list[Pool], pod: PodObject, container: Containe
         cpus = _union([pool for pool in candidates or () if pool.numa in status.numa])
         if qos_class != "BE":
             return sharing(cpus)
-        if cpus and cpus == enforced:  # Only its cpuset shows that koordlet's gate BECPUManager is on.
+        if cpus and cpus == container.enforced:  # Only its cpuset shows that koordlet's gate BECPUManager is on.
             return place(container, NAME, cpus, best_effort, pool_with(pools, cpus))
     if qos_class == "SYSTEM" and koordlet.system:
         return sharing(koordlet.system)
@@ -88,6 +88,10 @@ def _placed(books: Books, pools: list[Pool], pod: PodObject, container: Containe
     if books.kubelet_policy == "static":
         return Placement(container)
     return sharing(_union(koordlet.shared) if books.kubelet_policy == "none" else None)
+
+
+def _best_effort(container: Container, closed: CpuSet) -> Terms:
+    return Terms(match="ignored", may_share=(container.enforced or NO_CPUS) - closed, remedy=_REMEDY)
 
 
 def _pinned(container: Container, status: Status) -> Placement:

@@ -19,8 +19,8 @@ def exempted(container: Container) -> Placement:
 def unpublished(state: NodeState, container: Container) -> Placement:
     if kubelet_policy(state) == "static":  # The conflict is the finding.
         return Placement(container)
-    # Without its pod's annotations, it may be exempt.
-    may_share = NO_CPUS if container.pod_uid in state.pods else container.enforced or NO_CPUS
+    # Without its pod's annotations, or its name in them, it may be exempt.
+    may_share = NO_CPUS if container.pod_uid in state.pods and container.name else container.enforced or NO_CPUS
     return unplaced(container, Terms(may_share=may_share, remedy=REMEDY))
 
 

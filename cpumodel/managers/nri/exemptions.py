@@ -37,6 +37,7 @@ def is_exempt(state: NodeState, policy: NriPolicy | None, container: Container) 
     keys = (f"{_PRESERVE}/container.{container.name}", f"{_PRESERVE}/pod", _PRESERVE)
     answers = [
         next((pod.annotations[key] for key in keys if key in pod.annotations), "") == "true" if pod else None,
+        False if container.name else None,  # An annotation may name it.
         not policy.pins_cpus if policy else None,
         *(_matches(expression, container) for expression in (policy.preserve if policy else ())),
     ]

@@ -33,6 +33,7 @@ def placements(state: NodeState, pools: list[Pool]) -> Iterator[Placement]:
     reserved = next(pool.cpus for pool in pools if pool.name == _RESERVED_POOL)
     policy = policy_of(state, state.objects.aware_policies)
     may_pin_nothing = policy is None and state.objects.aware_policies != [] and _is_all_unpinned(state, grants)
+    of_system = {container.enforced for container in state.running if container.namespace == "kube-system"}
     for container in state.containers:
         grant = grants.get(container.id or "")
         if not container.running:
@@ -47,7 +48,7 @@ def placements(state: NodeState, pools: list[Pool]) -> Iterator[Placement]:
             declared = _exclusive_set(state, container, grant)
             terms = terms_for(state, container, declared, owned=grant.exclusive)
             yield place(container, NAME, declared, terms, _EXCLUSIVE_POOL, exclusive=True)
-        elif cpus := _shared_set(container, grant, reserved):
+        elif cpus := _shared_set(container, grant, reserved, of_system):
             yield place(container, NAME, cpus, terms_for(state, container, cpus), pool_with(pools, cpus))
         else:
             yield unpublished(state, container)
@@ -82,12 +83,14 @@ def _exclusive_set(state: NodeState, container: Container, grant: NriGrant) -> C
     return grant.exclusive if keeps_to_own and not has_fraction else grant.exclusive | grant.shared
 
 
-def _shared_set(container: Container, grant: NriGrant | None, reserved: CpuSet | None) -> CpuSet | None:
-    """The file has no key for reserved CPUs, on which the policy runs system containers."""
+def _shared_set(
+    container: Container, grant: NriGrant | None, reserved: CpuSet | None, of_system: set[CpuSet | None]
+) -> CpuSet | None:
+    """The file has no key for reserved CPUs, on which the policy runs kube-system and any namespace it is told to."""
     enforced = container.enforced
     if enforced and reserved and enforced <= reserved:
         return enforced
     if grant is None:
         return None
-    may_be_reserved = reserved is None and container.namespace == "kube-system" and enforced
+    may_be_reserved = reserved is None and enforced and enforced in of_system
     return None if may_be_reserved and not (enforced or NO_CPUS) & grant.shared else grant.shared

@@ -24,7 +24,9 @@ def with_doubts(state: NodeState) -> NodeState:
 
 def _may_be_openshift(state: NodeState) -> bool:
     report, topology = state.report, state.report.topology
-    if is_openshift_node(state.objects.node) or any(map(requests.is_management, state.pods.values())):
+    if state.objects.profiles or is_openshift_node(state.objects.node):
+        return True
+    if any(map(requests.is_management, state.pods.values())):
         return True
     # Every OpenShift node runs some of the platform's pods, and a profile takes CPUs from the kernel.
     if any(pod.namespace.startswith("openshift-") for pod in report.pod_names.values()):

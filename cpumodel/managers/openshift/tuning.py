@@ -62,12 +62,26 @@ def tuning_of(state: NodeState) -> Tuning | None:
 
 
 def advertised(state: NodeState, resource: str) -> int | None:
-    """How many the Node offers, or `None` when its capacity is unknown."""
+    """How many the Node offers, or `None` when its capacity is unknown, or lacks what the node is seen to use."""
     node = state.objects.node
     if node is None or (node.capacity_millicores is None and not node.extended_capacity):
         return None
     amount = node.extended_capacity.get(resource, "0").replace("k", "000")  # The API writes 16000 as 16k.
+    if amount == "0" and _is_in_use(state, resource):  # A Node written by hand may leave it out.
+        return None
     return int(amount) if amount.isascii() and amount.isdigit() and len(amount) < 19 else None
+
+
+def _is_in_use(state: NodeState, resource: str) -> bool:
+    specs = (spec for pod in state.pods.values() if not pod.is_finished for spec in pod.containers)
+    if any(spec.extended_resources.get(resource, "0") != "0" for spec in specs):
+        return True
+    if resource != MIXED_RESOURCE:
+        return False
+    cgroups = state.report.openshift.cgroups.values() if state.report.openshift else ()
+    # The kubelet reserves a profile's mixed set only while the feature is on.
+    with_mixed = [kubelet_reserved_for(p, mixed) for p in profiles_of(state) or () if (mixed := mixed_set_of(p))]
+    return kubelet_reserved(state) in with_mixed or any(cgroup.child_cpus is not None for cgroup in cgroups)
 
 
 def kubelet_pool(state: NodeState, role: str) -> Pool | None:
