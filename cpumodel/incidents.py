@@ -63,10 +63,6 @@ def _is_alarm(cause: NodeFinding, effect: NodeFinding) -> bool:
     return effect.severity != "info"
 
 
-def _is_shared(cause: NodeFinding, drift: NodeFinding) -> bool:
-    return drift.severity != "critical"
-
-
 # For each code, what can cause it on the same node, likeliest first. No chain of these leads back to its start.
 _CAUSES: dict[str, dict[str, Callable[[NodeFinding, NodeFinding], bool]]] = {
     "exclusive-overlap": {
@@ -78,10 +74,10 @@ _CAUSES: dict[str, dict[str, Callable[[NodeFinding, NodeFinding], bool]]] = {
         "claim-invalid": _same_container,
         "restart-unsafe": _same_cpus,
     },
-    "cpuset-drift": {"manager-conflict": _always, "shared-pool-empty": _is_shared, "pin-missing": _same_container},
+    "cpuset-drift": {"manager-conflict": _always, "pin-missing": _same_container},
     "restart-unsafe": {"shared-pool-empty": _always, "granted-cpu-offline": _same_cpus},
     "reload-unsafe": {"cpuset-drift": _same_container},
-    "pool-exhausted": {"shared-pool-empty": _always, "admission-loop": _always},
+    "pool-exhausted": {"admission-loop": _always},
     "pool-fragmented": {"admission-loop": _is_alarm},
 }
 

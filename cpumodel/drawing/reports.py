@@ -11,7 +11,7 @@ from cpumodel.traits import Comparison
 from cpumodel.verdict.shapes import ContainerVerdict, PodVerdict, TrackedPod
 
 _ANSWERS = {True: "yes", False: "no", None: "?"}
-_SHARING = {"cpu": "Shares CPUs with", "core": "Shares cores with", "l3": "Shares L3 with"}
+_SHARING = {"cpu": "On its CPUs", "core": "Others on its cores", "l3": "Others under its L3"}
 _MOST_NAMED = 8
 
 
@@ -31,7 +31,9 @@ def verdict_lines(verdict: PodVerdict, width: int, colour: bool) -> Iterator[str
         yield from ("", *finding_lines(finding, width, colour))
     if isinstance(verdict, TrackedPod) and verdict.changes:
         yield from ("", "Last changes:")
-        yield from (printable(f"  {event.at:%Y-%m-%d %H:%M:%S}  {event.message}") for event in verdict.changes)
+        for event in verdict.changes:
+            opened = "Opened: " if event.kind == "finding-opened" else ""
+            yield printable(f"  {event.at:%Y-%m-%d %H:%M:%S}  {opened}{event.message}")
     if verdict.unchecked:
         yield from ("", *map(printable, unchecked_notes(verdict.unchecked)))
 

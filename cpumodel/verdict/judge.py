@@ -66,6 +66,8 @@ def judge_pod(document: NodeDocument, objects: ClusterObjects, namespace: str, n
         verdict = replace(verdict, alone=False)
     elif holders and cpus and not any(may_be_on(document, other, cpus) for other in others):
         verdict = replace(verdict, alone=True)
+    if document.topology is None:  # Who shares its cores is then unknown, and a list would pass for whole.
+        verdict = replace(verdict, neighbours=None)
     return replace(verdict, message=sentence_for(verdict, rivals))
 
 

@@ -14,6 +14,7 @@ from cpumodel.answers import ServedNode
 from cpumodel.document import SEVERITIES
 from cpumodel.drawing.svg import draw_svg
 from cpumodel.moments import rfc3339, to_datetime
+from cpumodel.text import excerpt
 from cpumodel.traits import Comparison, compare_nodes
 from dashboard import clock
 from dashboard.acceptances.ledger import in_force
@@ -74,7 +75,7 @@ class NodeView(APIView):
     def node(self, name: str) -> Node:
         node = reporting_node(name)
         if node is None:
-            raise Node.DoesNotExist
+            raise Node.DoesNotExist(name)
         return node
 
     def document(self, request: Request, name: str) -> ServedNode:
@@ -85,7 +86,9 @@ class NodeView(APIView):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Node.DoesNotExist):
-            return Response(NoData("No node of this name has reported.", "unknown-node"), status=404)
+            return Response(
+                NoData(f"No node of this name has reported: {excerpt(str(exc), 253)}.", "unknown-node"), status=404
+            )
         if isinstance(exc, GapError) and exc.heard_at is None:
             return Response(NoData("History has nothing about this node from that early.", "gap"), status=404)
         if isinstance(exc, GapError) and exc.heard_at is not None:

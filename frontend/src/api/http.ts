@@ -40,6 +40,7 @@ export async function request(
 /** Reads `{"detail": message}` and `{field: [messages]}`. */
 export function describeRefusal(body: unknown): string {
   if (typeof body !== "object" || body === null) return "";
+  if ("code" in body && "detail" in body) return String(body.detail); // The rest is for programs.
   return Object.entries(body)
     .map(([field, messages]) => {
       const text = [messages].flat().join(" ");

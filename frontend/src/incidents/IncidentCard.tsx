@@ -55,12 +55,17 @@ export function IncidentCard({ incident, onChange }: Props) {
       {onChange && accepting && state === "open" && (
         <AcceptForm findings={findings} onChange={onChange} onClose={() => setAccepting(false)} />
       )}
-      <details open={state === "open" && !isNote(incident)}>
+      <details open={state === "open" && severity === "critical"}>
         <summary>What to do, and what changed</summary>
         <div class="incident-details">
           <div>
             <p>{incident.remedy}</p>
-            {confirm && <Command label={`Confirm, for ${nodes[0] ?? ""}, with`} text={confirm} />}
+            {confirm && (
+              <Command
+                label={nodes.length > 1 ? `For ${nodes[0] ?? ""}, confirm with` : "Confirm with"}
+                text={confirm}
+              />
+            )}
           </div>
           <div>
             <p class="meta">Just before, on {nodes[0]}</p>

@@ -70,7 +70,7 @@ export function NodeState({ node, load, owners, loading }: Props) {
                   </button>
                 ))}
               </div>
-              {selected && <SelectionNote selected={selected} found={selectedLit !== null} />}
+              {selected && <SelectionNote node={node.name} selected={selected} found={selectedLit !== null} />}
               <HeatmapLegend
                 cpus={[...cpus.values()]}
                 pools={node.pools}

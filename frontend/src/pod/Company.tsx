@@ -6,7 +6,7 @@ import { describeInterrupt, describeTask } from "../node/heatmap/noise";
 import { Some } from "../ui/Some";
 import { PodLink } from "./PodLink";
 
-const SHARING = { cpu: "On its CPUs", core: "On its cores", l3: "Under its L3" };
+const SHARING = { cpu: "On its CPUs", core: "Others on its cores", l3: "Others under its L3" };
 
 /** Each neighbour is listed once, by the closest thing that it shares. */
 export function Company({ pod }: { pod: TrackedPod }) {
@@ -23,7 +23,7 @@ export function Company({ pod }: { pod: TrackedPod }) {
                   <>
                     <PodLink subject={subject} node={pod.node} />{" "}
                     <span class="muted">
-                      {exclusive ? "pinned, on" : "on"} <CpuList cpus={cpus} />
+                      {exclusive ? "exclusive, on" : "on"} <CpuList cpus={cpus} />
                     </span>
                   </>
                 )}

@@ -2,6 +2,7 @@ import { useContext } from "preact/hooks";
 
 import type { TrackedNode, TrackedPod } from "../api/types";
 import type { Load } from "../cpus/load";
+import { markFor } from "../findings/findings";
 import { Prose } from "../findings/Prose";
 import { EventList } from "../incidents/EventList";
 import { Age } from "../live/Age";
@@ -52,7 +53,7 @@ export function PodPage({ pod, node, load }: Props) {
         </p>
       )}
       <div class="stack">
-        <section class="card pod-verdict" aria-label="Verdict">
+        <section class="card pod-verdict" aria-label="Verdict" data-mark={markFor(pod.findings)}>
           <dl>
             <YesOrNo question="Pinned" answer={pod.pinned} />
             <YesOrNo question="Alone" answer={pod.alone} />
