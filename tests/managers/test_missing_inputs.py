@@ -7,7 +7,7 @@ import pytest
 from tests.support import dra_nodes, koordinator_nodes, nri_nodes
 from tests.support.cmk_nodes import CmkNode
 from tests.support.dra_nodes import UPF, WEB, judged, unchecked
-from tests.support.hosts import Host, codes
+from tests.support.hosts import CPU, Host, codes
 from tests.support.openshift_nodes import PHY, RESOURCE, OpenShiftHost, node
 
 
@@ -135,6 +135,7 @@ def test_a_profile_that_cannot_be_matched_with_the_node_still_casts_doubt(tmp_pa
     ocp.partition()
     ocp.remove_files()
     ocp.remove("proc/cmdline")
+    ocp.remove(f"{CPU}/nohz_full")
     assert "cpuset-drift" in codes(ocp.document())
 
     document = ocp.document(ocp.objects["profile"])

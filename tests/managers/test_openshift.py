@@ -138,6 +138,14 @@ def shared_while_mixed_cpus_is_off(ocp):
     ocp.add("ran/x/app", "1,9")
 
 
+def daemon_on(cpus):
+    def apply(ocp):
+        ocp.run_on_host(7, "ovs-vswitchd", cpus)
+        ocp.write_cgroup("sys/fs/cgroup/system.slice", None, [1, 7])
+
+    return apply
+
+
 def second_mixed(ocp):
     ocp.add_mixed("ran/cu/app", "5,13")
 
@@ -225,7 +233,7 @@ LOOK_ALIKES = [
     case("larger-than-the-grant-by-the-set-on-kubelet-reserved-cpus", []),
     case("several-overlap-on-the-set-and-one-spans-numa-through-it", [], second_mixed),
     case("at-the-container-limit", [], limit(2), second_mixed),
-    case("daemons-on-the-set", [], lambda ocp: ocp.write_cgroup("sys/fs/cgroup/system.slice", "0-1,8-9", [1])),
+    case("daemons-on-the-set", [], daemon_on("1")),
     case("effective-set-lacks-the-grant-and-child-is-empty", [], file("{phy}/cpuset.cpus.effective", "1,9\n")),
     case("exec-child", [], lambda ocp: ocp.write_cgroup(f"{ocp.cgroups['db/pg/app']}/exec", "4", [])),
     case("burstable-on-isolated-reserved-and-mixed-cpus", [], pod(None, {}, None)),
@@ -300,6 +308,12 @@ def test_a_power_annotation_is_unchecked_until_its_effect_is_seen(ocp, key, valu
 
     assert (found(unseen), found(seen)) == ([], [])
     assert unchecked(unseen) - unchecked(seen) == {"manager-misconfigured"}
+
+
+def test_a_daemon_on_a_mixed_containers_own_cpus_is_noted(ocp):
+    daemon_on("2")(ocp)
+
+    assert found(ocp.judged()) == ["host-task-on-exclusive"]
 
 
 def test_the_resource_without_its_annotation_is_not_an_opt_in(ocp):
