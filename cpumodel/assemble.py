@@ -53,7 +53,7 @@ def build_document(
         capacity=total_capacity(state.pools),
         containers=sorted(containers, key=lambda container: container.subject),
         interrupts=report.rates.interrupts if report.rates else None,
-        host_tasks=host_tasks(report),
+        host_tasks=host_tasks(state),
         kernel_args=report.kernel_args,
         findings=sorted(with_strictness(state, findings), key=worst_first),
         unchecked=list({to_json(r): r for r in results if isinstance(r, Unchecked)}.values()),

@@ -63,7 +63,7 @@ class Scanner:
     def scan_lightly(self) -> Scan:
         """Between full scans of a large node, it leaves out what costs most and matters least.
 
-        That is counters, cgroups below a container that had none, and the threads of shared containers.
+        That is counters, cgroups below a container that had none, and shared containers' threads and limits.
         """
         if self._last is None or len(self._last[1].readings) <= _FEW_CGROUPS:
             return self.scan()
@@ -112,7 +112,7 @@ class Scanner:
             pod_resources=kubelet.pod_resources,
             **facts,
         )
-        report = self._surroundings.with_limits(report, cgroups, context)
+        report = self._surroundings.with_limits(report, cgroups, context, is_full=depth == "full")
         is_reading = depth == "full" and self._surroundings.is_reading_due()
         if depth != "changes":
             self._surroundings.read_host(report, context, is_reading)

@@ -42,7 +42,9 @@ class Surroundings:
         wait = _RATES_SECONDS if self._readings > 1 else _FIRST_RATES_SECONDS
         return not self._readings or self._clock() - self._read_at >= wait
 
-    def with_limits(self, report: NodeReport, cgroups: SourceReader, context: ScanContext) -> NodeReport:
+    def with_limits(self, report: NodeReport, cgroups: SourceReader, context: ScanContext, is_full: bool) -> NodeReport:
+        if is_full:
+            self._limits.forget()
         if context.tree is None or report.pods is None:
             return report
         wanted = {
@@ -77,7 +79,6 @@ class Surroundings:
         self._throttling.update({one: counters[short_id(one)] for one in ids if short_id(one) in counters})
         self._saturation.update(cpu_times, is_whole_minute=seconds >= _RATES_SECONDS)
         self._running.update(seconds)
-        self._limits.forget()
 
     def with_host(self, report: NodeReport, has_counters: bool) -> NodeReport:
         held, rates = held_cpus(report), None

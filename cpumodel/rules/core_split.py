@@ -21,9 +21,11 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         return
     shared = _shared_cpus(state)
     owners = [(container, state.owned_by(container)) for container in pinned(state)]
+    granted = CpuSet.union(grant for _, grant in owners)
+    core_of = {cpu: core.cpus for core in topology.cores if core.cpus.bits & granted.bits for cpu in core.cpus}
     doubtful, told = [], NO_CPUS  # A core that two containers split is one fault.
     for container, grant in owners:
-        siblings = CpuSet.union(core.cpus for core in topology.cores if core.cpus & grant) - grant - told
+        siblings = CpuSet.union(core_of.get(cpu, NO_CPUS) for cpu in grant) - grant - told
         is_kubelets = container.manager in ("kubelet", "openshift")
         if not siblings or (is_kubelets and config and is_on(config.options, "distribute-cpus-across-cores")):
             continue
@@ -34,7 +36,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         rest = siblings - CpuSet.union(others.values())
         if taken := {**others, **_in_pools(state, rest, shared or NO_CPUS)}:
             theirs = CpuSet.union(taken.values())
-            cores = CpuSet.union(core.cpus for core in topology.cores if core.cpus & theirs)
+            cores = CpuSet.union(core_of[cpu] for cpu in theirs)
             told |= cores
             yield _finding(container, cores & grant, theirs, list(others), list(taken))
         elif shared is None:

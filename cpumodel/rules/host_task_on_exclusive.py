@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.facts.host import FEW_CPUS, HostTask
-from cpumodel.report import NodeReport
 from cpumodel.rules.common import grant_key, pinned, unknown_grants
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase, listed
@@ -15,7 +14,7 @@ CODE = "host-task-on-exclusive"
 
 def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     yield from unknown_grants(CODE, state)
-    owners, tasks, rates = pinned(state), host_tasks(state.report), state.report.rates
+    owners, tasks, rates = pinned(state), host_tasks(state), state.report.rates
     if not owners:
         return
     if tasks is None:
@@ -23,25 +22,27 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         return
     if rates is None or rates.running_tasks is None:
         yield Unchecked(CODE, "only pinned tasks show in one reading, not those that keep running on a CPU")
-    exclusive = CpuSet.union(state.owned_by(owner) for owner in owners)
-    intruders = [task for task in tasks if task.cpus <= exclusive or not task.pinned or _is_narrow(state, task.cpus)]
     for owner in owners:
         grant = state.owned_by(owner)
-        if found := [task for task in intruders if task.cpus & grant]:
+        if found := [task for task in tasks if task.cpus & grant]:
             yield _finding(owner, grant & CpuSet.union(task.cpus for task in found), found)
 
 
-def host_tasks(report: NodeReport) -> list[HostTask] | None:
-    """That a task runs where it is pinned goes without saying."""
+def host_tasks(state: NodeState) -> list[HostTask] | None:
+    """A wide mask pins a task only where it leaves it nothing but granted CPUs, or nothing but reserved ones."""
+    report = state.report
     if report.host is None:
         return None
-    narrow = [task for task in report.host.pinned if len(task.cpus) <= FEW_CPUS]
+    granted = CpuSet.union(state.owned_by(container) for container in state.running)
+    reserved = CpuSet.union(pool.cpus for pool in state.pools if pool.role == "reserved" and pool.cpus)
+    narrow = [t for t in report.host.pinned if _is_narrow(state, t.cpus) or t.cpus <= granted or t.cpus <= reserved]
+    # That a task runs where it is pinned goes without saying.
     running = [
         task
         for task in (report.rates.running_tasks if report.rates else None) or ()
         if not task.cpus <= CpuSet.union(other.cpus for other in narrow if other.pid == task.pid)
     ]
-    return [*report.host.pinned, *running]
+    return [*narrow, *running]
 
 
 def _is_narrow(state: NodeState, mask: CpuSet) -> bool:

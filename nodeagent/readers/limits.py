@@ -47,7 +47,7 @@ class LimitReader:
         for container in (container for container in tree.containers if container.id in readings):
             reading, failures = readings[container.id], cgroups.failures + systemd.failures
             was, limits = known.get(container.id, (None, Limits()))
-            if container.id in pinned or was is None or was.enforced != reading.enforced:
+            if container.id in pinned or was != reading:
                 limits = Limits(
                     quotas.tightest(reading.folder),
                     _memory_nodes(cgroups, tree, reading.folder) if container.id in pinned else None,

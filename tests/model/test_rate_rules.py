@@ -181,6 +181,13 @@ def test_other_host_tasks_are_quiet(host, task, doing):
     assert codes(Minutes(host).run(5, tasks={task: doing}).document()) == []
 
 
+def test_a_task_that_is_only_kept_to_a_numa_node_is_not_listed_as_pinned(host):
+    host.run_on_host(900, "numad", "0-3,8-11")
+    host.run_on_host(901, "crio", "0,8")
+
+    assert [task["command"] for task in host.document()["host_tasks"]] == ["crio"]
+
+
 def test_a_process_that_joined_a_pod_after_its_cgroup_was_read_is_no_host_task(host):
     host.run_on_host(900, "runc:[2:INIT]", "1,9")
     host.write("proc/900/cgroup", f"0::/../{host.cgroups[UPF].rpartition('/')[2]}\n")

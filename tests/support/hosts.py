@@ -47,16 +47,10 @@ def document_from(scan, *raw_objects, is_single_moment=False):
     given = ObjectSet()
     given.add(raw_objects)
     counters = CounterSampler().sample(scan.counters, 0)
-    return to_builtins(
-        build_document(
-            "node",
-            datetime.now(UTC),
-            scan.report,
-            counters,
-            objects=given.of_node("node"),
-            is_single_moment=is_single_moment,
-        )
-    )
+    objects, now = given.of_node("node"), datetime.now(UTC)
+    document = build_document("node", now, scan.report, counters, objects=objects, is_single_moment=is_single_moment)
+    assert [finding.code for finding in document.findings if not finding.confirm] == []
+    return to_builtins(document)
 
 
 def by_subject(document):
