@@ -49,6 +49,8 @@ def test_predictions_equal_the_kubelets_decisions(lab, lab_server):
         """Both the watcher and the agent, which is seconds behind on this node, have seen the last change."""
         document = lab_server.node("lab-node")
         granted = {c["pod_uid"]: c["asked"] for c in document["containers"] if c["exclusive"]}
+        if document["capacity"]["largest_fit"] is None:  # It read the checkpoint between two writes.
+            return False
         stale = {finding["key"] for finding in document["findings"] if finding["code"] == "stale-assignment"}
         return granted.keys() - stale == set(alive.values()) and None not in map(granted.get, alive.values())
 
@@ -83,7 +85,8 @@ def test_predictions_equal_the_kubelets_decisions(lab, lab_server):
         print(name, pod["metadata"]["name"], outcome, flush=True)
         record["decisions"].append({**before, "pod": pod, "outcome": outcome})
         if outcome != (predicted if fit["fits"] else {"reason": fit["reason"]}):
-            misses.append((record["decisions"][-1], fit))
+            misses.append(pod["metadata"]["name"])
+            print("but predicted", fit, "on", lab_server.node("lab-node")["pools"], flush=True)
         if "reason" in outcome:
             delete(pod["metadata"]["name"])
 

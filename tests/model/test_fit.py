@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from cpumodel.assemble import explain_node
 from cpumodel.codec import from_json
 from cpumodel.cpuset import CpuSet
+from cpumodel.facts.pod_resources import PodResources
 from cpumodel.fit.sites import site_of
 from cpumodel.report import NodeReport, PodCgroup
 from cpumodel.simulation.fleet import build_fleet
@@ -106,6 +107,17 @@ def test_what_cannot_be_known_is_null(change, cause):
 
     assert (node["fits"], node["reason"], node["replicas"], node["pinned"]) == (None, None, None, None)
     assert cause in node["message"]
+
+
+def test_cpus_that_the_checkpoint_lacks_are_in_transit_unless_the_kubelet_never_knew_them():
+    state = report()
+    lacking = replace(state, checkpoint=replace(state.checkpoint, default_cpus=CpuSet.parse("0,2-8,10-15")))
+    knew, never_knew = (
+        replace(lacking, pod_resources=PodResources(CpuSet.parse(c))) for c in ("1-7,9-15", "2-7,10-15")
+    )
+
+    assert [verdict(2, site(one))["fits"] for one in (lacking, knew)] == [None, None]
+    assert cpus_in(verdict(2, site(never_knew))) == {"app": "2,10"}
 
 
 def test_pod_level_resources_pin_nothing_unless_their_gate_is_on_and_then_it_is_not_known():

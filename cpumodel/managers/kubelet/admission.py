@@ -47,6 +47,10 @@ def _kubelet(state: NodeState, books: Books | None) -> Kubelet:
     known = books.default_cpus | books.held | reserved
     if gone := known - topology.online:
         raise UnpredictableError(f"the kubelet still counts on the offline {cpus_phrase(gone)}")
+    # Between the two writes of a grant or a release, CPUs are in neither place. So are those that came online later.
+    listed, unlisted = state.report.pod_resources, topology.online - known
+    if unlisted and (listed is None or listed.allocatable & unlisted):
+        raise UnpredictableError(f"the kubelet's checkpoint does not account for {cpus_phrase(unlisted)}")
     machine = Machine.of(topology, state.report.numbering, known)
     if machine is None:
         raise UnpredictableError("the topology is incomplete, or has too many NUMA nodes")
