@@ -31,9 +31,12 @@ def read_local_node(options: Namespace) -> LocalNode:
     root, observed_at = open_root(options.root)
     objects = read_objects(options.objects)
     only_node = objects.node_names[0] if len(objects.node_names) == 1 else None
+    named = objects.named_nodes
+    only_named = min(named) if len(named) == 1 else None
     file_name = os.path.basename(os.path.abspath(options.root)).partition(".tar")[0]
-    name = options.node or only_node or read_node_name(root) or as_node_name(file_name) or "node"
+    name = options.node or only_node or read_node_name(root) or only_named or as_node_name(file_name) or "node"
     of_node = objects.of_node(name)
-    if objects.trimmed.get("pods") and not of_node.pods:
-        print(f"coreatlas: none of the pods given is on the node {name}; --node names another", file=sys.stderr)
+    if (named and name not in named) or (objects.trimmed.get("pods") and not of_node.pods):
+        what = "pods given is on" if name in named else "objects given is of"
+        print(f"coreatlas: none of the {what} the node {name}; --node names another", file=sys.stderr)
     return LocalNode(name, observed_at, Scanner(root).scan(), of_node)

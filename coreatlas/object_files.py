@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from coreatlas.options import CommandError
-from cpumodel.object_files import ObjectSet, raw_objects
+from cpumodel.object_files import ObjectSet, label_of, raw_objects
 from cpumodel.objects import KINDS
 from cpumodel.structured import decode_text, parse_documents
-from cpumodel.text import excerpt
+from cpumodel.text import excerpt, printable
 
 MAX_FILE_BYTES = 256 * 2**20
 _READ_KINDS = {f"{kind.name}{suffix}" for kind in KINDS for suffix in ("", "List")}
@@ -37,6 +37,12 @@ def read_documents(file: str) -> list[Any]:
     return documents
 
 
+def _is_mere_spec(kind: str, raw: Any) -> bool:
+    """A pod that waits for the scheduler has no node either, but it has a status."""
+    spec = raw.get("spec") if kind == "Pod" and isinstance(raw, dict) and not raw.get("status") else None
+    return isinstance(spec, dict) and not spec.get("nodeName")
+
+
 def read_objects(files: Sequence[str]) -> ObjectSet:
     """A malformed object is named on standard error, and skipped."""
     objects = ObjectSet()
@@ -45,6 +51,9 @@ def read_objects(files: Sequence[str]) -> ObjectSet:
         objects.add(documents, origin=file)
         if (kinds := {kind for kind, _ in raw_objects(documents)} - {""}) and not kinds & _READ_KINDS:
             print(f"coreatlas: {file} holds no kind that is read, only {excerpt(min(kinds))}", file=sys.stderr)
+        if specs := [label_of(kind, raw) for kind, raw in raw_objects(documents) if _is_mere_spec(kind, raw)]:
+            problem = printable(f"{file}: {specs[0]} has no spec.nodeName, and counts for no node")
+            print(f"coreatlas: {problem}", file=sys.stderr)
     for problem in objects.skipped:
         print(f"coreatlas: skipped {problem}", file=sys.stderr)
     return objects

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cpumodel.codec import to_json
 from cpumodel.containers import running_containers, usage_of
-from cpumodel.containers_from_pods import containers_in, with_names, with_requests
+from cpumodel.containers_from_pods import containers_in, pods_by_node_uid, with_names, with_requests
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Capacity, Finding, NodeDocument, Pool, Unchecked, severity_rank
 from cpumodel.layout import lay_out
@@ -62,7 +62,7 @@ def build_document(
 
 
 def explain_node(name: str, report: NodeReport, objects: ClusterObjects) -> NodeState:
-    pods = {pod.uid: pod for pod in objects.pods or ()}
+    pods = pods_by_node_uid(report, objects.pods or [])
     report = replace(with_names(report, pods), sources=[*report.sources, *_object_sources(objects)])
     containers = containers_in(pods) if report.pods is None else running_containers(report)
     state = NodeState(name, report, objects, list(containers), pods=pods)

@@ -9,6 +9,14 @@ from cpumodel.kinds.pods import PodContainer, PodObject
 from cpumodel.report import NodeReport, PodName
 
 
+def pods_by_node_uid(report: NodeReport, objects: list[PodObject]) -> dict[str, PodObject]:
+    """A pod that was written without a UID has `namespace.name` for one, and takes that of its namesake on the node."""
+    on_node = {pod.uid for pod in report.pods or ()} - {pod.uid for pod in objects}
+    uids = {f"{pod.namespace}.{pod.name}": uid for uid, pod in report.pod_names.items() if uid in on_node}
+    joined = (replace(pod, uid=uid, api_uid=uid) if (uid := uids.get(pod.uid)) else pod for pod in objects)
+    return {pod.uid: pod for pod in joined}
+
+
 def with_names(report: NodeReport, pods: dict[str, PodObject]) -> NodeReport:
     """Name what has no log yet, or at all."""
     if not pods:

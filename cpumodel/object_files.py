@@ -39,6 +39,12 @@ class ObjectSet:
     def node_names(self) -> list[str]:
         return [node.name for node in self.trimmed.get("nodes", {}).values()]
 
+    @property
+    def named_nodes(self) -> set[str]:
+        """Those that any object belongs to."""
+        names = {n for kind in KINDS for one in self.trimmed.get(kind.field, {}).values() for n in kind.nodes_of(one)}
+        return names - {EVERY_NODE}
+
     def of_node(self, name: str) -> ClusterObjects:
         skipped = [problem for problem, node in self.skipped.items() if node in (name, EVERY_NODE)]
         return objects_for(name, {kind: known.values() for kind, known in self.trimmed.items()}, skipped=skipped)

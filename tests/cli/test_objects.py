@@ -91,7 +91,15 @@ def test_a_malformed_pod_of_another_node_is_no_fault_of_this_one(inspect, host):
 
 def test_objects_that_count_for_nothing_are_pointed_out(inspect, host):
     assert "'pod'" in inspect(host.root, json.dumps({"kind": "pod"})).err
+    unscheduled = {"kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": []}}
+    assert "Pod web has no spec.nodeName" in inspect(host.root, json.dumps(unscheduled)).err
+    assert inspect(host.root, json.dumps(unscheduled | {"status": {"phase": "Pending"}})).err == ""
+    host.write("etc/hostname", "another\n")
     assert "--node" in inspect(host.root, json.dumps(host.pod_object("shop/web"))).err
+
+
+def test_a_root_without_a_host_name_is_the_one_node_that_the_objects_name(inspect, host):
+    assert json.loads(inspect(host.root, json.dumps(host.pod_object("shop/web"))).out)["name"] == "node"
 
 
 ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))

@@ -145,3 +145,14 @@ def test_without_its_pod_a_best_effort_container_is_known_by_its_cgroup(node, up
     node.set_policy_none()
 
     assert codes(node.document(*pods(node, upf), published())) == expected
+
+
+def test_pods_that_were_written_without_a_uid_are_judged_alike(node):
+    node.set_cpuset(WEB, "0-15")
+    by_hand = pods(node)
+    for one in by_hand:
+        del one["metadata"]["uid"]
+
+    document = node.document(*by_hand, published())
+
+    assert (codes(document), len(document["containers"])) == (["cpuset-drift", "exclusive-overlap"], 3)

@@ -6,10 +6,9 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.facts.dra import CDI_KIND
 from cpumodel.facts.pod_resources import ListedContainer
 from cpumodel.kinds.claims import Claim
-from cpumodel.kinds.pods import PodObject
 from cpumodel.kinds.slices import Device
 from cpumodel.managers.dra.devices import current_devices, mode_of, offered_cpus
-from cpumodel.managers.dra.identity import claims_by_uid, pods_by_node_uid
+from cpumodel.managers.dra.identity import claims_by_uid
 from cpumodel.managers.dra.scheduled import Scheduled, scheduled_for
 from cpumodel.managers.placing import has_failed
 from cpumodel.state import NodeState
@@ -26,7 +25,6 @@ class Books:
     hides grants. A driver that left nothing but files behind is not `is_active`.
     """
 
-    pods: dict[str, PodObject]
     claims: dict[str, Claim]
     has_claims: bool
     scheduled: dict[str, Scheduled]
@@ -60,12 +58,8 @@ def books_of(state: NodeState) -> Books | None:
     is_in_use = bool(objects.slices or objects.claims or listed) or reserved is not None
     if not (is_in_use or (facts and (facts.prepared or not facts.is_complete))):
         return None
-    devices, prepared, pods = (
-        current_devices(objects.slices or []),
-        facts.prepared if facts else {},
-        pods_by_node_uid(state),
-    )
-    claims = claims_by_uid(state, pods, prepared, devices)
+    devices, prepared = current_devices(objects.slices or []), facts.prepared if facts else {}
+    claims = claims_by_uid(state, prepared, devices)
     is_one_skipped = any("ResourceClaim " in problem for problem in objects.skipped)
     has_claims = objects.claims is not None and "claims" not in objects.unavailable and not is_one_skipped
     has_files = facts is not None and facts.is_complete
@@ -75,7 +69,6 @@ def books_of(state: NodeState) -> Books | None:
         claimed = [*prepared.values(), *(one.cpus for one in scheduled.values() if one.cpus)]
         reserved = _kubelets_if_borne_out(state, CpuSet.union(claimed))
     return Books(
-        pods=pods,
         claims=claims,
         has_claims=has_claims,
         scheduled=scheduled,

@@ -26,7 +26,7 @@ def claim_faults(state: NodeState, books: Books, holders: Holders) -> Iterator[F
     if reason := books.claims and _what_is_missing(state, books):
         yield Unchecked(CODE, reason, [_subject(claim) for claim in books.claims.values()])
     users: dict[str, list[str]] = {}
-    for container, uids in named_in_specs(books):
+    for container, uids in named_in_specs(state, books):
         for uid in uids:
             users.setdefault(uid, []).append(container.subject)
     for claim in books.claims.values():

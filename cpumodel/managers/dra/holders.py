@@ -12,10 +12,10 @@ Holders = dict[ContainerKey, list[str]]
 
 
 def holders_of(state: NodeState, books: Books) -> Holders:
-    holders = {key_of(c): uids for c in state.running if (uids := _recorded(books, c)) is not None}
+    holders = {key_of(c): uids for c in state.running if (uids := _recorded(state, books, c)) is not None}
     unknown = [container for container in state.running if key_of(container) not in holders]
     taken = {uid for uids in (*holders.values(), *books.listed.values()) for uid in uids}
-    taken |= {uid for _, uids in named_in_specs(books) for uid in uids}
+    taken |= {uid for _, uids in named_in_specs(state, books) for uid in uids}
     loose = {uid: cpus for uid, cpus in books.prepared.items() if uid not in taken}
     for container in unknown:
         uids = [uid for uid, cpus in loose.items() if container.enforced and cpus <= container.enforced]
@@ -34,8 +34,8 @@ def holders_of(state: NodeState, books: Books) -> Holders:
     return holders
 
 
-def _recorded(books: Books, container: Container) -> list[str] | None:
-    pod = books.pods.get(container.pod_uid)
+def _recorded(state: NodeState, books: Books, container: Container) -> list[str] | None:
+    pod = state.pods.get(container.pod_uid)
     spec = pod.container(container.name) if pod else None
     if spec and not spec.claims:
         return []
@@ -55,11 +55,11 @@ def _uids(books: Books, namespace: str | None, names: list[str]) -> list[str]:
     return [uid for uid, claim in books.claims.items() if claim.namespace == namespace and claim.name in names]
 
 
-def named_in_specs(books: Books) -> list[tuple[Container, list[str]]]:
+def named_in_specs(state: NodeState, books: Books) -> list[tuple[Container, list[str]]]:
     """Each container of an unfinished pod that asks for CPU claims, described as not running."""
     return [
         (container_of(pod, spec, running=False), uids)
-        for pod in books.pods.values()
+        for pod in state.pods.values()
         for spec in pod.containers
         if spec.claims and not pod.is_finished and (uids := _uids(books, pod.namespace, spec.claims))
     ]
@@ -67,8 +67,8 @@ def named_in_specs(books: Books) -> list[tuple[Container, list[str]]]:
 
 def idle_holders(state: NodeState, books: Books) -> list[tuple[Container, list[str]]]:
     """The containers that have a claim and do not run."""
-    found = {key_of(container): (container, uids) for container, uids in named_in_specs(books)}
-    with_cgroup = {pod.uid for pod in state.report.pods or () if pod.uid not in books.pods}
+    found = {key_of(container): (container, uids) for container, uids in named_in_specs(state, books)}
+    with_cgroup = {pod.uid for pod in state.report.pods or () if pod.uid not in state.pods}
     pod_uids = {(pod.namespace, pod.name): uid for uid, pod in state.report.pod_names.items() if uid in with_cgroup}
     for (namespace, pod, name), uids in books.listed.items():
         pod_uid = pod_uids.get((namespace or "", pod or ""))

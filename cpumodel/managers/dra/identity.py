@@ -1,4 +1,4 @@
-"""Joins objects that were written without a UID with the node, which knows claims and pods only by theirs."""
+"""Joins claims that were written without a UID with the node, which knows them only by theirs."""
 
 from collections.abc import Iterator
 
@@ -6,33 +6,23 @@ from msgspec.structs import replace
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.kinds.claims import Claim
-from cpumodel.kinds.pods import PodObject
 from cpumodel.kinds.slices import Device
 from cpumodel.managers.dra.scheduled import scheduled_for, size_of
 from cpumodel.state import NodeState
 
 
-def pods_by_node_uid(state: NodeState) -> dict[str, PodObject]:
-    on_node = {pod.uid for pod in state.report.pods or ()} - state.pods.keys()
-    uids = {f"{pod.namespace}.{pod.name}": uid for uid, pod in state.report.pod_names.items() if uid in on_node}
-    return {uids.get(uid, uid): replace(pod, uid=uids[uid]) if uid in uids else pod for uid, pod in state.pods.items()}
-
-
-def claims_by_uid(
-    state: NodeState, pods: dict[str, PodObject], prepared: dict[str, CpuSet], devices: dict[str, Device] | None
-) -> dict[str, Claim]:
+def claims_by_uid(state: NodeState, prepared: dict[str, CpuSet], devices: dict[str, Device] | None) -> dict[str, Claim]:
     """A claim without a UID takes that of the only CDI entry that can be its own, or else keeps its made-up one."""
     claims = {claim.uid: claim for claim in state.objects.claims or ()}
     for claim in [claim for claim in claims.values() if not claim.has_uid]:
         loose = {uid: cpus for uid, cpus in prepared.items() if uid not in claims}
-        if uids := next((uids for uids in _candidates(state, pods, claim, loose, devices) if len(uids) == 1), None):
+        if uids := next((uids for uids in _candidates(state, claim, loose, devices) if len(uids) == 1), None):
             claims[uids[0]] = replace(claims.pop(claim.uid), uid=uids[0])
     return claims
 
 
 def _candidates(
     state: NodeState,
-    pods: dict[str, PodObject],
     claim: Claim,
     loose: dict[str, CpuSet],
     devices: dict[str, Device] | None,
@@ -46,7 +36,7 @@ def _candidates(
     holders = [
         container
         for container in state.running
-        if (pod := pods.get(container.pod_uid)) and pod.namespace == claim.namespace
+        if (pod := state.pods.get(container.pod_uid)) and pod.namespace == claim.namespace
         if (spec := pod.container(container.name)) and claim.name in spec.claims
     ]
     of_its_size = {uid: cpus for uid, cpus in loose.items() if len(cpus) == size_of(claim.results)}
