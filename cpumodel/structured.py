@@ -2,6 +2,8 @@
 
 import codecs
 import json
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
@@ -16,11 +18,14 @@ class _Loader(_BASE):  # type: ignore[misc]
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[str, Any]:
         own: dict[str, Any] = super().construct_mapping(node, deep)
-        merged = own["<<"] if isinstance(own.get("<<"), list) else [own.get("<<")]
+        if "<<" not in own:
+            return own
+        values = (self.construct_object(value, deep=True) for key, value in node.value if key.value == "<<")
+        merged = [one for value in values for one in (reversed(value) if isinstance(value, list) else [value])]
         if not all(isinstance(mapping, dict) for mapping in merged):
             return own
         del own["<<"]
-        return {key: value for mapping in (*reversed(merged), own) for key, value in mapping.items()}
+        return {key: value for mapping in (*merged, own) for key, value in mapping.items()}
 
 
 def decode_text(data: bytes) -> str:
@@ -44,12 +49,14 @@ def parse_json(text: str) -> Any:
 
 def parse_documents(text: str, max_values: int | None = None) -> list[Any]:
     """The non-empty documents of a JSON or YAML text. YAML scalars stay strings, so `010` or `1-3` keep their form."""
+    text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # Files that were joined keep their marks.
     try:
         return [parse_json(text)]
     except ValueError:
         pass
     try:
-        _check_shape(text, max_values)
+        if _check_shape(text, max_values):
+            text = yaml.emit(_with_unique_anchors(text))
         return [document for document in yaml.load_all(text, _Loader) if document]
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
@@ -58,15 +65,18 @@ def parse_documents(text: str, max_values: int | None = None) -> list[Any]:
         raise ValueError("it is not text") from error
 
 
-def _check_shape(text: str, max_values: int | None) -> None:
+def _check_shape(text: str, max_values: int | None) -> bool:
     """Parsing is flat but loading recurses, in C, where too deep a document would crash the process.
 
-    Aliases cost nothing to load, but whoever walks the result meets each copy.
+    Aliases cost nothing to load, but whoever walks the result meets each copy. Returns whether an anchor is reused.
     """
     open_collections: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}
+    anchors: Counter[str] = Counter()
     values = 0
     for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent | yaml.ScalarEvent) and event.anchor:
+            anchors[event.anchor] += 1
         if isinstance(event, yaml.CollectionStartEvent):
             open_collections.append((event.anchor, values))
         elif isinstance(event, yaml.CollectionEndEvent):
@@ -77,3 +87,14 @@ def _check_shape(text: str, max_values: int | None) -> None:
             raise ValueError(_TOO_DEEP)
         if max_values and values > max_values:
             raise ValueError(f"with its aliases it has more than the limit of {max_values} values")
+    return any(uses > 1 for uses in anchors.values())
+
+
+def _with_unique_anchors(text: str) -> Iterator[yaml.Event]:
+    """YAML lets an anchor be defined again, and PyYAML does not."""
+    uses: Counter[str] = Counter()
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.NodeEvent) and event.anchor:
+            uses[event.anchor] += not isinstance(event, yaml.AliasEvent)
+            event.anchor = f"{event.anchor}-{uses[event.anchor]}"
+        yield event

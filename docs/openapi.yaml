@@ -1255,7 +1255,7 @@ paths:
                   value:
                     pod:
                       workload: null
-                      replicas: null
+                      wanted_replicas: null
                       containers:
                       - name: app
                         kind: app
@@ -3495,7 +3495,7 @@ components:
       - expires_at
     Advice:
       title: Advice
-      description: Where the pod would fit after `moves`. With `is_cut_short`, a way
+      description: Where the pod would fit after `moves`. With `cut_short`, a way
         or a smaller one may have been missed.
       type: object
       properties:
@@ -3517,7 +3517,7 @@ components:
           type: array
           items:
             type: string
-        is_cut_short:
+        cut_short:
           type: boolean
       required:
       - node
@@ -3525,7 +3525,7 @@ components:
       - moves
       - containers
       - unchecked
-      - is_cut_short
+      - cut_short
     AskedContainer:
       title: AskedContainer
       description: '`why_shared` names the container and the field that keep the kubelet
@@ -3549,15 +3549,14 @@ components:
       - why_shared
     AskedPod:
       title: AskedPod
-      description: '`replicas` is how many the manifest wants. A count of CPUs has
-        no `workload`.'
+      description: A count of CPUs has no `workload`, and like a DaemonSet no `wanted_replicas`.
       type: object
       properties:
         workload:
           anyOf:
           - type: string
           - type: 'null'
-        replicas:
+        wanted_replicas:
           anyOf:
           - type: integer
           - type: 'null'
@@ -3567,7 +3566,7 @@ components:
             $ref: '#/components/schemas/AskedContainer'
       required:
       - workload
-      - replicas
+      - wanted_replicas
       - containers
     Assignment:
       title: Assignment

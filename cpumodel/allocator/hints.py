@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import accumulate, combinations
 
 from cpumodel.allocator.effort import Effort
@@ -41,8 +42,7 @@ class Hints:
         fewest = self._fewest(count)
         if self._policy.topology == "single-numa-node":
             return any(self.of_size(count, 1))
-        sizes = range(fewest, len(self._free) + 1 if self._policy.by_socket else fewest + 1)
-        return any(next(self._preferred(count, size), None) for size in sizes)
+        return any(self.of_size(count, fewest)) or any(self._roomy_sockets(count))
 
     def of_size(self, count: int, size: int, among: Iterable[int] | None = None) -> Iterator[Hint]:
         """In the order of their bit masks."""
@@ -70,12 +70,29 @@ class Hints:
     def _preferred(self, count: int, size: int) -> Iterator[Hint]:
         if size == self._fewest(count):
             yield from self.of_size(count, size)
-        elif self._policy.by_socket and len(self._free) > len(self._machine.sockets):
-            for sockets in combinations(self._machine.sockets.values(), self._fewest_sockets(count)):
-                self._effort.spend()
-                cpus = CpuSet.union(sockets)
-                within = (node for node, its_cpus in self._machine.numa.items() if its_cpus <= cpus)
-                yield from (hint for hint in self.of_size(count, size, within) if self.is_preferred(count, hint))
+            return
+        for nodes in self._roomy_sockets(count):
+            yield from (hint for hint in self.of_size(count, size, nodes) if self.is_preferred(count, hint))
+
+    def _roomy_sockets(self, count: int) -> Iterator[list[int]]:
+        """Under align-by-socket, the nodes of each set of as few sockets as the size needs, if it has the CPUs."""
+        if not self._policy.by_socket or len(self._free) <= len(self._machine.sockets):
+            return
+        number = self._fewest_sockets(count)
+        if sum(sorted((free for free, _ in self._sockets), reverse=True)[:number]) < count:
+            return
+        for sockets in combinations(self._sockets, number):
+            self._effort.spend()
+            nodes = [node for _, its_nodes in sockets for node in its_nodes]
+            if sum(free for free, _ in sockets) >= count and set(self._reused) <= set(nodes):
+                yield nodes
+
+    @cached_property
+    def _sockets(self) -> list[tuple[int, list[int]]]:
+        """Each one's free CPUs and nodes."""
+        numa, sockets = self._machine.numa, self._machine.sockets.values()
+        members = ([node for node, cpus in numa.items() if cpus <= socket] for socket in sockets)
+        return [(sum(self._free[node] for node in nodes), nodes) for nodes in members if nodes]
 
     def _subsets(self, nodes: list[int], size: int, lacking: int) -> Iterator[Hint]:
         self._effort.spend()

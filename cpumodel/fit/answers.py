@@ -41,10 +41,10 @@ class AskedContainer(Struct, frozen=True):
 
 
 class AskedPod(Struct, frozen=True):
-    """`replicas` is how many the manifest wants. A count of CPUs has no `workload`."""
+    """A count of CPUs has no `workload`, and like a DaemonSet no `wanted_replicas`."""
 
     workload: str | None
-    replicas: int | None
+    wanted_replicas: int | None
     containers: list[AskedContainer]
 
 
@@ -60,14 +60,14 @@ class PodMove(Struct, frozen=True, kw_only=True):
 
 
 class Advice(Struct, frozen=True, kw_only=True):
-    """Where the pod would fit after `moves`. With `is_cut_short`, a way or a smaller one may have been missed."""
+    """Where the pod would fit after `moves`. With `cut_short`, a way or a smaller one may have been missed."""
 
     node: str | None
     message: str
     moves: list[PodMove] = []
     containers: list[ContainerFit] = []
     unchecked: list[str] = []
-    is_cut_short: bool
+    cut_short: bool
 
 
 class FitAnswer(Struct, frozen=True, kw_only=True):

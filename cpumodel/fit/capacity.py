@@ -54,6 +54,7 @@ def part_of(site: Site, pools: Iterable[Pool], size: int, is_silent: bool) -> Pa
     exclusive = [pool for pool in pools if pool.capacity]
     if not exclusive and not site.doubt:
         return None
+    site = site.silenced() if is_silent else site
     has_kubelet = any(pool.manager == "kubelet" for pool in exclusive)
     asked = replace(
         site, kubelet=site.kubelet if has_kubelet else None, pools=[p for p in site.pools if p in exclusive]

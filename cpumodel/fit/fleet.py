@@ -14,7 +14,7 @@ def fit(sites: Sequence[Site], demand: Demand) -> FitAnswer:
     """The nodes come best first: where it is pinned, where it only runs, the unknown, and the refusals."""
     nodes = sorted((fit_on(site, demand) for site in sites), key=_best_first)
     is_placed = any(node.fits and (node.pinned or not exclusive_cpus(demand.pod)) for node in nodes)
-    is_refused = any(node.fits is False for node in nodes) and any(site.kubelet for site in sites)
+    is_refused = any(node.fits is False for node in nodes)
     advice = advise(sites, demand) if is_refused and not is_placed else None
     return FitAnswer(pod=_asked(demand), nodes=nodes, advice=advice)
 

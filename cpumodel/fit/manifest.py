@@ -24,6 +24,7 @@ _PATHS = {
     **dict.fromkeys(("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"), _TEMPLATE),
     "CronJob": ("spec", "jobTemplate", *_TEMPLATE),
 }
+_PLACEMENT = ("nodeSelector", "nodeName", "affinity", "tolerations")
 _PLACEHOLDER = re.compile(r"\{\{|\{%|\$[({]?[A-Za-z_]")
 _NAMED_LINE = re.compile(r"line ([0-9]+)")
 # The DaemonSet controller adds these to its pods.
@@ -49,7 +50,6 @@ def read_manifest(text: str, workload: str | None = None) -> Demand:
     """`workload` picks one of several, as `Kind/name` or just its name."""
     if len(text) > MAX_MANIFEST_BYTES or len(text.encode(errors="replace")) > MAX_MANIFEST_BYTES:
         raise ValueError(f"it is larger than the limit of {MAX_MANIFEST_BYTES // 1024} KiB")
-    text = text.lstrip("\ufeff")
     try:
         documents = parse_documents(text, _MAX_VALUES)
     except ValueError as error:
@@ -68,8 +68,7 @@ def _unrendered(text: str, problem: str) -> str | None:
     lines = text.splitlines()
     named = _NAMED_LINE.search(problem)
     near = range(max(0, int(named[1]) - 2), min(int(named[1]), len(lines))) if named else ()
-    bare = (number for number, line in enumerate(lines) if re.match(r"\s*(?:- )?(?:[\w./-]+:\s+)?\{[{%]", line[:500]))
-    number = next((n for n in near if re.search(r"\{[{%]", lines[n])), next(bare, None))
+    number = next((number for number in near if re.search(r"\{[{%]", lines[number])), None)
     if number is None:
         return None
     return (
@@ -84,12 +83,18 @@ def _picked(objects: list[tuple[str, Fields]], wanted: str | None) -> tuple[str,
         kinds = list(dict.fromkeys(excerpt(kind) for kind, _ in objects if kind))
         raise ValueError(f"it holds no {', '.join(_PATHS)}" + (f", only {listed(kinds)}" if kinds else ""))
     names = [_name_of(*one) for one in workloads]
-    spelt = (wanted or "").lower()
-    matching = [w for w, name in zip(workloads, names, strict=True) if spelt in ("", name.lower(), name.split("/")[1])]
+    if len(set(names)) < len(names):
+        names = [f"{f.text('metadata', 'namespace') or 'default'}/{_name_of(kind, f)}" for kind, f in workloads]
+    by_name = dict(zip(names, workloads, strict=True))
+    if wanted:
+        matching = [one for name, one in by_name.items() if f"/{name}".lower().endswith(f"/{wanted.lower()}")]
+    else:  # A chart's tests and hooks are not what it is installed for.
+        matching = [one for one in by_name.values() if not one[1].text("metadata", "annotations", "helm.sh/hook")]
+        matching = matching or list(by_name.values())
     if len(matching) == 1:
         return matching[0]
     trouble = f"it holds no workload {excerpt(wanted or '')}" if not matching else "it holds several workloads"
-    raise WhichWorkloadError(f"{trouble}: pick one of {listed(names, most=10)}", names)
+    raise WhichWorkloadError(f"{trouble}: pick one of {listed(list(by_name), most=10)}", list(by_name))
 
 
 def _name_of(kind: str, fields: Fields) -> str:
@@ -108,7 +113,11 @@ def _demand(kind: str, fields: Fields, objects: list[tuple[str, Fields]]) -> Dem
         _check_resources(container)
     name = _name_of(kind, fields)
     pod = read_pod(template.child("metadata"), spec, Fields(None), name.partition("/")[2])
-    pod = replace(pod, workload=name, containers=[c for c in pod.containers if c.kind != "ephemeral"])
+    _check_placement(fields, kind)
+    # A controller's live pod has the scheduler's choice for a node, and the question is about its successor.
+    is_replaceable = kind == "Pod" and not pod.workload.startswith(("Pod/", "DaemonSet/"))
+    containers = [container for container in pod.containers if container.kind != "ephemeral"]
+    pod = replace(pod, workload=name, node="" if is_replaceable else pod.node, containers=containers)
     if len({container.name for container in pod.containers}) < len(pod.containers):
         raise ValueError("two of its containers have the same name")
     is_parallel = kind.endswith("Job")
@@ -141,6 +150,25 @@ def _check_resources(container: Fields) -> None:
         request, limit = (resources.parsed(parse_amount, key, name) for key in ("requests", "limits"))
         if request is not None and limit is not None and request > limit:
             raise ValueError(f"{resources.place}.requests.{name} is above its limit")
+
+
+def _check_placement(fields: Fields, kind: str) -> None:
+    """A rule at the wrong level, or one that is still a placeholder, would pass for no rule or for another."""
+    path = (*_PATHS[kind], "spec")
+    spec = fields.child(*path)
+    for wrong in (*(fields.child(*path[:depth]) for depth in range(len(path))), *_containers(spec)):
+        if key := next((key for key in _PLACEMENT if key in wrong.raw), None):
+            raise ValueError(f"{f'{wrong.place}.{key}'.lstrip('.')} is not a field; it belongs under {spec.place}")
+    for key in _PLACEMENT:
+        if text := next((text for text in _texts_in(spec.raw.get(key)) if _PLACEHOLDER.search(text)), None):
+            raise ValueError(f"{spec.place}.{key}: {excerpt(text)} is a placeholder")
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    for item in (*value, *value.values()) if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _texts_in(item)
 
 
 def _with_controllers_additions(pod: PodObject, kind: str, fields: Fields) -> PodObject:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, takewhile
 
+from msgspec.structs import replace
+
 from cpumodel.cpuset import CpuSet
 from cpumodel.fit.answers import Advice, NodeFit, PodMove
 from cpumodel.fit.demand import Demand
@@ -20,17 +22,23 @@ class _CutShortError(Exception):
     pass
 
 
-def advise(sites: Sequence[Site], demand: Demand, most_steps: int = MOST_STEPS) -> Advice:
-    """Room is made only on nodes that the kubelet pins, since only there the outcome can be known."""
-    search = _Search([site for site in sites if not site.doubt], demand, most_steps)
+def advise(sites: Sequence[Site], demand: Demand, most_steps: int = MOST_STEPS) -> Advice | None:
+    """Room is made only on nodes that the kubelet pins, and there is no advice if the pod may go to none of those."""
+    known = [site for site in sites if not site.doubt]
+    if not any(site.kubelet and not why_kept_off(site, demand) for site in known):
+        return None
+    search = _Search(known, demand, most_steps)
     try:
-        return search.smallest()
+        advice = search.smallest()
     except _CutShortError:
         message = (
             f"The search was cut short while it tried moving {counted(search.size, 'pod')}, so a way may have been "
             "missed. With a selector for fewer nodes it gets further."
         )
-        return Advice(node=None, message=message, is_cut_short=True)
+        advice = Advice(node=None, message=message, cut_short=True)
+    if unknown := len(sites) - len(known):
+        return replace(advice, message=f"{advice.message} This leaves out {counted(unknown, 'node')} of unknown state.")
+    return advice
 
 
 class _Search:
@@ -44,7 +52,7 @@ class _Search:
         hopeful = [(site, tenants) for site in self._sites if (tenants := self._worth_moving(site))]
         if not hopeful:
             message = "No move makes room: even with every movable pod gone, no kubelet would admit it."
-            return Advice(node=None, message=message, is_cut_short=False)
+            return Advice(node=None, message=message, cut_short=False)
         hopeful = [(site, tenants) for site, tenants in hopeful if _stranded(tenants) >= self._lacking]
         for self.size in range(1, max((len(tenants) for _, tenants in hopeful), default=0) + 1):
             for site, tenants in hopeful:
@@ -52,10 +60,10 @@ class _Search:
                     if advice := self._after(site, leaving):
                         return advice
         message = "No move makes room: the pods that are in the way would fit nowhere else."
-        return Advice(node=None, message=message, is_cut_short=False)
+        return Advice(node=None, message=message, cut_short=False)
 
     def _worth_moving(self, site: Site) -> list[Tenant]:
-        """Smallest first. A shared pod is in the way only of the scheduler's sum."""
+        """Those with a controller first, then the smallest. A shared pod is in the way only of the scheduler's sum."""
         if why_kept_off(site, self._demand) or not site.tenants:
             return []
         emptied = _without(site, site.tenants)
@@ -63,7 +71,9 @@ class _Search:
             return []
         is_sum_tight = site.budget and site.budget.room_for(self._demand.pod) == 0
         tenants = (t for t in site.tenants if t.cpus or is_sum_tight)
-        return sorted(tenants, key=lambda t: (len(t.cpus), requested_millicores(t.pod), t.pod.namespace, t.pod.name))
+        return sorted(
+            tenants, key=lambda t: (not _has_controller(t), len(t.cpus), requested_millicores(t.pod), t.pod.name)
+        )
 
     def _after(self, site: Site, leaving: tuple[Tenant, ...]) -> Advice | None:
         self._spend(1)
@@ -105,6 +115,10 @@ class _Search:
             raise _CutShortError
 
 
+def _has_controller(tenant: Tenant) -> bool:
+    return bool(tenant.pod.workload) and not tenant.pod.workload.startswith("Pod/")
+
+
 def _free(site: Site) -> int:
     return len(site.kubelet.free) if site.kubelet else 0
 
@@ -137,11 +151,13 @@ def _advice(fit: NodeFit, placed: list[tuple[Tenant, NodeFit]]) -> Advice:
         for tenant, home in placed
     ]
     names = listed([f"{move.namespace}/{move.pod}" for move in moves])
+    bare = [f"{tenant.pod.namespace}/{tenant.pod.name}" for tenant, _ in placed if not _has_controller(tenant)]
+    by_hand = f" No controller is known to recreate {listed(bare)}: save the spec before deleting." if bare else ""
     return Advice(
         node=fit.name,
-        message=f"It would fit on {fit.name} after moving {names}.",
+        message=f"It would fit on {fit.name} after moving {names}.{by_hand}",
         moves=moves,
         containers=fit.containers,
         unchecked=list(dict.fromkeys(name for one in (fit, *(home for _, home in placed)) for name in one.unchecked)),
-        is_cut_short=False,
+        cut_short=False,
     )

@@ -25,7 +25,11 @@ _NOT_FOR_WORKLOADS = ("node.kubernetes.io/", "node-role.kubernetes.io/control-pl
 def fit_on(site: Site, demand: Demand, with_replicas: bool = True) -> NodeFit:
     asking = _Asking(site, demand, with_replicas)
     try:
-        return asking.scheduler() or asking.cpu_manager()
+        refusal = asking.scheduler()
+        if refusal and demand.pod.node == site.name and site.kubelet and not site.doubt:
+            # A pod that names its node meets the CPU manager first, and the scheduler's tests only after that.
+            return own if (own := asking.cpu_manager()).fits is False else refusal
+        return refusal or asking.cpu_manager()
     except UnpredictableError as doubt:
         return asking.answer(None, f"It cannot be known, because {doubt}.")
 

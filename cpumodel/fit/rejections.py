@@ -12,7 +12,7 @@ from cpumodel.moments import to_moment
 from cpumodel.objects import ClusterObjects
 
 Cause = Literal["cpu", "memory", "device", "other"]
-_GENERATED = re.compile(r"(?:-[bcdfghjklmnpqrstvwxz2456789]{8,10})?-[bcdfghjklmnpqrstvwxz2456789]{5}$")
+_GENERATED = re.compile(r"(?:-[bcdfghjklmnpqrstvwxz2456789]{8,10}|-[0-9]{8,})?-[bcdfghjklmnpqrstvwxz2456789]{5}$")
 _ORDINAL = re.compile(r"-[0-9]+$")
 
 

@@ -40,6 +40,9 @@ class Site(Struct, frozen=True, kw_only=True):
     has_pod_level_managers: bool = False
     tenants: list[Tenant] = []
 
+    def silenced(self) -> "Site":
+        return replace(self, doubt="the node is silent")
+
     def without(self, tenant: Tenant) -> "Site":
         return self._changed(tenant.pod, -1, self.kubelet and self.kubelet.plus(tenant.cpus))
 

@@ -13,7 +13,6 @@ Series = Sequence[int | None]
 
 _FEWEST_POINTS = 12
 _SHORTEST_SPAN_MS = HOUR
-_FEWEST_FALLS = 3  # One deployment is a step, not a trend.
 _LEAST_R_SQUARED = 0.8
 _FURTHEST_SPANS = 10
 _LEAST_PRESENT = 0.9
@@ -69,8 +68,10 @@ def _estimate(points: list[tuple[int, int]], now: int) -> tuple[float | None, in
     if len(set(values)) == 1:
         return 0.0, None, "The number of free CPUs has not changed."
     slope = linear_regression(days, values).slope
-    steps = sum((later - earlier) * slope > 0 for earlier, later in pairwise(values))
-    if steps < _FEWEST_FALLS or correlation(days, values) ** 2 < _LEAST_R_SQUARED:
+    # One rollout is a step, however long it takes. A trend shows in every third of the time.
+    thirds = [values[(len(values) - 1) * third // 3] for third in range(4)]
+    is_lasting = all((later - earlier) * slope > 0 for earlier, later in pairwise(thirds))
+    if not is_lasting or correlation(days, values) ** 2 < _LEAST_R_SQUARED:
         return None, None, "The free CPUs show no steady trend."
     if slope > 0:
         return round(slope, 2), None, "The free CPUs are growing."

@@ -60,6 +60,7 @@ def read_pod(metadata: Fields, spec: Fields, status: Fields, name: str) -> PodOb
     namespace, node = metadata.text("namespace") or "default", spec.text("nodeName") or ""
     api_uid = metadata.text("uid") or f"{namespace}.{name}"
     resize_pending, resize_message = _pending_resize(status)
+    containers = read_containers(spec, status)
     reason = status.text("reason") if status.text("phase") == "Failed" else None
     rejected_at = status.text("startTime") or metadata.text("creationTimestamp")
     return PodObject(
@@ -77,14 +78,20 @@ def read_pod(metadata: Fields, spec: Fields, status: Fields, name: str) -> PodOb
         resize_message=resize_message,
         labels=_of_cpu_managers(metadata.child("labels")),
         annotations=_of_cpu_managers(metadata.child("annotations")),
-        containers=read_containers(spec, status),
-        pod_millicores=requests_in(spec.child("resources")).millicores("cpu"),
+        containers=containers,
+        pod_millicores=_pod_request(spec.child("resources"), containers),
         overhead_millicores=spec.millicores("overhead", "cpu") or 0,
         scheduling=read_scheduling(spec),
         rejection=Rejection(node, namespace, name, api_uid, reason, status.text("message") or "", rejected_at)
         if reason and reason in REASONS
         else None,
     )
+
+
+def _pod_request(resources: Fields, containers: list[PodContainer]) -> int | None:
+    """A pod's missing request is its containers' sum, and its limit only where none of them has one."""
+    is_summed = any(container.asked_millicores for container in containers)
+    return (resources.child("requests") if is_summed else requests_in(resources)).millicores("cpu")
 
 
 def _of_cpu_managers(fields: Fields) -> dict[str, str]:

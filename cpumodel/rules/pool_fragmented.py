@@ -26,7 +26,9 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     elif kubelet:
         try:
             largest = largest_fit(kubelet)
-            if largest < len(kubelet.free) and largest < largest_fit(kubelet.emptied()):
+            # The siblings of reserved CPUs are free, and under full-pcpus-only no move would make them of use.
+            usable = kubelet.physical if kubelet.policy.whole_cores else len(kubelet.free)
+            if largest < usable and largest < largest_fit(kubelet.emptied()):
                 yield _finding(kubelet, largest, [pod for pod in state.pods.values() if _is_victim(kubelet, pod)])
         except UnpredictableError as doubt:
             yield Unchecked(CODE, str(doubt))

@@ -9,6 +9,7 @@ from django.db.models.lookups import GreaterThan
 from cpumodel.codec import from_json
 from cpumodel.document import Pool
 from cpumodel.fit.capacity import Headroom, Part, headroom_of, part_of
+from cpumodel.fit.sites import site_of
 from cpumodel.fit.trend import Series
 from cpumodel.moments import SECOND
 from dashboard.history.models import PoolVersion, Presence
@@ -26,7 +27,7 @@ def headrooms(
     history = _History(nodes, times)
     groups: dict[tuple[bool, tuple[tuple[str, str | None], ...]], list[Part]] = {}
     for one in explained(nodes, at, now):
-        site, pools = one.site, one.state.pools
+        site, pools = site_of(one.state, one.node.simulated), one.state.pools
         shares: list[tuple[dict[str, str | None], list[Pool]]]
         if per == "pool":
             shares = [({"node": site.name, "manager": p.manager, "pool": p.name}, [p]) for p in pools if p.capacity]

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
-from msgspec.structs import replace
 
 from cpumodel.assemble import explain_node
 from cpumodel.fit.sites import Site, site_of
@@ -33,7 +32,7 @@ class Explained(NamedTuple):
     @property
     def site(self) -> Site:
         site = site_of(self.state, self.node.simulated)
-        return replace(site, doubt="the node is silent") if self.is_silent else site
+        return site.silenced() if self.is_silent else site
 
 
 def chosen_nodes(

@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from cpumodel.assemble import build_document
+from cpumodel.cpuset import CpuSet
 from cpumodel.moments import MINUTE, SECOND, rfc3339, to_datetime
 from cpumodel.objects import UNWATCHED
 from cpumodel.timeline import Timeline
@@ -57,6 +58,12 @@ def test_fragmentation_without_a_victim_is_a_note(pods):
     "state",
     [
         pytest.param(THREE_AND_THREE, id="no-topology-policy"),
+        pytest.param(
+            configured(
+                report({"a/a/app": "2,10"}), options={"full-pcpus-only": "true"}, reserved_cpus=CpuSet.parse("0-1")
+            ),
+            id="siblings-of-reserved-cpus",
+        ),
         pytest.param(configured(THREE_AND_THREE, topology_policy="best-effort"), id="best-effort-may-span"),
         pytest.param(configured(report({"a/a/app": "1,9"}), topology_policy="single-numa-node"), id="a-node-is-empty"),
         pytest.param(
@@ -87,7 +94,10 @@ def test_what_is_not_a_loop(raw_objects, minutes_later):
     assert "admission-loop" not in findings(ALIGNED, *raw_objects, at=MIDNIGHT + minutes_later * MINUTE)
 
 
-@pytest.mark.parametrize("names", [["upf-0"] * 3, ["upf-x7k2p", "upf-bq9zd", "upf-7d9c5b6f48-m2w4v"]])
+@pytest.mark.parametrize(
+    "names",
+    [["upf-0"] * 3, [f"upf-2945304{n}-bcdfg" for n in range(3)], ["upf-x7k2p", "upf-bq9zd", "upf-7d9c5b6f48-m2w4v"]],
+)
 def test_a_loop_shows_in_events_alone_where_the_failed_pods_are_deleted(names):
     loop = findings(ALIGNED, *(event(name, number) for number, name in enumerate(names)))["admission-loop"]
 

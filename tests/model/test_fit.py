@@ -13,7 +13,7 @@ from cpumodel.simulation.fleet import build_fleet
 from cpumodel.topology import Topology
 from nodeagent.readers.kubelet.checkpoint import parse_checkpoint
 from nodeagent.readers.kubelet.config import parse_settings, to_config
-from tests.support.manifests import ask, container, cpus_in, node_object, pod, site, verdict
+from tests.support.manifests import ask, container, cpus_in, node_object, pod, rejected_pod, site, verdict
 from tests.support.needs import DECISIONS
 from tests.support.stories import configured, report
 
@@ -157,6 +157,7 @@ def resized(asked, admitted, pending):
         (tenant("x", "500m", initContainers=[container("s", 3, restartPolicy="Always"), container("i", 6)]), 2),
         (tenant("x", "500m", initContainers=[container("i", 6), container("s", 3, restartPolicy="Always")]), 4),
         (tenant("x", "500m", resources={"requests": {"cpu": 10}}), 2),
+        (tenant("x", "500m", resources={"limits": {"cpu": 10}}), 6),
         (resized("12", "2", "Infeasible"), 6),
         (resized("12", "2", "Deferred"), 1),
     ],
@@ -214,6 +215,18 @@ def test_selectors_affinity_taints_and_cordons(pod_spec, node_spec, words):
 
     assert (node["fits"], node["reason"]) == ((False, "Unschedulable") if words else (True, None))
     assert (words or "It fits") in node["message"]
+
+
+@pytest.mark.parametrize(("cpus", "reason"), [(4, "TopologyAffinityError"), (2, "OutOfcpu")])
+def test_a_pod_that_names_its_node_meets_the_cpu_manager_before_the_sum(cpus, reason):
+    full = site(configured(report(THREE_AND_THREE), topology_policy="single-numa-node"), tenant("x", "13500m"))
+
+    assert verdict(pod(cpus, nodeName="node"), full)["reason"] == reason
+
+
+def test_a_controllers_rejected_pod_stands_for_its_successor_on_any_node():
+    assert verdict(rejected_pod("upf-1", 4, node="another"), site(report()))["fits"] is True
+    assert verdict(rejected_pod("upf-1", 4, node="another", owner=None), site(report()))["fits"] is False
 
 
 def test_a_count_is_taken_to_tolerate_a_dedicated_node_but_not_a_cordon():

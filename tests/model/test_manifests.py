@@ -35,6 +35,10 @@ def sizes(demand):
     "text",
     [
         *(DEPLOYMENT.replace("cpu: 2", f"cpu: {spelling}") for spelling in ('"2"', "2.0", "2000m", "2e0", "2 # cores")),
+        SERVICE + "\ufeff" + DEPLOYMENT,
+        DEPLOYMENT + "---\nkind: Pod\nmetadata: {name: test, annotations: {helm.sh/hook: test}}\n",
+        "x: [&a {cpu: 9}, &a {cpu: 2}, &b {memory: 1Gi}]\n"
+        + DEPLOYMENT.replace("cpu: 2", "<<: *a").replace("memory: 1Gi", "<<: *b"),
         "\ufeff" + DEPLOYMENT.replace("\n", "\r\n"),
         SERVICE + DEPLOYMENT + "---\nkind: ConfigMap\ndata: {page: '{{ .Title }}'}\n",
         DEPLOYMENT.replace("requests: {memory: 1024Mi}\n            limits:", "requests: &size")
@@ -85,6 +89,14 @@ def test_every_kind_of_workload_as_json_in_a_list(kind, spec, replicas):
         ("1024Mi", "2Gi", "requests.memory is above its limit"),
         ("cpu: 2", "cpus: 2", "resources.limits.cpus is not a field"),
         ("            limits:", "            limit:", "resources.limit is not a field"),
+        (
+            "replicas: 3",
+            "nodeSelector: {a: b}",
+            "spec.nodeSelector is not a field; it belongs under spec.template.spec",
+        ),
+        ("image: upf:1", "tolerations: []", r"containers\[0\].tolerations is not a field"),
+        ("      containers:", "      nodeSelector: {a: '{{ .a }}'}\n      containers:", "nodeSelector: .* Render the"),
+        ("  replicas", "  x: |\n    a: {{ b }}\n  y: 1\n  z: 1\n replicas", "not valid YAML or JSON .line 10"),
         ("replicas: 3", "replicas: many", "spec.replicas: 'many' is not a whole number"),
         ("containers:", "container:", "spec.template.spec.containers is missing"),
         ("kind: Deployment", "kind: Deploymnet", "it holds no Pod, .* only 'Deploymnet'"),
@@ -102,6 +114,14 @@ def test_one_of_several_workloads_must_be_picked():
     with pytest.raises(WhichWorkloadError, match="pick one of Deployment/upf and Pod/probe"):
         read_manifest(text)
     assert [sizes(read_manifest(text, name)) for name in ("deployment/upf", "probe")] == [{"app": 2}, {"app": 4}]
+
+
+def test_namesakes_are_told_apart_by_their_namespace():
+    text = json.dumps([pod(cpus) | {"metadata": {"name": "p", "namespace": f"ns{cpus}"}} for cpus in (1, 2)])
+
+    with pytest.raises(WhichWorkloadError, match="ns1/Pod/p and ns2/Pod/p"):
+        read_manifest(text)
+    assert sizes(read_manifest(text, "ns2/Pod/p")) == {"app": 2}
 
 
 def test_aliases_and_sheer_size_are_refused():

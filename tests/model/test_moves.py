@@ -77,7 +77,7 @@ def test_on_a_single_node_a_pod_can_move_to_the_other_numa_node():
     assert [(m["pod"], m["cpus"], m["to"], cpus_in(m)) for m in advice["moves"]] == [
         ("small", "2", "node", {"app": "14"})
     ]
-    assert (cpus_in(advice), advice["is_cut_short"]) == ({"app": "2-3,10-11"}, False)
+    assert (cpus_in(advice), advice["cut_short"]) == ({"app": "2-3,10-11"}, False)
 
 
 def running(name, cpus, owner="StatefulSet", **spec):
@@ -113,6 +113,25 @@ def test_a_shared_pod_moves_when_its_request_is_what_is_in_the_way():
     assert [(move["pod"], move["cpus"], move["to"]) for move in advice["moves"]] == [("web", "", "other")]
 
 
+def test_a_pod_that_nobody_would_recreate_moves_last_and_is_named_as_that():
+    grants = {"a/small/app": "1,9", "a/large/app": "2-3,10-11", "a/rest/app": "4-7,12-15"}
+
+    def advice(owner):
+        pods = (running("small", 2, "Node"), running("large", 4, owner), running("rest", 8, owner))
+        full = site(report(grants), node_object("full", labels={"pool": "ran"}), *pods, name="full")
+        return ask(pod(2, nodeSelector={"pool": "ran"}), full, site(report(), node_object("b"), name="b"))["advice"]
+
+    assert advice("StatefulSet")["message"] == "It would fit on full after moving a/large."
+    assert "No controller is known to recreate a/small" in advice("Node")["message"]
+
+
+def test_advice_owns_up_to_nodes_that_it_knows_nothing_of():
+    full, silent = site(report({"a/a/app": "1-7,9-15"}), node_object()), site(report(), name="other").silenced()
+
+    assert ask(2, full, silent)["advice"]["message"].endswith("This leaves out 1 node of unknown state.")
+    assert ask(pod(2, nodeSelector={"pool": "typo"}), full, silent)["advice"] is None
+
+
 def test_no_way_and_a_search_that_was_cut_short_are_told_apart():
     packed = [site(aligned({f"a/p{cpu}/app": str(cpu) for cpu in range(16) if cpu not in (0, 8, 1, 4)}))]
 
@@ -120,7 +139,7 @@ def test_no_way_and_a_search_that_was_cut_short_are_told_apart():
         to_builtins(advise(packed, demand_of(size), steps)) for size, steps in ((9, 10**6), (3, 10**6), (2, 10))
     )
 
-    assert [(a["node"], a["is_cut_short"]) for a in (too_large, nowhere, hasty)] == [(None, False)] * 2 + [(None, True)]
+    assert [(a["node"], a["cut_short"]) for a in (too_large, nowhere, hasty)] == [(None, False)] * 2 + [(None, True)]
     assert "even with every movable pod gone" in too_large["message"]
     assert "would fit nowhere else" in nowhere["message"]
     assert "cut short" in hasty["message"]

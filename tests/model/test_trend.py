@@ -20,6 +20,7 @@ def test_a_steady_fall_is_dated():
         ([40] * 49, "has not changed"),
         ([40] * 24 + [8] * 25, "no steady trend"),
         ([round(20 + 15 * math.cos(hour / 24 * math.tau + 2)) for hour in range(49)], "no steady trend"),
+        ([100] * 20 + [90, 80, 70, 60, 50, 40] + [30] * 23, "no steady trend"),
         (list(range(1, 50)), "growing"),
         ([1000 - hour for hour in range(49)], "too slowly"),
         ([None] * 40 + list(range(20, 11, -1)), "too little history"),

@@ -455,7 +455,7 @@ export interface components {
         };
         /**
          * Advice
-         * @description Where the pod would fit after `moves`. With `is_cut_short`, a way or a smaller one may have been missed.
+         * @description Where the pod would fit after `moves`. With `cut_short`, a way or a smaller one may have been missed.
          */
         Advice: {
             node: string | null;
@@ -463,7 +463,7 @@ export interface components {
             moves: components["schemas"]["PodMove"][];
             containers: components["schemas"]["ContainerFit"][];
             unchecked: string[];
-            is_cut_short: boolean;
+            cut_short: boolean;
         };
         /**
          * AskedContainer
@@ -477,11 +477,11 @@ export interface components {
         };
         /**
          * AskedPod
-         * @description `replicas` is how many the manifest wants. A count of CPUs has no `workload`.
+         * @description A count of CPUs has no `workload`, and like a DaemonSet no `wanted_replicas`.
          */
         AskedPod: {
             workload: string | null;
-            replicas: number | null;
+            wanted_replicas: number | null;
             containers: components["schemas"]["AskedContainer"][];
         };
         /**

@@ -21,7 +21,7 @@ test.each([
   [[REFUSED], 1, "No node would admit it."],
   [[REFUSED, UNKNOWN], 1, "No node is known to admit it. For 1 node it cannot be known."],
 ])("the headline, case %#", (nodes, replicas, sentence) => {
-  expect(headline({ nodes, pod: { workload: null, replicas, containers: [] } })).toBe(sentence);
+  expect(headline({ nodes, pod: { workload: null, wanted_replicas: replicas, containers: [] } })).toBe(sentence);
 });
 
 test("the map draws an app over the init container whose CPU it reuses", () => {

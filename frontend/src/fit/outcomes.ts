@@ -22,7 +22,10 @@ export function headline({ nodes, pod }: Pick<FitAnswer, "nodes" | "pod">): stri
     return `${verdict} admit it.${doubt}`;
   }
   const room = pinned.reduce((sum, node) => sum + (node.replicas ?? 0), 0);
-  const lack = pod.replicas !== null && pod.replicas > room ? `, of the ${formatNumber(pod.replicas)} wanted` : "";
+  const lack =
+    pod.wanted_replicas !== null && pod.wanted_replicas > room
+      ? `, of the ${formatNumber(pod.wanted_replicas)} wanted`
+      : "";
   const where = `${formatNumber(pinned.length)} of ${plural(nodes.length, "node")}`;
   return `It would be pinned on ${where}, with room for ${plural(room, "replica")}${lack}.${doubt}`;
 }

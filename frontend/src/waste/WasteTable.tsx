@@ -15,7 +15,7 @@ const COLUMNS = [
   ["stale", "Stale"],
   ["stranded", "Stranded"],
   ["sufficient", "Would suffice"],
-  ["unjudged", "Too few samples"],
+  ["unjudged", "Not judged"],
 ] as const;
 
 export function WasteTable({ rows }: { rows: Waste[] }) {
