@@ -43,16 +43,18 @@ def test_predictions_equal_the_kubelets_decisions(lab, lab_server):
         "topology": node["topology"],
         "decisions": [],
     }
-    alive, misses = {}, []
+    alive, grants, misses = {}, {}, []
 
     def has_caught_up():
         """Both the watcher and the agent, which is seconds behind on this node, have seen the last change."""
         document = lab_server.node("lab-node")
-        granted = {c["pod_uid"]: c["asked"] for c in document["containers"] if c["exclusive"]}
-        if document["capacity"]["largest_fit"] is None:  # It read the checkpoint between two writes.
-            return False
         stale = {finding["key"] for finding in document["findings"] if finding["code"] == "stale-assignment"}
-        return granted.keys() - stale == set(alive.values()) and None not in map(granted.get, alive.values())
+        holders = [c for c in document["containers"] if c["exclusive"] and c["pod_uid"] not in stale]
+        return (
+            document["capacity"]["largest_fit"] is not None  # Else it read the checkpoint between two writes.
+            and all(c["asked"] is not None for c in holders)
+            and {(c["pod_uid"], c["name"]) for c in holders} == {(u, n) for u in alive.values() for n in grants[u]}
+        )
 
     def outcome_of(pod):
         live = json.loads(lab(f"lab kubectl get pod {pod['metadata']['name']} -o json"))
@@ -63,7 +65,8 @@ def test_predictions_equal_the_kubelets_decisions(lab, lab_server):
             return {"reason": "Unschedulable"}
         if "startTime" in status:
             alive[pod["metadata"]["name"]] = uid
-            return {"cpus": json.loads(lab(f"lab ssh cat {CHECKPOINT}"))["entries"][uid]}
+            grants[uid] = json.loads(lab(f"lab ssh cat {CHECKPOINT}"))["entries"][uid]
+            return {"cpus": grants[uid]}
         return None
 
     def delete(pod_name):
