@@ -98,9 +98,7 @@ def test_an_oversized_member_spoils_only_its_source(read, tmp_path):
 def test_a_capture_reads_like_its_node(cli, read, tmp_path, name):
     assert cli("capture", tmp_path / "out.tar.gz", "--root", CAPTURES / name / "capture.tar.gz").status == 0
 
-    captured, original = read(tmp_path / "out.tar.gz"), read(CAPTURES / name / "capture.tar.gz")
-    assert captured.pop("kernel_args").items() <= original.pop("kernel_args").items()
-    assert captured == original
+    assert read(tmp_path / "out.tar.gz") == read(CAPTURES / name / "capture.tar.gz")
 
 
 def test_a_capture_keeps_what_could_not_be_read(cli, read, host, tmp_path):
