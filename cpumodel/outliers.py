@@ -85,8 +85,10 @@ def _judge(label: str | None, value: str | None, pool: Sequence[Member]) -> Iter
         differences = [found for trait in compared if (found := _difference(*trait))]
         if lacks_label:
             odd, message = None, f"{member.name} is not known to have the label {label}."
-        elif not compared:
+        elif len(pool) == 1:
             odd, message = None, f"{member.name} has no other node to be compared with."
+        elif not compared:
+            odd, message = None, f"No trait is known for both {member.name} and another node of its pool."
         else:
             odd, message = _conclusion(member.name, differences, len(pool) - 1)
         yield Outlier(

@@ -23,6 +23,7 @@ _LEAST_INTERRUPTS_PER_SECOND = 10
 _LEAST_THROTTLED_PERCENT = 1
 _CALM_READINGS = 30
 _RUNNING_READINGS = 3
+_BASELINE_READINGS = 2  # One of each process, then one of a busy process's threads.
 
 
 class InterruptRates:
@@ -117,8 +118,10 @@ class RunningTasks:
         self._reader = reader
         self._streaks: dict[tuple[int, int], int] = {}
         self._running: dict[tuple[int, int], tuple[str, int]] = {}  # By PID and CPU: its command, and readings missed.
+        self._readings = 0
 
     def update(self, seconds: float) -> None:
+        self._readings += 1
         self._streaks = {key: self._streaks.get(key, 0) + 1 for key in self._reader.busy_threads(seconds)}
         self._running = {
             key: (command, 0 if key in self._streaks else missed + 1)
@@ -129,9 +132,17 @@ class RunningTasks:
             if streak >= _RUNNING_READINGS and key not in self._running:
                 self._running[key] = self._reader.command(key[0]), 0
 
-    def on(self, held: CpuSet) -> list[HostTask]:
+    def on(self, held: CpuSet) -> list[HostTask] | None:
+        """`None` while a task may have been running there since before the first reading."""
+        if self._is_too_early(held):
+            return None
         cpus: dict[tuple[int, str], list[int]] = {}
         for (pid, cpu), (command, _) in self._running.items():
             if cpu in held and self._reader.is_alive(pid):
                 cpus.setdefault((pid, command), []).append(cpu)
         return [HostTask(*task, CpuSet.of(some), pinned=False) for task, some in sorted(cpus.items())[:MAX_HOST_TASKS]]
+
+    def _is_too_early(self, held: CpuSet) -> bool:
+        if self._readings <= _BASELINE_READINGS:
+            return self._reader.has_busy_process
+        return self._readings < _BASELINE_READINGS + _RUNNING_READINGS and any(cpu in held for _, cpu in self._streaks)

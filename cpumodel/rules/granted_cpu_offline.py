@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cpumodel.document import Finding, Unchecked
-from cpumodel.rules.common import grant_key
+from cpumodel.rules.common import grant_key, unknown_grants
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase
 
@@ -15,8 +15,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     if state.why_unjudged or topology is None:
         yield Unchecked(CODE, state.why_unjudged or "the topology is unknown")
         return
-    if any(container.exclusive and container.running is None for container in state.containers):
-        yield Unchecked(CODE, "some containers could not be matched with their grants")
+    yield from unknown_grants(CODE, state)
     for container in state.running:
         grant = state.owned_by(container)
         if lost := grant - topology.online:

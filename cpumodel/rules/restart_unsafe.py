@@ -20,10 +20,8 @@ class _Objection(NamedTuple):
 
 
 def check(state: NodeState) -> Iterator[Finding | Unchecked]:
-    kubelet = state.manager("kubelet")
-    if state.report.checkpoint is None:
-        if kubelet or not state.managers:
-            yield Unchecked(CODE, state.why_unjudged or "the kubelet's checkpoint is unknown")
+    if state.report.checkpoint is None:  # Every kubelet keeps one, whichever manager pins.
+        yield Unchecked(CODE, state.why_unjudged or "the kubelet's checkpoint is unknown")
         return
     results = list(_review(state))
     objections = [result for result in results if isinstance(result, _Objection)]

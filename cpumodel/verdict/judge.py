@@ -62,9 +62,10 @@ def judge_pod(document: NodeDocument, objects: ClusterObjects, namespace: str, n
     if cpus is not None and document.host_tasks is not None:
         verdict = replace(verdict, host_tasks=[task for task in document.host_tasks if task.cpus & cpus])
     rivals = _rivals(verdict, holders)
+    beside = [*others, *(c for c in running if not has_grant(c))]
     if rivals or (verdict.pinned is False and not holders):
         verdict = replace(verdict, alone=False)
-    elif holders and cpus and not any(may_be_on(document, other, cpus) for other in others):
+    elif holders and cpus and not any(may_be_on(document, other, cpus) for other in beside):
         verdict = replace(verdict, alone=True)
     if document.topology is None:  # Who shares its cores is then unknown, and a list would pass for whole.
         verdict = replace(verdict, neighbours=None)

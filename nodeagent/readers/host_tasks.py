@@ -85,6 +85,10 @@ class HostTaskReader:
                 busy |= {(pid, s.last_cpu) for n, s in threads.items() if s.ticks - before.get(n, s.ticks) >= least}
         return busy
 
+    @property
+    def has_busy_process(self) -> bool:
+        return any(process.thread_ticks for process in self._processes.values())
+
     def is_alive(self, pid: int) -> bool:
         return pid in self._processes
 

@@ -51,7 +51,7 @@ class LimitReader:
                 limits = Limits(
                     quotas.tightest(reading.folder),
                     _memory_nodes(cgroups, tree, reading.folder) if container.id in pinned else None,
-                    _allowed_cpus(systemd, units, tree, container),
+                    _allowed_cpus(systemd, units, tree, container, reading),
                 )
             found[container.id] = limits
             # A difference may be an update that was caught halfway.
@@ -114,13 +114,26 @@ def _memory_nodes(source: SourceReader, tree: CgroupTree, folder: str) -> list[i
 
 
 def _allowed_cpus(
-    source: SourceReader, units: Container[str] | None, tree: CgroupTree, container: FoundContainer
+    source: SourceReader,
+    units: Container[str] | None,
+    tree: CgroupTree,
+    container: FoundContainer,
+    reading: CgroupReading,
 ) -> CpuSet | None:
-    """Empty where systemd has no say: on cgroup v1, outside a scope, or without the setting."""
+    """Empty where systemd has no say: on cgroup v1, outside a scope, without the setting, or where it is applied."""
     unit = container.folder.rpartition("/")[2]
     if tree.is_v1 or not unit.endswith(".scope"):
         return NO_CPUS
-    if units is None:
+    cpus = _recorded_cpus(source, units, unit) if units is not None else None
+    if not cpus or cpus == reading.enforced:
+        return cpus
+    # A narrower parent also makes them differ, and a reload then writes what is there already.
+    written = SourceReader(source.root, "").parsed(f"{container.folder}/cpuset.cpus", CpuSet.parse)
+    return NO_CPUS if written == cpus else cpus
+
+
+def _recorded_cpus(source: SourceReader, units: Container[str], unit: str) -> CpuSet | None:
+    if unit not in units and f"{unit}.d" not in units:  # Every scope has a file, so these are not its systemd's.
         return None
     failures = source.failures
     # An update goes to the drop-in, which first resets what the unit was created with.

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from cpumodel.assemble import build_document
+from cpumodel.cpuset import CpuSet
 from cpumodel.facts.cmk import CmkFacts
 from cpumodel.moments import SECOND, to_datetime
 from cpumodel.objects import KINDS, NO_OBJECTS, UNWATCHED, with_last_known
@@ -98,3 +99,28 @@ def test_a_healthy_node_opens_nothing_and_a_lost_source_only_leaves_rules_unchec
         assert accusations(build_document(node.name, to_datetime(0), report, objects=remaining)) == [], (
             remaining.unavailable
         )
+
+
+KUBELET = ("kubelet-checkpoint", "kubelet-config", "pod-resources")
+
+
+@pytest.mark.parametrize("profile", BY_NAME)
+def test_lost_sources_never_pass_a_rule_that_failed(profile):
+    node = SimulatedNode("sim-1", BY_NAME[profile], BY_NAME[profile].shapes[0], random.Random(1), None)
+    node.reconcile()
+    report, objects = node.report(), node.objects()
+
+    def judged(report):
+        document = build_document(node.name, to_datetime(0), report, objects=objects)
+        return document, {one.code for one in (*document.findings, *document.unchecked)}
+
+    granted = CpuSet.union(c.owned for c in judged(report)[0].containers if c.owned)
+    report = replace(report, topology=replace(report.topology, online=report.topology.online - granted))
+    failed = {finding.code for finding in judged(report)[0].findings} & {"granted-cpu-offline", "restart-unsafe"}
+    assert failed or not granted
+
+    for names in (*([name] for name in REMOVALS), KUBELET):
+        rest = report
+        for name in names:
+            rest = lacking(rest, name, "absent")
+        assert failed | ({"restart-unsafe"} if names is KUBELET else set()) <= judged(rest)[1], names

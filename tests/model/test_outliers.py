@@ -5,6 +5,7 @@ from cpumodel.assemble import build_document
 from cpumodel.cpuset import CpuSet
 from cpumodel.moments import to_datetime
 from cpumodel.outliers import Member, find_outliers
+from cpumodel.report import NodeReport
 from cpumodel.simulation.profiles import Shape, build_topology
 from cpumodel.traits import compare_nodes, traits_of
 from tests.support.stories import report
@@ -54,6 +55,14 @@ def test_what_is_unknown_or_only_spelled_out_is_no_difference():
 
     assert [one.differences for one in found] == [[]] * 4
     assert {"SMT", "NUMA layout", "kernel argument nohz_full"} <= set(found[-1].unknown)
+
+
+def test_a_node_of_which_nothing_is_known_is_not_called_the_only_one():
+    blank = build_document("node", to_datetime(0), NodeReport())
+
+    found = outliers(node(), node(), blank)[-1]
+
+    assert (found.odd, found.message) == (None, "No trait is known for both n2 and another node of its pool.")
 
 
 def test_a_split_pool_has_no_odd_one():

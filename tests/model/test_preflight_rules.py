@@ -135,8 +135,20 @@ def test_a_reload_that_moves_nothing(tmp_path, layout, allowed):
     assert "reload-unsafe" not in unchecked(document)
 
 
-def test_without_systemds_records_a_reload_is_unchecked(host):
+def test_a_reload_that_writes_the_same_cpuset_under_a_narrower_parent_moves_nothing(host):
+    host.set_allowed_cpus(WEB, "0 2-8 10-15")
+    host.write(f"{host.cgroups[WEB]}/cpuset.cpus.effective", "2-7,10-15\n")
+
+    document = host.document()
+
+    assert (codes(document), by_subject(document)[WEB]["after_reload"]) == (["cpuset-drift"], "2-7,10-15")
+
+
+@pytest.mark.parametrize("other_file", [None, "init.scope"], ids=["no-folder", "another-systemds-folder"])
+def test_without_systemds_records_a_reload_is_unchecked(host, other_file):
     host.remove(UNITS)
+    if other_file:
+        host.write(f"{UNITS}/{other_file}", "[Scope]\n")
 
     document = host.document()
 

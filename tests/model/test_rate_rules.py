@@ -166,6 +166,17 @@ def test_a_host_task_that_keeps_running_on_an_exclusive_cpu_is_named(host, flags
     assert codes(node.run().document()) == []
 
 
+def test_a_new_agent_does_not_clear_a_busy_host_task_before_it_could_name_it(host):
+    task = (900, "backup", ALL_CPUS, 0)
+    host.run_on_host(*task)
+    node = Minutes(host)
+
+    documents = [node.run(tasks={task: (60, 9)}).document() for _ in range(4)]
+
+    assert ["host-task-on-exclusive" in unchecked(one) for one in documents] == [True, True, True, False]
+    assert codes(documents[-1]) == ["host-task-on-exclusive"]
+
+
 @pytest.mark.parametrize(
     ("task", "doing"),
     [

@@ -26,9 +26,10 @@ def verdict_on(pod, state, *specs):
     return judge_pod(document_of(state, objects), objects, *pod.split("/"))
 
 
-def without_cpuset(state, uid):
+def without_cpuset(state, uid, name="app"):
     def blinded(pod):
-        return replace(pod, containers=[replace(c, enforced=None) for c in pod.containers]) if pod.uid == uid else pod
+        containers = [replace(c, enforced=None) if c.name == name else c for c in pod.containers]
+        return replace(pod, containers=containers) if pod.uid == uid else pod
 
     return replace(state, pods=[blinded(pod) for pod in state.pods])
 
@@ -84,6 +85,11 @@ POLICY_NONE = replace(report(shared=[WEB]), checkpoint=Checkpoint("none", CpuSet
             *("telco/upf", without_cpuset(HEALTHY, "uid-shop-web"), True, None),
             "whether it is alone is unknown",
             id="another-cgroup-unread",
+        ),
+        pytest.param(
+            *("telco/upf", without_cpuset(report({UPF: "1,9"}, ["telco/upf/log"]), "uid-telco-upf", "log"), True, None),
+            "whether it is alone is unknown",
+            id="its-sidecars-cgroup-unread",
         ),
     ],
 )

@@ -292,6 +292,8 @@ class Host:
             self.write(
                 f"{folder}/cpu.stat", "usage_usec 2500000\nnr_periods 40\nnr_throttled 4\nthrottled_usec 250000\n"
             )
+        if self._driver == "systemd":
+            self.write(f"{UNITS}/{name}", "[Scope]\nDelegate=yes\n")
         self.set_quota(folder, None)
         self.write_cgroup(folder, cpus, [pid])
 
