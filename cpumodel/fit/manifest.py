@@ -1,17 +1,16 @@
 """Reads the workload out of a manifest as people write them. Errors name the place."""
 
 import re
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from cpumodel.fields import Fields
 from cpumodel.fit.demand import Demand
-from cpumodel.kinds.claims import CAPACITY, DRIVER
+from cpumodel.fit.manifest_checks import PLACEHOLDER, check_placement, check_resources, containers_in
+from cpumodel.fit.manifest_claims import claimed_cpus
 from cpumodel.kinds.pods import PodObject, read_pod
 from cpumodel.kinds.scheduling import Toleration
 from cpumodel.object_files import label_of, raw_objects
-from cpumodel.quantity import parse_amount
 from cpumodel.structured import parse_documents
 from cpumodel.text import excerpt, listed, printable
 
@@ -24,8 +23,6 @@ _PATHS = {
     **dict.fromkeys(("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"), _TEMPLATE),
     "CronJob": ("spec", "jobTemplate", *_TEMPLATE),
 }
-_PLACEMENT = ("nodeSelector", "nodeName", "affinity", "tolerations")
-_PLACEHOLDER = re.compile(r"\{\{|\{%|\$[({]?[A-Za-z_]")
 _NAMED_LINE = re.compile(r"line ([0-9]+)")
 # The DaemonSet controller adds these to its pods.
 _DAEMON_TOLERATIONS = [
@@ -59,7 +56,7 @@ def read_manifest(text: str, workload: str | None = None) -> Demand:
     try:
         return _demand(kind, fields, objects)
     except ValueError as error:
-        hint = ". Render the template first" if _PLACEHOLDER.search(str(error)) else ""
+        hint = ". Render the template first" if PLACEHOLDER.search(str(error)) else ""
         raise ValueError(printable(f"{label_of(kind, fields.raw)}: {error}{hint}")) from error
 
 
@@ -109,11 +106,11 @@ def _demand(kind: str, fields: Fields, objects: list[tuple[str, Fields]]) -> Dem
         raise ValueError(f"{spec.place}.containers is missing")
     if len(spec.children("containers")) + len(spec.children("initContainers")) > _MAX_CONTAINERS:
         raise ValueError(f"it has more than the limit of {_MAX_CONTAINERS} containers")
-    for container in _containers(spec):
-        _check_resources(container)
+    for container in containers_in(spec):
+        check_resources(container)
     name = _name_of(kind, fields)
     pod = read_pod(template.child("metadata"), spec, Fields(None), name.partition("/")[2])
-    _check_placement(fields, kind)
+    check_placement(fields, (*_PATHS[kind], "spec"))
     # A controller's live pod has the scheduler's choice for a node, and the question is about its successor.
     is_replaceable = kind == "Pod" and not pod.workload.startswith(("Pod/", "DaemonSet/"))
     containers = [container for container in pod.containers if container.kind != "ephemeral"]
@@ -125,50 +122,8 @@ def _demand(kind: str, fields: Fields, objects: list[tuple[str, Fields]]) -> Dem
     return Demand(
         _with_controllers_additions(pod, kind, fields),
         replicas=None if kind == "DaemonSet" else 1 if wanted is None else max(0, wanted),
-        claimed=_claimed(spec, objects),
+        claimed=claimed_cpus(spec, objects),
     )
-
-
-def _containers(spec: Fields) -> Iterator[Fields]:
-    return (container for key in ("initContainers", "containers") for container in spec.children(key))
-
-
-def _check_resources(container: Fields) -> None:
-    """What the API server would refuse, and what is only ever a slip of the keys or of indentation."""
-    resources = container.child("resources")
-    misplaced = [f"{container.place}.{key}" for key in ("limits", "requests", "resource") if key in container.raw]
-    misplaced += [f"{resources.place}.{k[:40]}" for k in resources.raw if k not in ("limits", "requests", "claims")]
-    for amounts in (resources.child("limits"), resources.child("requests")):
-        known = ("cpu", "memory", "ephemeral-storage")
-        unknown = (
-            key for key in amounts.raw if key not in known and "/" not in key and not key.startswith("hugepages")
-        )
-        misplaced += [f"{amounts.place}.{key[:40]}" for key in unknown]
-    if misplaced:
-        raise ValueError(f"{misplaced[0]} is not a field; amounts belong under resources.limits or resources.requests")
-    for name in ("cpu", "memory"):
-        request, limit = (resources.parsed(parse_amount, key, name) for key in ("requests", "limits"))
-        if request is not None and limit is not None and request > limit:
-            raise ValueError(f"{resources.place}.requests.{name} is above its limit")
-
-
-def _check_placement(fields: Fields, kind: str) -> None:
-    """A rule at the wrong level, or one that is still a placeholder, would pass for no rule or for another."""
-    path = (*_PATHS[kind], "spec")
-    spec = fields.child(*path)
-    for wrong in (*(fields.child(*path[:depth]) for depth in range(len(path))), *_containers(spec)):
-        if key := next((key for key in _PLACEMENT if key in wrong.raw), None):
-            raise ValueError(f"{f'{wrong.place}.{key}'.lstrip('.')} is not a field; it belongs under {spec.place}")
-    for key in _PLACEMENT:
-        if text := next((text for text in _texts_in(spec.raw.get(key)) if _PLACEHOLDER.search(text)), None):
-            raise ValueError(f"{spec.place}.{key}: {excerpt(text)} is a placeholder")
-
-
-def _texts_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    for item in (*value, *value.values()) if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from _texts_in(item)
 
 
 def _with_controllers_additions(pod: PodObject, kind: str, fields: Fields) -> PodObject:
@@ -178,35 +133,3 @@ def _with_controllers_additions(pod: PodObject, kind: str, fields: Fields) -> Po
     if fields.children("spec", "volumeClaimTemplates") and "volumes" not in scheduling.other_rules:
         scheduling = replace(scheduling, other_rules=[*scheduling.other_rules, "volumes"])
     return replace(pod, scheduling=scheduling)
-
-
-def _claimed(spec: Fields, objects: list[tuple[str, Fields]]) -> dict[str, int | None]:
-    """A claim that the manifest does not define may be for CPUs or for anything else."""
-    paths = {"ResourceClaim": ("spec",), "ResourceClaimTemplate": ("spec", "spec")}
-    defined = {(k, f.text("metadata", "name")): _cpus_in(f.child(*paths[k])) for k, f in objects if k in paths}
-    sizes = {
-        claim.text("name"): defined.get(("ResourceClaim", claim.text("resourceClaimName")))
-        if claim.text("resourceClaimName")
-        else defined.get(("ResourceClaimTemplate", claim.text("resourceClaimTemplateName")))
-        for claim in spec.children("resourceClaims")
-    }
-    claimed: dict[str, int | None] = {}
-    for container in _containers(spec):
-        used = [claim.text("name") for claim in container.children("resources", "claims")]
-        counts = [sizes.get(name) for name in used]
-        claimed[container.required("name")] = None if None in counts else sum(count or 0 for count in counts)
-        sizes.update({name: 0 for name in used if sizes.get(name)})  # A claim counts once.
-    return {name: cpus for name, cpus in claimed.items() if cpus != 0}
-
-
-def _cpus_in(claim: Fields) -> int | None:
-    """`None` where the scheduler may choose among alternatives, or takes all that there is."""
-    total = 0
-    for request in claim.children("devices", "requests"):
-        exact = request.child("exactly") or request
-        millicores = exact.millicores("capacity", "requests", CAPACITY)
-        if request.children("firstAvailable") or exact.text("allocationMode") == "All":
-            return None
-        if millicores or exact.text("deviceClassName") == DRIVER:
-            total += max(1, exact.integer("count") or 1) * -(-(millicores or 1000) // 1000)
-    return total
