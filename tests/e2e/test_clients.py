@@ -20,7 +20,13 @@ from tests.support.services import free_port
 
 # What each of the manual's examples must print, page by page.
 EXAMPLES = {
-    "api.md": ['"pod":"pg"', "db/pg/app released CPUs 4,12", "telco/upf/app", "\ntelco,false,"],
+    "api.md": [
+        '"pod":"pg"',
+        "db/pg/app released CPUs 4,12",
+        "telco/upf/app",
+        "\ntelco,false,",
+        "It fits: the kubelet would give app CPUs 2-3,10-11.",
+    ],
     "python-client.md": ["db/pg/app 4,12", "404 gap"],
     "live-feed.md": ["'edge-07'"],
 }

@@ -48,7 +48,10 @@ def test_predictions_equal_the_kubelets_decisions(lab, lab_server):
     def has_caught_up():
         """Both the watcher and the agent, which is seconds behind on this node, have seen the last change."""
         document = lab_server.node("lab-node")
-        stale = {finding["key"] for finding in document["findings"] if finding["code"] == "stale-assignment"}
+        # A deleted pod first finishes, and counts as alive again for as long as only the agent still sees it.
+        stale = {
+            f["key"] for f in document["findings"] if f["code"] == "stale-assignment" and "is gone" in f["message"]
+        }
         holders = [c for c in document["containers"] if c["exclusive"] and c["pod_uid"] not in stale]
         return (
             document["capacity"]["largest_fit"] is not None  # Else it read the checkpoint between two writes.
