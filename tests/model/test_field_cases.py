@@ -145,7 +145,7 @@ def test_08_strict_reservation_leaves_the_default_set_empty(host, grant, default
 
 
 def failed_pod(number):
-    time = (NOW - timedelta(seconds=number)).isoformat()
+    time = (datetime.now(UTC) - timedelta(seconds=number)).isoformat()
     owner = {"kind": "ReplicaSet", "name": "du", "controller": True}
     return {
         "kind": "Pod",
