@@ -6,12 +6,17 @@ import pytest
 from playwright.sync_api import expect
 
 from cpumodel.cpuset import CpuSet
-from tests.browser.pages import alarms, cell, row, sign_in, was_reloaded
+from tests.browser.pages import cell, row, sign_in, was_reloaded
 from tests.lab.conftest import PATIENCE_SECONDS
 from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.lab
 PODS = {"one-cpu": 1, "three-a": 3, "three-b": 3}
+LURKING = "reload-unsafe"  # True of this node: its runc gives systemd the wrong CPUs.
+
+
+def other_alarms(page):
+    return page.locator(f'[data-code]:is([data-mark="critical"], [data-mark="warning"]):not([data-code="{LURKING}"])')
 
 
 def cpus_seen_from_inside(lab, pod):
@@ -37,7 +42,8 @@ def test_pods_drift_and_a_resize_on_a_real_kubelet(lab, lab_server, page):
         for cpu in held[pod]:
             expect(cell(page, cpu)).to_have_attribute("aria-label", re.compile(f"held by telco/{pod}/app,"))
     lab("reconciled")
-    expect(alarms(page)).to_have_count(0)
+    expect(page.locator(f'[data-code="{LURKING}"]').first).to_be_visible()
+    expect(other_alarms(page)).to_have_count(0)
 
     lab(f"set_cpuset telco/three-b app {held['three-b'] | held['one-cpu']}")
     for code in ("cpuset-drift", "exclusive-overlap"):
@@ -47,13 +53,13 @@ def test_pods_drift_and_a_resize_on_a_real_kubelet(lab, lab_server, page):
     expect(cell(page, held["one-cpu"].first)).to_have_attribute("data-mark", "critical")
 
     lab(f"set_cpuset telco/three-b app {held['three-b']}")
-    expect(alarms(page)).to_have_count(0)
+    expect(other_alarms(page)).to_have_count(0)
 
     lab("resize telco/three-a app 4")
     stuck = page.locator('[data-code="resize-stuck"]')
     expect(stuck).to_contain_text("asks for 4 CPUs, was admitted with 3", timeout=PATIENCE_SECONDS * 1000)
     lab("resize telco/three-a app 3")
-    expect(alarms(page)).to_have_count(0, timeout=PATIENCE_SECONDS * 1000)
+    expect(other_alarms(page)).to_have_count(0, timeout=PATIENCE_SECONDS * 1000)
     assert not was_reloaded(page)
 
     document = server.node("lab-node")
@@ -63,8 +69,13 @@ def test_pods_drift_and_a_resize_on_a_real_kubelet(lab, lab_server, page):
     }
     assert {"cluster", "pod-resources"} <= {source["name"] for source in document["sources"]}
     assert {c["pod"]: c["asked"] for c in document["containers"]} == {"web": 0.25, **PODS}
-    opened = {finding["code"] for finding in server.get("findings/").json()["results"] if finding["opened_at"]}
-    assert opened == {"cpuset-drift", "exclusive-overlap", "resize-stuck"}
+    findings = server.get("findings/", severity="warning,critical").json()["results"]
+    assert {f["code"] for f in findings if f["opened_at"]} == {
+        "cpuset-drift",
+        "exclusive-overlap",
+        "resize-stuck",
+        LURKING,
+    }
 
     # Without the checkpoint, the kubelet's socket alone must give the same grants and the same reserved set.
     lab("lab ssh mv /var/lib/kubelet/cpu_manager_state /root/")
