@@ -2,11 +2,11 @@
 
 import argparse
 import os
-import re
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.memory import print_peak_memory
 from tests.support.hosts import ALL_CPUS, Host
 from tests.support.servers import Server, wait_for
 
@@ -49,8 +49,7 @@ def main() -> None:
             before = cpu_seconds(pid)
             time.sleep(60 * options.minutes)
             print(f"agent's CPU time: {100 * (cpu_seconds(pid) - before) / (60 * options.minutes):.2f}% of a core")
-            (peak_kib,) = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
-            print(f"agent's peak resident memory: {int(peak_kib) * 1024 / 1e6:.1f} MB")
+            print_peak_memory(pid)
         finally:
             server.close()
 

@@ -2,13 +2,13 @@
 
 import argparse
 import random
-import re
 import statistics
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.memory import print_peak_memory
 from tests.support.hosts import Host, by_subject
 from tests.support.servers import Server, wait_for
 
@@ -59,8 +59,7 @@ def main() -> None:
             wait_for(lambda: server.node("node"))
             for kind, delays in measure(server, host, options.rounds).items():
                 print(f"{kind}: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s")
-            (peak_kib,) = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{agent.popen.pid}/status").read_text())
-            print(f"agent's peak resident memory: {int(peak_kib) * 1024 / 1e6:.1f} MB")
+            print_peak_memory(agent.popen.pid)
         finally:
             server.close()
 

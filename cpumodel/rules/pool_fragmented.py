@@ -25,7 +25,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         yield Unchecked(CODE, reason)
     elif kubelet:
         try:
-            largest = largest_fit(kubelet)
+            (largest,) = (p.capacity.largest_fit or 0 for p in state.pools if p.manager == "kubelet" and p.capacity)
             # The siblings of reserved CPUs are free, and under full-pcpus-only no move would make them of use.
             usable = kubelet.physical if kubelet.policy.whole_cores else len(kubelet.free)
             if largest < usable and largest < largest_fit(kubelet.emptied()):

@@ -13,10 +13,10 @@ from cpumodel.fit.sites import site_of
 from cpumodel.fit.trend import Series
 from cpumodel.moments import SECOND
 from dashboard.history.models import PoolVersion, Presence
+from dashboard.queries.common import batches
 from dashboard.queries.states import explained
 
 _STEPS = 48
-_PER_QUERY = 500
 
 
 def headrooms(
@@ -55,8 +55,8 @@ class _History:
     def __init__(self, nodes: Sequence[Any], times: range) -> None:
         self._times = times[:-1]
         self._free: dict[tuple[str, str, str], list[int | None]] = {}
-        for first in range(0, len(nodes), _PER_QUERY):
-            self._read({node.pk: node.name for node in nodes[first : first + _PER_QUERY]})
+        for some in batches(nodes):
+            self._read({node.pk: node.name for node in some})
 
     def of(self, node: str, pool: Pool) -> Series:
         return self._free.get((node, pool.manager, pool.name)) or [None] * len(self._times)

@@ -1,5 +1,6 @@
 """Conditions that several questions share."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
@@ -10,6 +11,8 @@ from django.db.models.lookups import In
 from cpumodel.timeline import GAP_MS
 
 M = TypeVar("M", bound=Model)
+T = TypeVar("T")
+_PER_QUERY = 200
 
 
 class Period(NamedTuple):
@@ -46,6 +49,11 @@ def has_cpu(cpu: int) -> Q:
 def matching(rows: QuerySet[M], **wanted: Any) -> QuerySet[M]:
     """Filter by the arguments that were given."""
     return rows.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """As many at a time as one query should name."""
+    return (items[first : first + _PER_QUERY] for first in range(0, len(items), _PER_QUERY))
 
 
 def with_node(rows: QuerySet[M]) -> QuerySet[M]:

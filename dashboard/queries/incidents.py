@@ -1,9 +1,8 @@
 """Findings grouped by their cause."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import TypeVar
 
 from django.db.models import Q
 from msgspec.structs import replace
@@ -15,17 +14,14 @@ from cpumodel.rules import node_silent
 from cpumodel.selector import Requirement
 from dashboard.acceptances.ledger import in_force
 from dashboard.history.models import Assignment, Event
-from dashboard.queries.common import Period, TooLargeError, with_node
+from dashboard.queries.common import Period, TooLargeError, batches, with_node
 from dashboard.queries.events import describe_event
 from dashboard.queries.findings import describe_finding, find_findings
 from dashboard.queries.labels import selected_nodes
 
-T = TypeVar("T")
-
 MAX_FINDINGS = 50_000
 _JUST_BEFORE_MS = 10 * MINUTE
 _MOST_CHANGES = 5
-_PER_QUERY = 200
 
 
 def find_incidents(
@@ -52,7 +48,7 @@ def find_incidents(
 
 def with_changes(incidents: Sequence[Incident]) -> list[Incident]:
     events: dict[str, dict[str, Event]] = defaultdict(dict)
-    for some in _batches(incidents):
+    for some in batches(incidents):
         spans = (Q(node__name=incident.nodes[0], at__range=_just_before(incident)) for incident in some)
         # Only the events about findings have a code.
         for event in with_node(Event.objects.filter(Q(*spans, _connector=Q.OR), code=None)):
@@ -76,12 +72,8 @@ def _workloads(findings: Sequence[NodeFinding]) -> Workloads:
     """From history, since the pod of a resolved finding may be long gone."""
     pods = {tuple(subject.split("/")[:2]) for f in findings for subject in f.subjects if subject.count("/") == 2}
     found: dict[tuple[str, str], str] = {}
-    for some in _batches(sorted(pods)):
+    for some in batches(sorted(pods)):
         rows = Assignment.objects.filter(namespace__in={n for n, _ in some}, pod__in={pod for _, pod in some})
         columns = rows.exclude(workload=None).values_list("node__name", "subject", "namespace", "workload")
         found |= {(node, subject): f"{namespace}/{name}" for node, subject, namespace, name in columns.distinct()}
     return found
-
-
-def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[first : first + _PER_QUERY] for first in range(0, len(items), _PER_QUERY))

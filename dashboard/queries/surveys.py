@@ -1,7 +1,7 @@
 """Questions about every node's document at once. A node is judged again only once its report or objects change."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,19 +9,12 @@ from cpumodel.answers import UncheckedRules
 from cpumodel.assemble import build_document
 from cpumodel.document import Unchecked
 from cpumodel.moments import to_datetime
-from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.outliers import Member, Outlier, find_outliers
 from cpumodel.preflight import Preflight, outdated, preflight
-from cpumodel.report import NodeReport
 from cpumodel.rules import CODES, node_silent
 from cpumodel.selector import Requirement
-from cpumodel.timeline import GAP_MS
 from cpumodel.traits import traits_of
-from dashboard.history.models import ObjectsVersion, Report
-from dashboard.history.packing import unpack
-from dashboard.queries.states import chosen_nodes
-
-_PER_QUERY = 200
+from dashboard.queries.states import Stored, chosen_nodes, stored
 
 
 class _Survey(NamedTuple):
@@ -79,31 +72,17 @@ def unchecked_rules(
 def _survey(
     now: int, at: int | None, selector: Sequence[Requirement] | None, name: str | None = None
 ) -> Iterator[_Surveyed]:
-    nodes = list(chosen_nodes(at, selector, name))
-    moment = now if at is None else at
-    for first in range(0, len(nodes), _PER_QUERY):
-        some = nodes[first : first + _PER_QUERY]
-        for node, survey in zip(some, _surveys(some, is_past=at is not None), strict=True):
-            heard_at = node.heard_at if at is None else min(at, node.run_end)
-            yield _Surveyed(survey, heard_at, moment >= heard_at + GAP_MS)
-
-
-def _surveys(nodes: Sequence[Any], is_past: bool) -> Iterator[_Survey]:
-    reports = Report.objects.in_bulk([node.report_id for node in nodes])
-    versions = ObjectsVersion.objects.in_bulk([node.objects_id for node in nodes if node.objects_id])
-    for node in nodes:
-        report, version = reports[node.report_id], versions.get(node.objects_id)
-        source = (bytes(report.digest), bytes(version.digest) if version else b"", node.simulated)
-        known = _known.get((node.name, is_past))
+    for one in stored(list(chosen_nodes(at, selector, name)), at, now):
+        key = (one.node.name, at is not None)
+        source = (bytes(one.report.digest), bytes(one.version.digest) if one.version else b"", one.node.simulated)
+        known = _known.get(key)
         if known is None or known[0] != source:
-            objects = unpack(version.body, ClusterObjects) if version else NO_OBJECTS
-            known = _known[node.name, is_past] = source, _made(node, report, objects)
-        yield known[1]
+            known = _known[key] = source, _made(one)
+        yield _Surveyed(known[1], one.heard_at, one.is_silent)
 
 
-def _made(node: Any, report: Report, objects: ClusterObjects) -> _Survey:
-    document = build_document(
-        node.name, to_datetime(report.at), unpack(report.body, NodeReport), (), node.simulated, objects
-    )
+def _made(one: Stored) -> _Survey:
+    node, (report, objects) = one.node, one.unpacked()
+    document = build_document(node.name, to_datetime(one.report.at), report, (), node.simulated, objects)
     member = Member(node.name, node.simulated, document.labels, traits_of(document))
     return _Survey(member, preflight(document), document.unchecked)

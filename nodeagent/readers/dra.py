@@ -5,9 +5,10 @@ from cpumodel.facts.dra import CDI_KIND, DraFacts
 from cpumodel.fields import Fields
 from cpumodel.limits import MAX_CPUS
 from cpumodel.structured import parse_json
+from cpumodel.text import clean
 from nodeagent.readers.context import ScanContext
 from nodeagent.readers.dra_driver import read_reserved
-from nodeagent.readers.source import SourceReader, clean
+from nodeagent.readers.source import SourceReader
 
 SOURCE = "dra"
 FOLDERS: tuple[str, ...] = ("var/run/cdi", "run/cdi")  # The second is for a root that lacks the /var/run link.

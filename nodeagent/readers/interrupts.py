@@ -5,7 +5,8 @@ from array import array
 from typing import NamedTuple
 
 from cpumodel.limits import MAX_CPUS
-from nodeagent.readers.source import SourceReader, clean
+from cpumodel.text import clean
+from nodeagent.readers.source import SourceReader
 
 _LIMIT_BYTES = 16 * 2**20
 _ROW = re.compile(r"^ *([0-9]{1,9}):(.*)$", re.MULTILINE)

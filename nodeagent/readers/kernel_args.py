@@ -1,6 +1,7 @@
 """The kernel arguments that bear on CPUs and latency. The others may hold secrets, and never leave the node."""
 
-from nodeagent.readers.source import SourceReader, clean
+from cpumodel.text import clean
+from nodeagent.readers.source import SourceReader
 
 KERNEL_ARGUMENTS = "proc/cmdline"
 _NAMES = frozenset(

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.report import Quota, Source
-from cpumodel.text import excerpt
+from cpumodel.text import clean, excerpt
 from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, FoundContainer
 from nodeagent.readers.cgroups import CgroupReading
-from nodeagent.readers.source import OptionalSource, SourceReader, clean
+from nodeagent.readers.source import OptionalSource, SourceReader
 from nodeagent.readers.sysfs import parse_number
 from nodeagent.roots.base import HostRoot
 

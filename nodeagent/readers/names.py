@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from cpumodel.facts.pod_resources import PodResources
 from cpumodel.report import Checkpoint, PodCgroup, PodName
-from nodeagent.readers.source import SourceReader, clean
+from cpumodel.text import clean
+from nodeagent.readers.source import SourceReader
 
 POD_LOGS = "var/log/pods"
 CONTAINER_LOGS = "var/log/containers"

@@ -2,12 +2,13 @@
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.report import ContainerCgroup, PodCgroup
+from cpumodel.text import clean
 from cpumodel.topology import Topology
 from nodeagent.readers.cgroup_tree import CgroupTree
 from nodeagent.readers.cgroups import CgroupReading
 from nodeagent.readers.names import Names
 from nodeagent.readers.processes import read_command, read_masks
-from nodeagent.readers.source import SourceReader, clean
+from nodeagent.readers.source import SourceReader
 
 
 class PodReader:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from cpumodel.cpuset import CpuSet
-from nodeagent.readers.source import SourceReader, clean
+from cpumodel.text import clean
+from nodeagent.readers.source import SourceReader
 
 _ALLOWED_LIST = re.compile(r"^Cpus_allowed_list:[ \t]*(\S+)", re.MULTILINE)
 _NAME = re.compile(r"^Name:[ \t]*(.*?)\r?$", re.MULTILINE)

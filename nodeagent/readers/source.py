@@ -8,8 +8,6 @@ from cpumodel.structured import decode_text
 from cpumodel.text import clean
 from nodeagent.roots.base import SMALL_FILE_BYTES, HostRoot, ReadError
 
-__all__ = ["OptionalSource", "SourceReader", "clean"]
-
 T = TypeVar("T")
 
 # A runtime masks a file by mounting /dev/null over it.

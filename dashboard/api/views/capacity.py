@@ -7,7 +7,6 @@ from drf_spectacular.utils import extend_schema_view
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from cpumodel.limits import MAX_CPUS
 from cpumodel.moments import DAY
@@ -15,7 +14,7 @@ from dashboard import clock
 from dashboard.api import fit_examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
-from dashboard.api.tables import csv_response, wants_csv
+from dashboard.api.tables import one_page, wants_csv
 from dashboard.queries.capacity import headrooms
 from dashboard.queries.states import chosen_nodes
 
@@ -55,9 +54,7 @@ class CapacityList(ListView):
             return super().get(request)
         nodes = chosen_nodes(filters.get("at"), filters.get("selector"), filters.get("node"))
         results = self.describe(list(nodes), filters, now)
-        if wants_csv(request, filters.get("format")):
-            return csv_response(self.table_name, results)
-        return Response({"next": None, "previous": None, "results": results})
+        return one_page(self.table_name, results, wants_csv(request, filters.get("format")))
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         return chosen_nodes(filters.get("at"), node=filters.get("node")), "position"

@@ -2,13 +2,12 @@ from django.http import HttpResponseBase
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dashboard import clock
 from dashboard.api import examples, parameters
 from dashboard.api.schema import list_operation
-from dashboard.api.tables import csv_response, wants_csv
+from dashboard.api.tables import one_page, wants_csv
 from dashboard.queries.common import Period, TooLargeError
 from dashboard.queries.cpu_hours import cpu_hours
 
@@ -32,6 +31,4 @@ class CpuHoursList(APIView):
             results = cpu_hours(filters.pop("period") or Period(0, now), now, **filters)
         except TooLargeError as error:
             raise ValidationError({"from": [str(error)]}) from error
-        if as_csv:
-            return csv_response("cpu-hours", results)
-        return Response({"next": None, "previous": None, "results": results})
+        return one_page("cpu-hours", results, as_csv)

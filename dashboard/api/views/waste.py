@@ -2,14 +2,13 @@ from django.http import HttpResponseBase
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cpumodel.moments import DAY
 from dashboard import clock
 from dashboard.api import fit_examples, parameters
 from dashboard.api.schema import list_operation
-from dashboard.api.tables import csv_response, wants_csv
+from dashboard.api.tables import one_page, wants_csv
 from dashboard.queries.common import TooLargeError
 from dashboard.queries.states import chosen_nodes
 from dashboard.queries.waste import waste
@@ -36,6 +35,4 @@ class WasteList(APIView):
             results = waste(nodes, period, at, now, filters.get("namespace"), filters["group_by"])
         except TooLargeError as error:
             raise ValidationError({"from": [str(error)]}) from error
-        if wants_csv(request, filters.get("format")):
-            return csv_response("waste", results)
-        return Response({"next": None, "previous": None, "results": results})
+        return one_page("waste", results, wants_csv(request, filters.get("format")))

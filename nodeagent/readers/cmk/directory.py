@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.cmk import MAX_LISTS, CpuList, check_size, parse_pid
 from cpumodel.kinds.cmk_configs import EXCLUSIVE_POOLS
-from nodeagent.readers.source import SourceReader, clean
+from cpumodel.text import clean
+from nodeagent.readers.source import SourceReader
 
 CMK_FOLDER = "etc/cmk"
 _POOLS = f"{CMK_FOLDER}/pools"

@@ -7,9 +7,9 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.limits import MAX_CONTAINERS
 from cpumodel.report import Checkpoint
 from cpumodel.structured import parse_json
-from cpumodel.text import excerpt
+from cpumodel.text import clean, excerpt
 from nodeagent.readers.kubelet.checksum import is_checksum_right
-from nodeagent.readers.source import SourceReader, clean
+from nodeagent.readers.source import SourceReader
 
 CHECKPOINT_FILE = "cpu_manager_state"
 STATE_BYTES = 2 * 2**20

@@ -5,7 +5,8 @@ from collections import defaultdict
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.pod_resources import ClaimUse, ListedContainer, PodResources
 from cpumodel.limits import MAX_CONTAINERS
-from nodeagent.readers.source import SourceReader, clean
+from cpumodel.text import clean
+from nodeagent.readers.source import SourceReader
 from nodeagent.roots.base import ReadError
 
 _SERVICE = "/v1.PodResourcesLister"

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.openshift import TunedCgroup
+from cpumodel.text import clean
 from nodeagent.readers.cgroup_tree import FoundContainer
 from nodeagent.readers.cgroups import CgroupReading
 from nodeagent.readers.context import ScanContext
 from nodeagent.readers.environment import read_told_cpus
 from nodeagent.readers.openshift.crio import CrioConfig
-from nodeagent.readers.source import SourceReader, clean
+from nodeagent.readers.source import SourceReader
 from nodeagent.readers.sysfs import CPU_FOLDER, parse_word
 
 _CHILD = "cgroup-child"
