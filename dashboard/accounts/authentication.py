@@ -8,7 +8,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from dashboard.accounts.credentials import token_in
-from dashboard.accounts.models import OPERATING_ROLES, READING_ROLES, Token
+from dashboard.accounts.models import OPERATING_ROLES, READING_ROLES, Role, Token
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
@@ -44,6 +44,13 @@ class CanOperate(CanView):
             return super().has_permission(request, view)
         self.message = "This needs the role operator or admin."
         return getattr(request.user, "role", None) in OPERATING_ROLES
+
+
+class CanAdminister(CanView):
+    message = "This needs the role admin."
+
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        return getattr(request.user, "role", None) == Role.ADMIN
 
 
 def name_of(request: Request) -> str:

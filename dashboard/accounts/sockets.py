@@ -17,21 +17,20 @@ class RequireRole:
         self._roles = roles
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        if await _role(scope) in self._roles:
-            await self._inner(scope, receive, send)
+        holder = await _holder(scope)
+        if getattr(holder, "role", None) in self._roles:
+            await self._inner({**scope, "holder": holder}, receive, send)
         else:
             await receive()
             await send({"type": "websocket.close"})
 
 
-async def _role(scope: dict[str, Any]) -> str | None:
+async def _holder(scope: dict[str, Any]) -> object:
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
     origin, host = headers.get("origin"), headers.get("host")
     # Browsers send cookies along with any site's WebSocket; only the origin tells whose page it is.
     if origin is not None and origin not in (f"http://{host}", f"https://{host}", settings.PUBLIC_ORIGIN):
         return None
     if headers.get("authorization", "").lower().startswith("bearer"):
-        holder = await database_sync_to_async(token_in)(headers["authorization"])
-    else:
-        holder = scope.get("user") if origin else None
-    return getattr(holder, "role", None)
+        return await database_sync_to_async(token_in)(headers["authorization"])
+    return scope.get("user") if origin else None

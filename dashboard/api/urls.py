@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from dashboard.api.views import (
     acceptances,
@@ -41,6 +41,9 @@ urlpatterns = [
     path("outliers/", surveys.OutlierList.as_view()),
     path("events/", events.EventList.as_view()),
     path("cpu-hours/", cpu_hours.CpuHoursList.as_view()),
+    path("", include("dashboard.alerts.api.urls")),
+    path("", include("dashboard.accounts.urls")),
+    path("", include("dashboard.audit.urls")),
     path("session/", session.SessionView.as_view()),
     path("schema/", reference.SchemaView.as_view()),
     path("docs/", reference.DocsView.as_view()),

@@ -1,20 +1,18 @@
-"""A browser's socket; docs/live-feed.md describes its frames."""
+"""A browser's socket."""
 
 import asyncio
 import logging
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from cpumodel import wire
 from cpumodel.codec import to_json
-from cpumodel.document import TrackedNode
 from cpumodel.moments import to_datetime
 from dashboard import clock, telemetry
-from dashboard.history.documents import current_document, present_nodes, reporting_node, summary_json
+from dashboard.live.frames import OfFleet, OfNode, build_frame
 from dashboard.live.hub import GROUP, Hub
 from dashboard.live.news import News
 from dashboard.sockets import close_reason
@@ -25,15 +23,7 @@ _HEARTBEAT_SECONDS = 5
 _FRAMES_PER_RENEWAL = 1000  # A channel layer forgets a group's members after a day.
 
 
-class _Fleet(msgspec.Struct, tag_field="subscribe", tag="fleet"):
-    pass
-
-
-class _Node(msgspec.Struct, tag_field="subscribe", tag="node"):
-    name: Annotated[str, msgspec.Meta(max_length=1000)]
-
-
-_SUBSCRIPTION = msgspec.json.Decoder(_Fleet | _Node)
+_SUBSCRIPTION = msgspec.json.Decoder(OfFleet | OfNode)
 _NEWS = msgspec.msgpack.Decoder(News)
 
 
@@ -43,7 +33,7 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     def __init__(self, hub: Hub) -> None:
         super().__init__()
         self._hub = hub
-        self._subscription: _Fleet | _Node | None = None
+        self._subscription: OfFleet | OfNode | None = None
         self._owes_snapshot = False
         self._pending = News()
         self._last_batch: int | None = None
@@ -73,13 +63,13 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._last_batch = batch["number"]
         if self._subscription:
             news = _NEWS.decode(batch["news"])
-            self._pending.merge(news.about(self._subscription.name) if isinstance(self._subscription, _Node) else news)
+            self._pending.merge(news.about(self._subscription.name) if isinstance(self._subscription, OfNode) else news)
             if self._pending or self._owes_snapshot:
                 self._has_news.set()
 
-    def _subscribe(self, subscription: _Fleet | _Node | None) -> None:
+    def _subscribe(self, subscription: OfFleet | OfNode | None) -> None:
         for followed, change in ((subscription, 1), (self._subscription, -1)):
-            if isinstance(followed, _Node):
+            if isinstance(followed, OfNode):
                 self._hub.count_viewer(followed.name, change)
         self._subscription, self._owes_snapshot, self._pending = subscription, True, News()
         self._has_news.set()
@@ -110,29 +100,4 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._owes_snapshot, self._pending = False, News()
         if subscription is None or not (is_snapshot or news):
             return {"type": "heartbeat"}
-        if isinstance(subscription, _Fleet):
-            nodes = await _all_summaries() if is_snapshot else [msgspec.Raw(s) for s in news.summaries.values()]
-            usage = _usage(self._hub.latest if is_snapshot else news)
-            return {"type": "fleet", "snapshot": is_snapshot, "nodes": nodes, "usage": usage}
-        name = subscription.name
-        frame: dict[str, object] = {"type": "node", "name": name}
-        if is_snapshot or news.documents:
-            frame["node"] = await database_sync_to_async(_document)(name)
-        return {**frame, "usage": _usage(self._hub.latest.about(name) if is_snapshot else news)}
-
-
-def _document(name: str) -> TrackedNode | None:
-    node = reporting_node(name)
-    return current_document(node) if node else None
-
-
-def _usage(news: News) -> dict[str, object]:
-    return {node: {"observed_at": to_datetime(at), "percent": percent} for node, (at, percent) in news.usage.items()}
-
-
-async def _all_summaries() -> list[msgspec.Raw]:
-    def read() -> list[msgspec.Raw]:
-        return [summary_json(node) for node in present_nodes().defer("counters")]
-
-    summaries: list[msgspec.Raw] = await database_sync_to_async(read)()
-    return summaries
+        return await build_frame(self.scope["holder"], subscription, is_snapshot, news, self._hub.latest)

@@ -4,14 +4,12 @@ import re
 from functools import cache
 from pathlib import Path
 
-from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
-from dashboard.history.models import Node
 from dashboard.web.manual import finding_page
 
 _STATIC = Path(__file__).parent / "static"
@@ -43,20 +41,6 @@ def finding_docs(request: HttpRequest, code: str) -> HttpResponse:
     response = render(request, "web/manual.html", {"bundle": _bundle_version(), "code": code, "article": article})
     response["Content-Security-Policy"] = _CONTENT_POLICY
     return response
-
-
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok"})
-
-
-@require_safe
-def readiness(request: HttpRequest) -> HttpResponse:
-    try:
-        Node.objects.exists()
-    except Error:
-        return JsonResponse({"status": "unavailable", "detail": "The store cannot be read."}, status=503)
-    return JsonResponse({"status": "ok"})
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

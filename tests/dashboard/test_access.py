@@ -52,7 +52,7 @@ def test_roles(client, role, status):
 
 
 @pytest.mark.parametrize(
-    "route", [*(str(url.pattern) for url in urlpatterns if "session" not in str(url.pattern)), "/metrics"]
+    "route", [*(str(url.pattern) for url in urlpatterns if str(url.pattern) not in ("", "session/")), "/metrics"]
 )
 def test_every_route_needs_a_reader(client, route):
     path = route if route.startswith("/") else f"/api/v1/{re.sub('<.*?>', '7', route)}"

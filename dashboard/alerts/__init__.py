@@ -1,0 +1,1 @@
+"""Alert rules, their evaluation, and the delivery of notifications."""

@@ -1,0 +1,1 @@
+"""Signing in: through OIDC, with throttled passwords, and as a pod."""
