@@ -15,6 +15,8 @@ OPERATING_ROLES = frozenset({Role.OPERATOR, Role.ADMIN})
 
 class User(AbstractUser):
     granted_role = models.CharField(max_length=16, choices=Role, default=Role.VIEWER)
+    # The names that a viewer is limited to. Null means all, and an empty list none.
+    namespaces = models.JSONField(null=True, blank=True)
 
     @property
     def role(self) -> str:
@@ -26,8 +28,10 @@ class Token(models.Model):
 
     name = models.CharField(max_length=100, unique=True)
     role = models.CharField(max_length=16, choices=Role)
+    namespaces = models.JSONField(null=True, blank=True)  # As on a user.
     secret_hash = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
 
     # A token stands in for the user of a request.
     is_authenticated = True

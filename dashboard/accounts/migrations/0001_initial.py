@@ -39,8 +39,10 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
+                ("namespaces", models.JSONField(blank=True, null=True)),
                 ("secret_hash", models.CharField(max_length=64, unique=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -101,6 +103,7 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
+                ("namespaces", models.JSONField(blank=True, null=True)),
                 (
                     "groups",
                     models.ManyToManyField(
