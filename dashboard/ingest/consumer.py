@@ -82,6 +82,9 @@ class AgentConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         if not 1 <= hello.version <= wire.PROTOCOL_VERSION:
             raise wire.WireError(f"protocol version {hello.version} is unknown here; upgrade the dashboard first")
         self._hello_timer.cancel()
+        if (own_node := getattr(self.scope["holder"], "node", None)) not in (None, hello.node):
+            self._close(Close(wire.CLOSE_FORBIDDEN, f"this token speaks only for the node {own_node}"))
+            return
         if self._writer.is_busy:
             self._replies.put_nowait(wire.Busy(_BUSY_RETRY_SECONDS))
             self._close(Close(_CLOSE_TRY_LATER, "the dashboard is busy"))
