@@ -54,6 +54,10 @@ class Api:
         with self._request(path, query or {}, _ANSWER_SECONDS, {"Accept-Encoding": "gzip"}) as response:
             return _parse(response.data)
 
+    def post(self, path: str, body: Mapping[str, Any], seconds: float) -> dict[str, Any]:
+        with self._request(path, {}, seconds, {"Content-Type": "application/json"}, json.dumps(body)) as response:
+            return _parse(response.data)
+
     @contextmanager
     def stream(self, path: str, query: Query, silent_seconds: float) -> Iterator[Iterator[dict[str, Any]]]:
         """One object per line, until the server ends the answer."""
@@ -61,15 +65,18 @@ class Api:
             yield (_parse(line) for line in _lines(response) if line.strip())
 
     @contextmanager
-    def _request(self, path: str, query: Query, seconds: float, headers: dict[str, str]) -> Iterator[Any]:
+    def _request(
+        self, path: str, query: Query, seconds: float, headers: dict[str, str], body: str | None = None
+    ) -> Iterator[Any]:
         response = None
         try:
             with self._lock:
                 url = f"{self._configuration.host}{path}?{urlencode(query)}".removesuffix("?")
                 pool, authorization = self._pool, self._authorization()
             response = pool.request(
-                "GET",
+                "GET" if body is None else "POST",
                 url,
+                body=body,
                 headers={"Accept": "application/json", "User-Agent": "coreatlas", **headers, **authorization},
                 timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=seconds),
                 preload_content=False,
@@ -78,7 +85,7 @@ class Api:
             )
             if response.status == 401:
                 self._reload()
-            if response.status != 200:
+            if response.status not in (200, 201):
                 response.drain_conn()
                 raise _refusal(response)
             yield response

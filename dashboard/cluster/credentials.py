@@ -38,12 +38,12 @@ def read_kubeconfig(path: Path) -> Any:
     return configuration
 
 
-def read_service_account() -> Any:
+def read_service_account(asked_by: str = "--in-cluster") -> Any:
     configuration = Configuration(host="")
     try:
         load_incluster_config(configuration)  # type: ignore[no-untyped-call]
     except (ConfigException, OSError, ValueError) as error:
-        raise CredentialsError(f"--in-cluster works only in a pod with a service account: {_cause(error)}") from None
+        raise CredentialsError(f"{asked_by} works only in a pod with a service account: {_cause(error)}") from None
     return configuration
 
 

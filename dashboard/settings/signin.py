@@ -1,5 +1,9 @@
 """Keys, passwords, cookies and TLS."""
 
+import re
+
+from django.core.exceptions import ImproperlyConfigured
+
 from dashboard import environment
 from dashboard.settings.core import DATA_DIR, PUBLIC_ORIGIN, PUBLIC_URL
 
@@ -18,3 +22,12 @@ CSRF_COOKIE_NAME = "coreatlas_csrftoken"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = (PUBLIC_URL or "").startswith("https:")
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None  # Browsers want TLS for it.
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
+
+AGENT_TOKEN = environment.secret("AGENT_TOKEN")
+if AGENT_TOKEN and not re.fullmatch(r"[!-~]{16,}", AGENT_TOKEN):
+    raise ImproperlyConfigured("COREATLAS_AGENT_TOKEN must be 16 or more ASCII characters without spaces")
+AGENT_SERVICE_ACCOUNT = environment.text("AGENT_SERVICE_ACCOUNT")
+if AGENT_SERVICE_ACCOUNT and not re.fullmatch(r"[a-z0-9-]+/[a-z0-9.-]+", AGENT_SERVICE_ACCOUNT):
+    raise ImproperlyConfigured(f"COREATLAS_AGENT_SERVICE_ACCOUNT must be NAMESPACE/NAME, not {AGENT_SERVICE_ACCOUNT!r}")
+AGENT_AUDIENCE = environment.text("AGENT_AUDIENCE") or "coreatlas"
+TOKEN_REVIEW_KUBECONFIG = environment.text("TOKEN_REVIEW_KUBECONFIG")

@@ -139,6 +139,17 @@ class Cluster:
         path = "/api/v1/namespaces/coreatlas/serviceaccounts/coreatlas-watcher/token"
         return _accepted(self.request("POST", path, request))["status"]["token"], secret
 
+    def pod_token(self, account, node, audience="coreatlas"):
+        """What the kubelet projects into a new pod of the account NAMESPACE/NAME, and that pod."""
+        namespace, name = account.split("/")
+        metadata = {"namespace": namespace, "name": f"{name}-{secrets.token_hex(4)}"}
+        spec = {"serviceAccountName": name, "nodeName": node, "containers": [{"name": "app", "image": "app"}]}
+        pod = self.create({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
+        bound = {"apiVersion": "v1", "kind": "Pod", "name": metadata["name"]}
+        request = {"spec": {"audiences": [audience], "boundObjectRef": bound}}
+        path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{name}/token"
+        return _accepted(self.request("POST", path, request))["status"]["token"], pod
+
     def watcher_certificate(self):
         """The paths of a client certificate for the watcher's account, and of its key."""
         subject = "/CN=system:serviceaccount:coreatlas:coreatlas-watcher"

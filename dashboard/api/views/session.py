@@ -23,15 +23,25 @@ from dashboard.environment import default_data_dir
 class SessionUser(Struct):
     name: str
     role: str
+    namespaces: list[str] | None
+
+
+class SingleSignOn(Struct):
+    label: str
 
 
 class Session(Struct):
-    """`data_dir` is told to admins only, and only where commands need it as `--data-dir`."""
+    """`data_dir` is told to admins only, and only where commands need it as `--data-dir`.
+
+    `problem` says, once, why this browser's last single sign-on failed.
+    """
 
     user: SessionUser | None
     version: str
     public_url: str | None
     data_dir: str | None
+    oidc: SingleSignOn | None
+    problem: str | None
 
 
 class SignIn(serializers.Serializer[None]):
@@ -79,9 +89,11 @@ def _describe(request: Request, user: User | None) -> Response:
     get_token(request._request)
     tells_folder = user is not None and user.role == Role.ADMIN and default_data_dir() != settings.DATA_DIR
     session = Session(
-        user=SessionUser(user.username, str(user.role)) if user else None,
+        user=SessionUser(user.username, str(user.role), user.namespaces) if user else None,
         version=__version__,
         public_url=settings.PUBLIC_URL,
         data_dir=str(settings.DATA_DIR) if tells_folder else None,
+        oidc=None,
+        problem=None,
     )
     return Response(session, headers={"Cache-Control": "no-store"})
