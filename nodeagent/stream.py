@@ -9,11 +9,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from cpumodel import __version__, wire
 from cpumodel.addresses import is_loopback
 from cpumodel.report import ContainerCounters, NodeReport
+from cpumodel.text import printable
 from nodeagent.clock import StreamClock
 from nodeagent.outbox import Outbox
 
@@ -24,7 +25,7 @@ _WELCOME_SECONDS = 60.0
 
 
 class RefusedError(Exception):
-    """The dashboard does not accept this token, and never has."""
+    """Trying again would not help, and the dashboard has never accepted this agent."""
 
 
 @dataclass(frozen=True)
@@ -122,9 +123,15 @@ class Stream:
             if status in (401, 403) and not self._ever_welcomed:
                 raise RefusedError(
                     f"{self._dashboard.url} refused the connection (HTTP {status}): "
-                    "check the address, and that the token is valid and has the role agent"
+                    "check the address, and that the token is valid and has the role agent; "
+                    "for a pod's token, the dashboard's log has the reason"
                 ) from error
             return f"HTTP {status}"
+        except ConnectionClosed as error:
+            if error.rcvd and error.rcvd.code == wire.CLOSE_FORBIDDEN and not self._ever_welcomed:
+                reason = printable(error.rcvd.reason)
+                raise RefusedError(f"{self._dashboard.url} refused the node {self._node}: {reason}") from error
+            return str(error)
         except (OSError, WebSocketException, wire.WireError) as error:
             return str(error) or type(error).__name__
         finally:

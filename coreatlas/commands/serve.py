@@ -11,6 +11,7 @@ from pathlib import Path
 
 import uvicorn
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 from coreatlas.commands.watch_cluster import add_cluster_arguments, api_from, watching_cluster
@@ -47,6 +48,7 @@ def run(options: Namespace) -> int:
             for name in ("DATABASE_URL", "DATABASE_URL_FILE", "REDIS_URL", "REDIS_URL_FILE"):
                 os.environ.pop(f"COREATLAS_{name}", None)  # Simulated nodes must not end up in the real store.
         folder = configure(data_dir)
+        _check_access()
         stack.enter_context(locked("serve.lock", if_taken=f"another `coreatlas serve` is using {folder}"))
         listener = stack.enter_context(_bind(options.host, options.port))
         migrate()
@@ -55,6 +57,15 @@ def run(options: Namespace) -> int:
             print(f"Watching the cluster at {api.host}")
         _serve(options, listener, folder)
     return 0
+
+
+def _check_access() -> None:
+    from dashboard.signin.agents import reviewer
+
+    try:
+        reviewer()
+    except ImproperlyConfigured as error:
+        raise CommandError(str(error)) from error
 
 
 def _serve(options: Namespace, listener: socket.socket, folder: Path) -> None:
