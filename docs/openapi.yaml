@@ -5696,8 +5696,10 @@ components:
       - results
     Session:
       title: Session
-      description: '`data_dir` is told to admins only, and only where commands need
-        it as `--data-dir`.'
+      description: |-
+        `data_dir` is told to admins only, and only where commands need it as `--data-dir`.
+
+        `problem` says, once, why this browser's last single sign-on failed.
       type: object
       properties:
         user:
@@ -5714,11 +5716,21 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        oidc:
+          anyOf:
+          - $ref: '#/components/schemas/SingleSignOn'
+          - type: 'null'
+        problem:
+          anyOf:
+          - type: string
+          - type: 'null'
       required:
       - user
       - version
       - public_url
       - data_dir
+      - oidc
+      - problem
     SessionUser:
       title: SessionUser
       type: object
@@ -5727,9 +5739,16 @@ components:
           type: string
         role:
           type: string
+        namespaces:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
       required:
       - name
       - role
+      - namespaces
     SignIn:
       type: object
       properties:
@@ -5743,6 +5762,14 @@ components:
           type: string
           description: The fragment of a sign-in link.
           maxLength: 200
+    SingleSignOn:
+      title: SingleSignOn
+      type: object
+      properties:
+        label:
+          type: string
+      required:
+      - label
     Source:
       title: Source
       type: object

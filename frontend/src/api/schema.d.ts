@@ -1182,23 +1182,32 @@ export interface components {
         /**
          * Session
          * @description `data_dir` is told to admins only, and only where commands need it as `--data-dir`.
+         *
+         *     `problem` says, once, why this browser's last single sign-on failed.
          */
         Session: {
             user: components["schemas"]["SessionUser"] | null;
             version: string;
             public_url: string | null;
             data_dir: string | null;
+            oidc: components["schemas"]["SingleSignOn"] | null;
+            problem: string | null;
         };
         /** SessionUser */
         SessionUser: {
             name: string;
             role: string;
+            namespaces: string[] | null;
         };
         SignIn: {
             username?: string;
             password?: string;
             /** @description The fragment of a sign-in link. */
             link?: string;
+        };
+        /** SingleSignOn */
+        SingleSignOn: {
+            label: string;
         };
         /** Source */
         Source: {
