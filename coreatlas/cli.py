@@ -1,7 +1,7 @@
 """Picks the subcommand, and turns bad input into one line and exit status 2."""
 
 import argparse
-import importlib
+import importlib.util
 import os
 import re
 import sys
@@ -26,6 +26,7 @@ _COMMANDS = {
     "token": "create, list and revoke tokens",
     "user": "manage the people who sign in with a password",
     "login-link": "print a sign-in link that works once",
+    "migrate": "bring the store up to date with this release",
 }
 
 
@@ -52,6 +53,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except CommandError as error:
         print(f"coreatlas: {printable(' '.join(str(error).splitlines()))}", file=sys.stderr)
+        return 2
+    except ModuleNotFoundError as error:
+        if importlib.util.find_spec("dashboard") and importlib.util.find_spec("django"):
+            raise
+        print(
+            f"coreatlas: this needs {error.name}, which the agent's installation lacks: use the dashboard's",
+            file=sys.stderr,
+        )
         return 2
     except KeyboardInterrupt:
         return 130

@@ -1,6 +1,5 @@
 """Opens the dashboard's store for a command."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +8,10 @@ from pathlib import Path
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
-from django.db import Error
 
 from coreatlas.options import CommandError
+from dashboard.operations import locks, schema
+from dashboard.operations.errors import StoreError
 
 ADDRESS_FILE = "address"  # Where `serve` leaves its address for `login-link`.
 
@@ -30,12 +29,11 @@ def configure(data_dir: str | None) -> Path:
     return settings.DATA_DIR
 
 
-def migrate() -> None:
-    try:
-        with locked("migrate.lock"):
-            call_command("migrate", verbosity=0, skip_checks=True)
-    except Error as error:
-        raise CommandError(f"cannot open the store {settings.DATABASES['default']['NAME']}: {error}") from error
+def migrate() -> list[str]:
+    """Returns the migrations that were applied."""
+    with as_command_error():
+        locks.mark_in_use()
+        return schema.migrate()
 
 
 def open_store(data_dir: str | None) -> Path:
@@ -47,13 +45,13 @@ def open_store(data_dir: str | None) -> Path:
 @contextmanager
 def locked(name: str, if_taken: str | None = None) -> Iterator[None]:
     """Wait for a lock in the data folder, or fail with the message `if_taken`."""
-    try:
-        file = (settings.DATA_DIR / name).open("a")
-    except OSError as error:
-        raise CommandError(f"cannot write in the data folder {settings.DATA_DIR}: {error.strerror}") from error
-    with file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | (fcntl.LOCK_NB if if_taken else 0))
-        except BlockingIOError as error:
-            raise CommandError(if_taken) from error
+    with as_command_error(), locks.file_lock(name, if_taken):
         yield
+
+
+@contextmanager
+def as_command_error() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        raise CommandError(str(error)) from error

@@ -1,10 +1,13 @@
 """What is logged, and how."""
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},  # A client's mistake is in its reply, not in the log.
-}
+import os
+
+from django.core.exceptions import ImproperlyConfigured
+
+from cpumodel.logs import parse_log_settings
+
+LOGGING_CONFIG = "cpumodel.logs.start_logging"
+try:
+    LOGGING = parse_log_settings(os.environ, "dashboard")
+except ValueError as error:
+    raise ImproperlyConfigured(str(error)) from error

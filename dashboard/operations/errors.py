@@ -1,0 +1,25 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import Error, connection
+
+
+class StoreError(Exception):
+    """The store cannot be used as asked. The message names the cause."""
+
+
+def store_name() -> str:
+    """For people to read, so without a password."""
+    database = connection.settings_dict
+    host = ":".join(str(part) for part in (database["HOST"], database["PORT"]) if part)
+    return f"{database['NAME']} on {host}" if host else str(database["NAME"])
+
+
+@contextmanager
+def failing_to(action: str) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        # PostgreSQL's further lines quote the rows concerned.
+        cause = str(error).strip().partition("\n")[0]
+        raise StoreError(f"cannot {action} the store {store_name()}: {cause}") from error
