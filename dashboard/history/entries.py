@@ -11,6 +11,7 @@ from cpumodel.document import Finding, Pool
 from cpumodel.records import AssignmentRecord, ProfileRecord, Record, finding_id
 from cpumodel.rules import node_silent
 from cpumodel.settling import Episode
+from cpumodel.subjects import namespaces_in
 from cpumodel.timeline import Entries
 from dashboard.history.models import Assignment, Event, FindingVersion, Node, PoolVersion, ProfileVersion
 from dashboard.history.packing import cpu_mask
@@ -145,5 +146,6 @@ def _write_episode(node: Node, episode: Episode) -> None:
         opened_at=episode.opened_at,
         code=episode.finding.code,
         severity=episode.finding.severity,
+        namespaces=_between_commas(namespaces_in(episode.finding.subjects)),
         finding=to_json(episode.finding),
     )

@@ -21,7 +21,11 @@ class Node(models.Model):
     objects_at = models.BigIntegerField(default=0)
     joined_at = models.BigIntegerField(default=0)
     is_deleted = models.BooleanField(default=False)
-    returned_at = models.BigIntegerField(default=0)
+    # No time before this counts as silence: the node was away from the cluster, or its replica was lost.
+    awaited_since = models.BigIntegerField(default=0)
+    # The replica that has the node's socket, if any. The epoch grows whenever the right to write changes hands.
+    replica = models.CharField(max_length=32, default="")
+    epoch = models.BigIntegerField(default=0)
     # The newest summary and counters, ready to serve. A node has no summary until its first report.
     summary = models.BinaryField(null=True)
     counters = models.BinaryField(null=True)
@@ -75,6 +79,31 @@ class WatchStatus(models.Model):
 
     def __str__(self) -> str:
         return f"current at {self.current_at}"
+
+
+class WatchLease(models.Model):
+    """One row: the watcher that may write."""
+
+    holder = models.CharField(max_length=32)
+    renewed_at = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"held by {self.holder}"
+
+
+class Replica(models.Model):
+    """A running `serve`, which rewrites its row every few seconds."""
+
+    name = models.CharField(max_length=32, primary_key=True)
+    alive_at = models.BigIntegerField(default=0)
+    listening_since = models.BigIntegerField(default=0)
+    caught_up_to = models.BigIntegerField(default=0)
+    busy_at = models.BigIntegerField(default=0)
+    # Filled for a moment after a failure, to learn whether the disk has room again.
+    ballast = models.BinaryField(default=b"")
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Presence(OfNode):
@@ -165,6 +194,7 @@ class FindingVersion(OfNode):
     opened_at = models.BigIntegerField(null=True)
     code = models.CharField(max_length=40)
     severity = models.CharField(max_length=8)
+    namespaces = models.TextField(default="")  # Those of its subjects, between commas.
     finding = models.BinaryField()
 
     class Meta:

@@ -21,7 +21,7 @@ from dashboard.history.packing import pack, unpack
 from dashboard.history.replay import replay
 from dashboard.history.silence import note_silence
 
-_ALWAYS_SAVED = ("heard_at", "joined_at", "is_silent", "is_deleted", "returned_at")
+_ALWAYS_SAVED = ("heard_at", "joined_at", "is_silent", "is_deleted", "awaited_since")
 
 
 class Sighting(NamedTuple):
@@ -153,7 +153,7 @@ class NodeRecorder:
             self._timeline.interrupt(self._run.last + GAP_MS)  # A backlog that ends long ago leaves the node silent.
         entries = self._timeline.take_entries()
         if node.is_deleted and not self._timeline.objects.is_deleted:  # A new node of that name, whose agent is due.
-            node.is_silent, node.returned_at = False, now
+            node.is_silent, node.awaited_since = False, now
         node.is_deleted = self._timeline.objects.is_deleted
         was_silent = node.is_silent
         if document:

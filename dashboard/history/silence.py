@@ -13,7 +13,8 @@ from dashboard.history.models import Node
 def note_silence(node: Node, entries: Entries, now: int, listening_since: int) -> None:
     """Add the change, if there is one, to the entries and to the node."""
     assert node.heard_at is not None
-    listening_since = max(listening_since, node.returned_at)
+    if node.awaited_since <= now + GAP_MS:
+        listening_since = max(listening_since, node.awaited_since)
     # After the dashboard's clock went back, the last report lies ahead and says nothing about now.
     heard_at = node.heard_at if node.heard_at <= now + GAP_MS else listening_since
     finding = None if node.is_silent else node_silent.check(node.name, heard_at, listening_since, now, GAP_MS)
