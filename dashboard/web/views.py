@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -13,7 +14,6 @@ from markdown_it import MarkdownIt
 from dashboard.web.manual import finding_page
 
 _STATIC = Path(__file__).parent / "static"
-_CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 
 def page_pattern() -> str:
@@ -22,13 +22,16 @@ def page_pattern() -> str:
     return "^(?:" + "|".join(re.sub(r":\w+", "[^/]+", path) + ("/?" if path else "") for path in paths) + ")$"
 
 
+def render_page(request: HttpRequest, template: str, **context: str) -> HttpResponse:
+    common = {"prefix": settings.PATH_PREFIX, "bundle": _bundle_version()}
+    return render(request, f"web/{template}.html", {**common, **context})
+
+
 @require_safe
 @never_cache
 def shell(request: HttpRequest) -> HttpResponse:
     """The same for every page and every visitor; it holds no data."""
-    response = render(request, "web/shell.html", {"bundle": _bundle_version()})
-    response["Content-Security-Policy"] = _CONTENT_POLICY
-    return response
+    return render_page(request, "shell")
 
 
 @require_safe
@@ -38,9 +41,7 @@ def finding_docs(request: HttpRequest, code: str) -> HttpResponse:
     if text is None:
         raise Http404
     article = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
-    response = render(request, "web/manual.html", {"bundle": _bundle_version(), "code": code, "article": article})
-    response["Content-Security-Policy"] = _CONTENT_POLICY
-    return response
+    return render_page(request, "manual", code=code, article=article)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -50,5 +51,5 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 @cache
 def _bundle_version() -> str:
     """In the bundle's address, so that no browser keeps an old one after an upgrade."""
-    files = sorted(_STATIC.glob("app.*"))
+    files = sorted(_STATIC.glob("*.*"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]

@@ -10,6 +10,8 @@ from tests.support.needs import require
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # This only ends a test that would hang.
 _PATIENCE_MS = 60_000
+_REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
+  reportViolation(`${event.effectiveDirective} ${event.blockedURI}`))"""
 
 
 # Playwright keeps an event loop running in this thread, under which Django refuses queries: end it with this package.
@@ -30,16 +32,28 @@ def expected_errors():
 
 
 @pytest.fixture
-def page(browser, serve, expected_errors):
-    """A fresh browser tab, which fails the test on a console error. It closes before the servers that it asks for."""
-    context = browser.new_context(viewport={"width": 1440, "height": 900})
+def violations():
+    """What the content security policy has blocked, as a directive and an address."""
+    return []
+
+
+@pytest.fixture
+def page(browser, serve, expected_errors, violations):
+    """A fresh browser tab, which fails the test on a console error or a breach of the content security policy.
+
+    It closes before the servers that it asks for.
+    """
+    context = browser.new_context(viewport={"width": 1440, "height": 900}, ignore_https_errors=True)
     context.set_default_timeout(_PATIENCE_MS)
+    context.expose_function("reportViolation", lambda text: violations.append(text))
+    context.add_init_script(_REPORT_VIOLATIONS)
     page = context.new_page()
     errors = []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    context.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(str(error)))
     yield page
     context.close()
+    assert violations == []
     assert [error for error in errors if not any(re.search(pattern, error) for pattern in expected_errors)] == []
 
 

@@ -22,6 +22,14 @@ export function useLocation(): URL {
   return useMemo(() => new URL(href), [href]);
 }
 
+/** Reached directly, as through a port-forward, the address lacks the pages' prefix. This gives the one that has it. */
+export function addressUnderBase(): string | null {
+  const base = new URL(document.baseURI).pathname;
+  const { pathname, search, hash } = location;
+  if (pathname.startsWith(base)) return null;
+  return base + (`${pathname}/` === base ? "" : pathname.slice(1)) + search + hash;
+}
+
 export function navigate(url: string): void {
   history.pushState(null, "", url);
   scrollTo(0, 0);
