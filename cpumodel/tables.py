@@ -65,6 +65,9 @@ CSV_COLUMNS: dict[str, Sequence[str]] = {
         "grants.subject",
     ),
     "cpu-hours": ("namespace", "simulated", "cpu_hours", "workload"),
+    "users": ("id", "name", "role", "namespaces", "active", "sign_in", "created_at", "last_sign_in_at"),
+    "tokens": ("id", "name", "role", "namespaces", "created_at", "expires_at", "expired"),
+    "audit": ("id", "at", "actor", "action", "target", "outcome", "address", "details"),
 }
 # A spreadsheet runs a cell that starts with one of these, also in their full-width forms.
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
@@ -96,6 +99,8 @@ def _text(value: object, most_items: int | None = None) -> str:
         return f"{_text(value[:most_items])} and {len(value) - most_items} more"
     if isinstance(value, list):
         return " ".join(map(_text, value))
+    if isinstance(value, dict):
+        return to_json(value).decode()
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -47,5 +47,18 @@ def parse_step_seconds(text: str) -> int:
     return milliseconds // SECOND
 
 
+def parse_expiry(text: str, now: int, longest_days: int) -> int:
+    """A time to come, or a duration from now."""
+    text = text.strip()
+    try:
+        is_duration = text.endswith(tuple(_UNITS)) and text.lstrip("+")[0].isdigit()
+        moment = now + parse_step_seconds(text.lstrip("+")) * SECOND if is_duration else parse_time(text, now)
+    except ValueError as error:
+        raise ValueError(f"{excerpt(text)} is not a time, or a duration such as 12h or 7d.") from error
+    if not now < moment <= now + longest_days * DAY:
+        raise ValueError(f"It must be in the future, and at most {longest_days} days away.")
+    return moment
+
+
 def _duration_ms(text: str) -> int:
     return int(sum(Decimal(number) * _UNITS[unit] for number, unit in _PART.findall(text)))

@@ -491,6 +491,146 @@ paths:
               schema:
                 type: string
           description: ''
+  /api/v1/audit/:
+    get:
+      operationId: listAudit
+      summary: Who changed what, newest first
+      parameters:
+      - in: query
+        name: action
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: Such as `tokens.create`, or `tokens` for all of that kind.
+      - in: query
+        name: actor
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: A user's name, or `token NAME`.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: outcome
+        schema:
+          type: array
+          items:
+            enum:
+            - done
+            - refused
+            - failed
+            type: string
+            x-spec-enum-id: 089d75c16e1489a4
+        description: How it ended. One or more.
+      - in: query
+        name: target
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The name or id of what was changed.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - audit
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditEntryPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: 41
+                      at: '2026-01-05T03:12:00Z'
+                      actor: platform-admin
+                      action: tokens.create
+                      target: prometheus
+                      outcome: done
+                      address: 10.0.4.17
+                      details:
+                        name: prometheus
+                        role: viewer
+                        expires_at: 90d
+            text/csv:
+              schema:
+                type: string
+          description: ''
   /api/v1/capacity/:
     get:
       operationId: listCapacity
@@ -3098,6 +3238,267 @@ paths:
           description: The role does not allow it.
         '204':
           description: No response body
+  /api/v1/tokens/:
+    get:
+      operationId: listTokens
+      summary: The tokens, by name
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      tags:
+      - tokens
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: 2
+                      name: prometheus
+                      role: viewer
+                      namespaces: null
+                      created_at: '2026-01-05T03:12:00Z'
+                      expires_at: '2026-04-05T03:12:00Z'
+                      expired: false
+            text/csv:
+              schema:
+                type: string
+          description: ''
+    post:
+      operationId: createToken
+      summary: Make a token
+      tags:
+      - tokens
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewToken'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+  /api/v1/tokens/{id}/:
+    get:
+      operationId: getToken
+      summary: One token
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - tokens
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Token'
+              examples:
+                Example:
+                  value:
+                    id: 2
+                    name: prometheus
+                    role: viewer
+                    namespaces: null
+                    created_at: '2026-01-05T03:12:00Z'
+                    expires_at: '2026-04-05T03:12:00Z'
+                    expired: false
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is no such token.
+    delete:
+      operationId: revokeToken
+      description: Its open sockets are closed within seconds.
+      summary: Revoke a token
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - tokens
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '204':
+          description: No response body
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: It is the caller's, and no other admin is left.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is no such token.
   /api/v1/unchecked/:
     get:
       operationId: listUnchecked
@@ -3246,6 +3647,343 @@ paths:
               schema:
                 type: string
           description: ''
+  /api/v1/users/:
+    get:
+      operationId: listUsers
+      summary: The users, by name
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      tags:
+      - users
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UserPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: 3
+                      name: core5g-on-call
+                      role: viewer
+                      namespaces:
+                      - core5g
+                      active: true
+                      sign_in: password
+                      created_at: '2026-01-05T03:12:00Z'
+                      last_sign_in_at: null
+            text/csv:
+              schema:
+                type: string
+          description: ''
+    post:
+      operationId: createUser
+      summary: Add a user
+      tags:
+      - users
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewUser'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/User'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+  /api/v1/users/{id}/:
+    get:
+      operationId: getUser
+      summary: One user
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - users
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/User'
+              examples:
+                Example:
+                  value:
+                    id: 3
+                    name: core5g-on-call
+                    role: viewer
+                    namespaces:
+                    - core5g
+                    active: true
+                    sign_in: password
+                    created_at: '2026-01-05T03:12:00Z'
+                    last_sign_in_at: null
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is no such user.
+    patch:
+      operationId: changeUser
+      description: What is left out stays. A new password ends the user's other sessions.
+      summary: Change a user
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - users
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedUserChange'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/User'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is no such user.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: It would leave no active user with the role admin.
+    delete:
+      operationId: removeUser
+      description: One who signs in through OIDC can come back; deactivate them instead.
+      summary: Remove a user
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - users
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '204':
+          description: No response body
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is no such user.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: It would leave no active user with the role admin.
   /api/v1/waste/:
     get:
       operationId: listWaste
@@ -3752,6 +4490,66 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Assignment'
+      required:
+      - next
+      - previous
+      - results
+    AuditEntry:
+      title: AuditEntry
+      description: '`actor` is null for a failed sign-in, and `address` for a command.
+        `details` are the fields that were given.'
+      type: object
+      properties:
+        id:
+          type: integer
+        at:
+          type: string
+        actor:
+          anyOf:
+          - type: string
+          - type: 'null'
+        action:
+          type: string
+        target:
+          anyOf:
+          - type: string
+          - type: 'null'
+        outcome:
+          enum:
+          - done
+          - failed
+          - refused
+        address:
+          anyOf:
+          - type: string
+          - type: 'null'
+        details:
+          type: object
+      required:
+      - id
+      - at
+      - actor
+      - action
+      - target
+      - outcome
+      - address
+      - details
+    AuditEntryPage:
+      title: AuditEntryPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/AuditEntry'
       required:
       - next
       - previous
@@ -4821,6 +5619,46 @@ components:
       - name
       - cpu
       - per_second
+    IssuedToken:
+      title: IssuedToken
+      description: The secret is not stored, and cannot be shown again.
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        role:
+          enum:
+          - admin
+          - agent
+          - operator
+          - viewer
+        namespaces:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+        created_at:
+          type: string
+        expires_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        expired:
+          type: boolean
+        secret:
+          type: string
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - created_at
+      - expires_at
+      - expired
+      - secret
     Manager:
       title: Manager
       type: object
@@ -4923,6 +5761,75 @@ components:
       - exclusive
       - shares
       - cpus
+    NewToken:
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 100
+        role:
+          enum:
+          - agent
+          - viewer
+          - operator
+          - admin
+          type: string
+          x-spec-enum-id: 321081b9e371fe1b
+        namespaces:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+            maxLength: 63
+          description: Limits a viewer to these. Null is all of them, and an empty
+            list none.
+          maxItems: 500
+        expires_at:
+          type:
+          - string
+          - 'null'
+          examples:
+          - 7d
+          - '2026-01-12T09:00:00Z'
+          description: A time, or a duration from now. At most 3660 days away.
+      required:
+      - name
+      - role
+    NewUser:
+      type: object
+      properties:
+        role:
+          enum:
+          - viewer
+          - operator
+          - admin
+          type: string
+          x-spec-enum-id: 2c20b3531715a53a
+        password:
+          type: string
+          maxLength: 1000
+        namespaces:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+            maxLength: 63
+          description: Limits a viewer to these. Null is all of them, and an empty
+            list none.
+          maxItems: 500
+        active:
+          type: boolean
+          description: An inactive user is signed out and cannot sign in.
+        name:
+          type: string
+          description: Letters, digits and `@.+-_`.
+          maxLength: 150
+      required:
+      - name
+      - password
+      - role
     NoData:
       title: NoData
       description: '`last_observed_at` is the node''s last message before a gap.'
@@ -5290,6 +6197,32 @@ components:
       - next
       - previous
       - results
+    PatchedUserChange:
+      type: object
+      properties:
+        role:
+          enum:
+          - viewer
+          - operator
+          - admin
+          type: string
+          x-spec-enum-id: 2c20b3531715a53a
+        password:
+          type: string
+          maxLength: 1000
+        namespaces:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+            maxLength: 63
+          description: Limits a viewer to these. Null is all of them, and an empty
+            list none.
+          maxItems: 500
+        active:
+          type: boolean
+          description: An inactive user is signed out and cannot sign in.
     PodMove:
       title: PodMove
       description: A pod to recreate, the exclusive CPUs that it gives up, and where
@@ -5787,6 +6720,64 @@ components:
       - name
       - status
       - detail
+    Token:
+      title: Token
+      description: '`namespaces` is null unless it is a viewer''s that is limited
+        to them, and `expires_at` if it never expires.'
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        role:
+          enum:
+          - admin
+          - agent
+          - operator
+          - viewer
+        namespaces:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+        created_at:
+          type: string
+        expires_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        expired:
+          type: boolean
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - created_at
+      - expires_at
+      - expired
+    TokenPage:
+      title: TokenPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+      required:
+      - next
+      - previous
+      - results
     Topology:
       title: Topology
       description: Groups are ordered by their lowest CPU. `isolated` and `nohz_full`
@@ -6120,6 +7111,68 @@ components:
       - mean
       - peak
       - gaps
+    User:
+      title: User
+      description: '`namespaces` is null unless the user is a viewer who is limited
+        to them.'
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        role:
+          enum:
+          - admin
+          - operator
+          - viewer
+        namespaces:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+        active:
+          type: boolean
+        sign_in:
+          enum:
+          - oidc
+          - password
+        created_at:
+          type: string
+        last_sign_in_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - active
+      - sign_in
+      - created_at
+      - last_sign_in_at
+    UserPage:
+      title: UserPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/User'
+      required:
+      - next
+      - previous
+      - results
     Waste:
       title: Waste
       description: Numbers of exclusive CPUs. `sufficient` is `held` less the three

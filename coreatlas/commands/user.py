@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from django.core.exceptions import ValidationError
 
+from coreatlas.namespaces import add_namespaces, describe_limit
 from coreatlas.options import CommandError, add_data_dir
 from coreatlas.store import open_store
 from cpumodel.drawing.terminal import table
@@ -17,6 +18,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     save.add_argument("name")
     save.add_argument("--role", required=True, choices=("viewer", "operator", "admin"))
+    limit = save.add_mutually_exclusive_group()
+    add_namespaces(limit)
+    limit.add_argument("--all-namespaces", action="store_true", help="lift a viewer's limit, which otherwise stays")
     remove = actions.add_parser("remove", help="remove a user, which signs them out")
     remove.add_argument("name")
     for action in (save, remove, actions.add_parser("list", help="list the users")):
@@ -25,34 +29,47 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     open_store(options.data_dir)
-    from django.contrib.auth.password_validation import validate_password
-
-    from dashboard.accounts.credentials import LINK_USER
-    from dashboard.accounts.models import User
-
-    people = User.objects.exclude(username=LINK_USER)
-    if options.action == "list":
-        print("\n".join(table([("NAME", "ROLE"), *((u.username, u.role) for u in people.order_by("username"))])))
-        return 0
-    if not options.name.isprintable() or options.name == LINK_USER:
-        raise CommandError(f"{options.name!r} cannot be a user's name")
-    user = people.filter(username=options.name).first()
-    if options.action == "remove":
-        if user is None:
-            raise CommandError(f"there is no user named {options.name!r}")
-        user.delete()
-        return 0
-    user = user or User(username=options.name)
-    password = _read_password()
-    user.granted_role, user.is_superuser = options.role, False
-    user.set_password(password)
     try:
-        validate_password(password, user)
-        user.full_clean()
+        {"set": _set, "remove": _remove, "list": _list}[options.action](options)
     except ValidationError as error:
         raise CommandError(" ".join(error.messages)) from error
-    user.save()
     return 0
+
+
+def _set(options: Namespace) -> None:
+    from dashboard.accounts.models import User
+    from dashboard.accounts.validation import check_user_name, people, set_access
+    from dashboard.audit.log import record_command
+
+    name, role = User.normalize_username(options.name), options.role
+    check_user_name(name)
+    user = people().filter(username=name).first() or User(username=name)
+    action = "users.change" if user.pk else "users.create"
+    # Resetting a password must not widen what a viewer sees.
+    kept = user.namespaces if role == "viewer" and not options.all_namespaces else None
+    set_access(user, role, options.namespaces or kept, _read_password())
+    user.is_active = True
+    user.save()
+    record_command(action, name, role=role, namespaces=user.namespaces, active=True, password=None)
+
+
+def _remove(options: Namespace) -> None:
+    from dashboard.accounts.validation import people
+    from dashboard.audit.log import record_command
+
+    if not (options.name.isprintable() and people().filter(username=options.name).delete()[0]):
+        raise CommandError(f"there is no user named {options.name!r}")
+    record_command("users.delete", options.name)
+
+
+def _list(_options: Namespace) -> None:
+    from dashboard.accounts.validation import people
+
+    rows = [
+        (user.username, user.role + " (inactive)" * (not user.is_active), describe_limit(user))
+        for user in people().order_by("username")
+    ]
+    print("\n".join(table([("NAME", "ROLE", "NAMESPACES"), *rows])))
 
 
 def _read_password() -> str:

@@ -1,62 +1,77 @@
 """Credentials and roles on the REST API."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Collection
+from typing import TYPE_CHECKING, TypeVar
 
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from dashboard.accounts.credentials import token_in
-from dashboard.accounts.models import OPERATING_ROLES, READING_ROLES, Role, Token
+from cpumodel.tenants.tenant import Tenant
+from dashboard.accounts.credentials import bearer_secret, token_in
+from dashboard.accounts.models import OPERATING_ROLES, READING_ROLES, Role, User
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
 
+V = TypeVar("V", bound=type)
+
 
 class BearerAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[Token, None] | None:
+    def authenticate(self, request: Request) -> tuple[object, None] | None:
         header = request.headers.get("Authorization", "")
-        # Another scheme may be meant for a proxy in front, and must not spoil a browser's session.
-        if not header.lower().startswith("bearer"):
+        if bearer_secret(header) is None:
             return None
         token = token_in(header)
         if token is None:
-            raise AuthenticationFailed("The token is unknown or was revoked.")
+            raise AuthenticationFailed("The token is unknown, has expired or was revoked.")
         return token, None
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
 
 
+def tenant_of(holder: object) -> Tenant | None:
+    """`None` for a user or token that may see every namespace."""
+    namespaces = getattr(holder, "namespaces", None)
+    return None if namespaces is None else Tenant(frozenset(namespaces))
+
+
+def open_to_tenants(view: V) -> V:
+    """Declares that a view asks `tenant_of`, or says nothing about any namespace. Subclasses do not inherit it."""
+    view.is_open_to_tenants = True  # type: ignore[attr-defined]
+    return view
+
+
 class CanView(BasePermission):
-    message = "Reading needs the role viewer, operator or admin."
+    """For a view that changes nothing, whatever its methods."""
+
+    to_read: Collection[str] = READING_ROLES
+    to_change: Collection[str] = READING_ROLES
 
     def has_permission(self, request: Request, view: "APIView") -> bool:
-        return getattr(request.user, "role", None) in READING_ROLES
+        roles = self.to_read if request.method in SAFE_METHODS else self.to_change
+        if getattr(request.user, "role", None) not in roles:
+            *lower, highest = (role for role in Role.values if role in roles)
+            self.message = f"This needs the role {', '.join(lower)}{' or ' * bool(lower)}{highest}."
+            return False
+        self.message = "This covers every namespace, and your access is limited to some."
+        return tenant_of(request.user) is None or "is_open_to_tenants" in vars(type(view))
 
 
 class CanOperate(CanView):
-    """Any reader may look."""
+    to_change = OPERATING_ROLES
 
-    def has_permission(self, request: Request, view: "APIView") -> bool:
-        if request.method in SAFE_METHODS:
-            return super().has_permission(request, view)
-        self.message = "This needs the role operator or admin."
-        return getattr(request.user, "role", None) in OPERATING_ROLES
+
+class CanConfigure(CanView):
+    to_change = (Role.ADMIN,)
 
 
 class CanAdminister(CanView):
-    message = "This needs the role admin."
-
-    def has_permission(self, request: Request, view: "APIView") -> bool:
-        return getattr(request.user, "role", None) == Role.ADMIN
+    to_read = to_change = (Role.ADMIN,)
 
 
 def name_of(request: Request) -> str:
     """For the record of who did something."""
-    return (
-        f"token {request.user}"
-        if isinstance(request.successful_authenticator, BearerAuthentication)
-        else str(request.user)
-    )
+    return str(request.user) if isinstance(request.user, User) else f"token {request.user}"

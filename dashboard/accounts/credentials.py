@@ -2,23 +2,27 @@
 
 import hashlib
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
 from dashboard.accounts.models import Role, SignInLink, Token, User
+from dashboard.signin.agents import AgentHolder, agent_for
 
 LINK_LIFETIME = timedelta(minutes=15)
 LINK_USER = "sign-in-link"
+_TOKEN_PREFIX = "cat_"  # It lets secret scanners recognise one.
 
 # For the agents inside this process. They are never stored, so they end with it.
 _process_tokens: dict[str, Token] = {}
 
 
-def create_token(name: str, role: str) -> str:
+def create_token(name: str, role: str, namespaces: list[str] | None = None, expires_at: datetime | None = None) -> str:
     secret = _new_token_secret()
-    Token.objects.create(name=name, role=role, secret_hash=_hashed(secret))
+    Token.objects.create(
+        name=name, role=role, namespaces=namespaces, expires_at=expires_at, secret_hash=_hashed(secret)
+    )
     return secret
 
 
@@ -28,13 +32,25 @@ def create_process_token() -> str:
     return secret
 
 
-def token_in(authorization: str) -> Token | None:
-    """The valid token that an Authorization header holds, if any."""
+def bearer_secret(authorization: str) -> str | None:
+    """`None` for another scheme, which may be meant for a proxy in front and must not spoil a browser's session."""
     scheme, _, secret = authorization.partition(" ")
-    if scheme.lower() != "bearer":
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def token_in(authorization: str) -> Token | AgentHolder | None:
+    """The valid token that an Authorization header holds, if any."""
+    secret = bearer_secret(authorization)
+    return (issued_token(secret) or agent_for(secret)) if secret else None
+
+
+def issued_token(secret: str) -> Token | None:
+    """Of those that this dashboard made. Any other kind costs no query."""
+    if not secret.startswith(_TOKEN_PREFIX):
         return None
-    secret_hash = _hashed(secret.strip())
-    return _process_tokens.get(secret_hash) or Token.objects.filter(secret_hash=secret_hash).first()
+    secret_hash = _hashed(secret)
+    token = _process_tokens.get(secret_hash) or Token.objects.filter(secret_hash=secret_hash).first()
+    return None if token is None or token.is_expired else token
 
 
 def create_link(dashboard_url: str) -> str:
@@ -56,7 +72,7 @@ def redeem_link(secret: str) -> User | None:
 
 
 def _new_token_secret() -> str:
-    return f"cat_{secrets.token_urlsafe(32)}"  # The prefix lets secret scanners recognise one.
+    return _TOKEN_PREFIX + secrets.token_urlsafe(32)
 
 
 def _hashed(secret: str) -> str:

@@ -1,5 +1,6 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 
 class Role(models.TextChoices):
@@ -22,6 +23,11 @@ class User(AbstractUser):
     def role(self) -> str:
         return Role.ADMIN if self.is_superuser else self.granted_role
 
+    @property
+    def is_from_provider(self) -> bool:
+        """An OIDC provider then decides the role and the namespaces, at each sign-in."""
+        return hasattr(self, "identity")
+
 
 class Token(models.Model):
     """Only a hash is kept. The secret is random and long, so a fast hash is enough."""
@@ -38,6 +44,10 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
 
 class SignInLink(models.Model):

@@ -1,12 +1,18 @@
-"""Credentials, roles and origins on WebSockets."""
+"""Roles on WebSockets, for as long as they are open."""
 
+import asyncio
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
-from channels.db import database_sync_to_async
-from django.conf import settings
+from django.db import Error
 
-from dashboard.accounts.credentials import token_in
+from dashboard.accounts.handshake import Doorkeeper
+from dashboard.accounts.revocation import Watch, credential_of
+from dashboard.signin.agents import TryLaterError
+
+CLOSE_CREDENTIAL_ENDED = 4401
+_CLOSE_TRY_LATER = 1013
 
 
 class RequireRole:
@@ -15,22 +21,57 @@ class RequireRole:
     def __init__(self, inner: Any, roles: Collection[str]) -> None:
         self._inner = inner
         self._roles = roles
+        self._doorkeeper = Doorkeeper()
+        self.watch = Watch()
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        holder = await _holder(scope)
-        if getattr(holder, "role", None) in self._roles:
-            await self._inner({**scope, "holder": holder}, receive, send)
-        else:
+        try:
+            holder, session_key = await self._doorkeeper.identify(scope)
+        except (Error, TryLaterError):
+            await receive()
+            await _say_try_later(scope, send)
+            return
+        if getattr(holder, "role", None) not in self._roles:
             await receive()
             await send({"type": "websocket.close"})
+            return
+        socket = _Socket(receive, send)
+        with self.watch.over(credential_of(holder, session_key), socket.end):
+            await self._inner({**scope, "holder": holder}, socket.receive, socket.send)
 
 
-async def _holder(scope: dict[str, Any]) -> object:
-    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-    origin, host = headers.get("origin"), headers.get("host")
-    # Browsers send cookies along with any site's WebSocket; only the origin tells whose page it is.
-    if origin is not None and origin not in (f"http://{host}", f"https://{host}", settings.PUBLIC_ORIGIN):
-        return None
-    if headers.get("authorization", "").lower().startswith("bearer"):
-        return await database_sync_to_async(token_in)(headers["authorization"])
-    return scope.get("user") if origin else None
+class _Socket:
+    """Once it is ended nothing passes either way, even if the peer ignores the close."""
+
+    def __init__(self, receive: Any, send: Any) -> None:
+        self._receive, self._send = receive, send
+        self._closing: asyncio.Task[None] | None = None
+
+    def end(self) -> None:
+        self._closing = self._closing or asyncio.create_task(self._close())
+
+    async def receive(self) -> Any:
+        while True:
+            message = await self._receive()
+            if self._closing is None or message["type"] != "websocket.receive":
+                return message
+
+    async def send(self, message: Any) -> None:
+        if self._closing is None:
+            await self._send(message)
+
+    async def _close(self) -> None:
+        reason = "the credential has ended, or its rights have changed"
+        with suppress(OSError, RuntimeError):  # It was closing anyway.
+            await self._send({"type": "websocket.close", "code": CLOSE_CREDENTIAL_ENDED, "reason": reason})
+
+
+async def _say_try_later(scope: dict[str, Any], send: Any) -> None:
+    """A plain refusal is a 403, on which a new agent gives up."""
+    reason = "The credentials cannot be checked now. Try again later."
+    if "websocket.http.response" in (scope.get("extensions") or {}):
+        await send({"type": "websocket.http.response.start", "status": 503, "headers": [(b"retry-after", b"5")]})
+        await send({"type": "websocket.http.response.body", "body": reason.encode()})
+    else:
+        await send({"type": "websocket.accept"})
+        await send({"type": "websocket.close", "code": _CLOSE_TRY_LATER, "reason": reason})

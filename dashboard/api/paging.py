@@ -15,6 +15,7 @@ from rest_framework.utils.urls import replace_query_param
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
 _CURSOR = re.compile(rb"(?:[orp]=[^&=]+(?:&|$))*")
+_BAD_CURSOR = {"cursor": ["This is not a cursor from a `next` or `previous` link."]}
 _POSITION = re.compile(r"[^\x00-\x1f]+")
 
 
@@ -25,7 +26,10 @@ class Pager(CursorPagination):
 
     def rows(self, queryset: QuerySet[Any], request: Request, pinned: dict[str, str]) -> list[Any]:
         """`pinned` are parameters for the links to the other pages."""
-        rows = self.paginate_queryset(queryset, request) or []
+        try:
+            rows = self.paginate_queryset(queryset, request) or []
+        except ValueError as error:  # Text, where the column holds numbers.
+            raise ValidationError(_BAD_CURSOR) from error
         self._link_to(request, pinned)
         return rows
 
@@ -45,7 +49,7 @@ class Pager(CursorPagination):
                 return cursor
         except (NotFound, ValueError):
             pass
-        raise ValidationError({"cursor": ["This is not a cursor from a `next` or `previous` link."]})
+        raise ValidationError(_BAD_CURSOR)
 
 
 class MemoryPager(Pager):

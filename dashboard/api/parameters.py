@@ -13,7 +13,7 @@ from cpumodel.managers import MANAGER_NAMES
 from cpumodel.moments import DAY, LAST_MOMENT
 from cpumodel.selector import Requirement, parse_selector
 from cpumodel.text import counted, printable
-from cpumodel.times import parse_step_seconds, parse_time
+from cpumodel.times import parse_expiry, parse_step_seconds, parse_time
 from dashboard.api.paging import DEFAULT_LIMIT, MAX_LIMIT
 from dashboard.queries.common import Period
 
@@ -37,6 +37,19 @@ class Step(serializers.Field[int, str, str, Any]):
     def to_internal_value(self, data: str) -> int:
         try:
             return parse_step_seconds(data)
+        except ValueError as error:
+            raise ValidationError(str(error)) from error
+
+
+@extend_schema_field({"type": "string", "examples": ["7d", "2026-01-12T09:00:00Z"]})
+class Expiry(serializers.Field[int, str, str, Any]):
+    def __init__(self, longest_days: int, **options: Any) -> None:
+        super().__init__(help_text=f"A time, or a duration from now. At most {longest_days} days away.", **options)
+        self._longest_days = longest_days
+
+    def to_internal_value(self, data: object) -> int:
+        try:
+            return parse_expiry(str(data), self.context["now"], self._longest_days)
         except ValueError as error:
             raise ValidationError(str(error)) from error
 
@@ -163,3 +176,9 @@ class ListQuery(TableQuery):
         help_text=f"Results per page; {DEFAULT_LIMIT} by default. CSV without a limit is the whole list.",
     )
     cursor = serializers.CharField(required=False, max_length=10_000, help_text="From a `next` or `previous` link.")
+
+
+class PageQuery(ListQuery):
+    """For a list that is not about nodes."""
+
+    selector = None  # type: ignore[assignment]

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from dashboard.audit.views import AuditList
+
+urlpatterns = [path("audit/", AuditList.as_view())]

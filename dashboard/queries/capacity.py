@@ -23,8 +23,8 @@ def headrooms(
     nodes: Sequence[Any], at: int | None, now: int, start: int, size: int, per: str, group_by: str | None = None
 ) -> list[Headroom]:
     """`per` is `pool`, `node` or `group`. Without `group_by`, all nodes are one group."""
-    times = _times(nodes, start, now if at is None else at)
-    history = _History(nodes, times)
+    times = trend_times(nodes, start, now if at is None else at)
+    history = FreeHistory(nodes, times)
     groups: dict[tuple[bool, tuple[tuple[str, str | None], ...]], list[Part]] = {}
     for one in explained(nodes, at, now):
         site, pools = site_of(one.state, one.node.simulated), one.state.pools
@@ -44,14 +44,14 @@ def headrooms(
     )
 
 
-def _times(nodes: Sequence[Any], start: int, end: int) -> range:
+def trend_times(nodes: Sequence[Any], start: int, end: int) -> range:
     """From the start of the period, or of history if that is later, so that a young store has a trend too."""
     first = Presence.objects.aggregate(first=Min("first"))["first"] if nodes else None
     step = max(SECOND, (end - max(start, first or end)) // _STEPS // SECOND * SECOND)
     return range(end - _STEPS * step, end + 1, step)
 
 
-class _History:
+class FreeHistory:
     def __init__(self, nodes: Sequence[Any], times: range) -> None:
         self._times = times[:-1]
         self._free: dict[tuple[str, str, str], list[int | None]] = {}

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from dashboard import environment
+
+AUDIT_DAYS = environment.number("AUDIT_DAYS", 1, 36500) or 400
+
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "dashboard.accounts.authentication.BearerAuthentication",
@@ -11,6 +15,7 @@ REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_RENDERER_CLASSES": ["dashboard.api.renderers.JsonRenderer"],
     "DEFAULT_PARSER_CLASSES": ["dashboard.api.parsers.JsonParser"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "dashboard.api.renderers.AlwaysJson",
+    "EXCEPTION_HANDLER": "dashboard.api.errors.reply_to",
     "DEFAULT_SCHEMA_CLASS": "dashboard.api.schema.Schema",
 }
 SPECTACULAR_SETTINGS = {
@@ -24,8 +29,4 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": ["dashboard.accounts.authentication.CanView"],
     "POSTPROCESSING_HOOKS": [],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    # The browsable page loads nothing from the internet.
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "/static/favicon.svg",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }

@@ -101,7 +101,7 @@ def test_a_password_signs_in_and_out(browser):
     assert list(sign_in(browser, username="on-call").json()) == ["password"]
 
     session = sign_in(browser, username="on-call", password=" a phrase ").json()
-    assert (session["user"], session["data_dir"]) == ({"name": "on-call", "role": "viewer"}, None)
+    assert (session["user"], session["data_dir"]) == ({"name": "on-call", "role": "viewer", "namespaces": None}, None)
 
     assert browser.delete(SESSION).status_code == 403
     browser.delete(SESSION, headers={"X-CSRFToken": browser.cookies["coreatlas_csrftoken"].value})

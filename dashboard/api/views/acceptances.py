@@ -11,13 +11,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cpumodel.acceptance import Acceptance
-from cpumodel.moments import DAY, SECOND
 from cpumodel.text import excerpt
-from cpumodel.times import parse_step_seconds, parse_time
 from dashboard import clock
 from dashboard.acceptances import ledger, models
 from dashboard.accounts.authentication import CanOperate, name_of
 from dashboard.api import examples, parameters
+from dashboard.api.bodies import Body
 from dashboard.api.lists import ListView
 from dashboard.api.schema import Problem, list_operation, operation
 from dashboard.history.entries import unresolved
@@ -28,21 +27,6 @@ _LONGEST_DAYS = 366
 _MOST_FINDINGS = 10_000
 _IDS_PER_QUERY = 500
 _NOT_FOUND = {404: OpenApiResponse(Problem, "There is no such acceptance.")}
-
-
-@extend_schema_field({"type": "string", "examples": ["7d", "2026-01-12T09:00:00Z"]})
-class Expiry(serializers.Field[int, str, str, Any]):
-    def to_internal_value(self, data: object) -> int:
-        now: int = self.context["now"]
-        text = str(data).strip()
-        try:
-            is_duration = text.endswith(tuple("smhdw")) and text.lstrip("+")[0].isdigit()
-            moment = now + parse_step_seconds(text.lstrip("+")) * SECOND if is_duration else parse_time(text, now)
-        except ValueError as error:
-            raise ValidationError(f"{excerpt(text)} is not a time, or a duration such as 12h or 7d.") from error
-        if not now < moment <= now + _LONGEST_DAYS * DAY:
-            raise ValidationError(f"It must be in the future, and at most {_LONGEST_DAYS} days away.")
-        return moment
 
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": _MOST_FINDINGS})
@@ -58,10 +42,10 @@ class FindingIds(serializers.Field[list[FindingVersion], list[str], str, Any]):
         return [rows[identity] for identity in ids]
 
 
-class Accept(serializers.Serializer[None]):
+class Accept(Body):
     findings = FindingIds(help_text="The ids of open or pending findings.")
     reason = serializers.CharField(max_length=1000, help_text="Why they need no attention.")
-    expires_at = Expiry(help_text=f"A time, or a duration from now. At most {_LONGEST_DAYS} days away.")
+    expires_at = parameters.Expiry(_LONGEST_DAYS)
 
 
 class AcceptanceQuery(parameters.AtQuery, parameters.ListQuery):
@@ -93,12 +77,8 @@ class AcceptanceList(ListView):
     def post(self, request: Request) -> Response:
         """Needs the role operator. It also covers the same faults when they recur, unless they are more severe."""
         now = clock.now()
-        parameters.Query.read(request, now)
-        form = Accept(data=request.data, context={"now": now})
-        form.is_valid(raise_exception=True)
-        if unknown := [name for name in request.data if name not in form.fields]:
-            raise ValidationError({unknown[0][:100]: [f"There is no such field. Use: {', '.join(form.fields)}."]})
-        return Response(_described(ledger.accept(**form.validated_data, by=name_of(request), now=now).pk), status=201)
+        fields = Accept.read(request, now)
+        return Response(_described(ledger.accept(**fields, by=name_of(request), now=now).pk), status=201)
 
 
 class AcceptanceDetail(APIView):

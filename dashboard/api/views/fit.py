@@ -46,6 +46,8 @@ class FitQuestion(serializers.Serializer[None]):
 
 
 class FitView(APIView):
+    changes_nothing = True
+
     @operation(
         "fit",
         "Would a pod be admitted, and on which CPUs",

@@ -106,8 +106,7 @@ class NodeDetail(NodeView):
 class NodePicture(NodeView):
     @operation("getNodeSvg", "The node as a picture", parameters.AtQuery, {(200, "image/svg+xml"): TEXT, **NO_DATA})
     def get(self, request: Request, name: str) -> HttpResponseBase:
-        headers = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
-        return HttpResponse(draw_svg(self.document(request, name)), "image/svg+xml", headers=headers)
+        return HttpResponse(draw_svg(self.document(request, name)), "image/svg+xml")
 
 
 class NodeComparison(NodeView):

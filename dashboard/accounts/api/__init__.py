@@ -1,0 +1,1 @@
+"""The admins' routes for users and tokens."""
