@@ -1,0 +1,25 @@
+{{- define "coreatlas.workerContainer" -}}
+livenessProbe:
+  exec:
+    command: [sh, -c, 'celery -A dashboard inspect ping --timeout 10 --destination "celery@`uname -n`"']
+  initialDelaySeconds: 60
+  periodSeconds: 60
+  timeoutSeconds: 30
+  failureThreshold: 5
+{{- end -}}
+
+{{- define "coreatlas.beatContainer" -}}
+{{- /* Beat saves its schedule every three minutes while it sends jobs. */ -}}
+livenessProbe:
+  exec:
+    command: [sh, -c, 'find /data -name "beat-schedule*" -mmin -10 | grep -q .']
+  initialDelaySeconds: 60
+  periodSeconds: 60
+  timeoutSeconds: 10
+{{- end -}}
+
+{{- if include "coreatlas.isShared" . }}
+{{ include "coreatlas.deployment" (dict "root" . "component" "worker" "command" (list "celery" "-A" "dashboard" "worker") "replicas" .Values.worker.replicas "resources" .Values.worker.resources "strategy" "RollingUpdate" "container" (include "coreatlas.workerContainer" .)) }}
+---
+{{ include "coreatlas.deployment" (dict "root" . "component" "beat" "command" (list "celery" "-A" "dashboard" "beat") "replicas" 1 "resources" .Values.beat.resources "strategy" "RollingUpdate" "container" (include "coreatlas.beatContainer" .)) }}
+{{- end }}
