@@ -25,7 +25,7 @@ x-dashboard: &dashboard
   <<: *service
   build: {context: ., target: dashboard}
   cap_drop: [ALL]
-  tmpfs: [/tmp]
+  tmpfs: [/tmp, "/data:uid=10001"]
   env_file: [{path: settings.env, required: false}] # Any other COREATLAS_* settings.
   environment: *settings
   depends_on:
@@ -49,6 +49,7 @@ services:
       COREATLAS_AGENT_TOKEN: *agent-token
     ports: ["${WEB_ADDRESS:-127.0.0.1}:${WEB_PORT:-8000}:8000"]
     networks: [default, store]
+    tmpfs: [/tmp]
     volumes: ["web:/data"]
     depends_on:
       postgres: {condition: service_healthy}
@@ -65,9 +66,9 @@ services:
 
   worker:
     <<: *dashboard
-    command: [celery, -A, dashboard, worker]
+    command: [celery, -q, -A, dashboard, worker]
     networks: [default, store]
-    volumes: ["worker:/data"]
+    volumes: ["./alerts:/alerts:ro"]
     healthcheck:
       test: [CMD-SHELL, 'celery -A dashboard inspect ping --timeout 10 --destination "celery@$$(uname -n)"']
       interval: 1m
@@ -76,14 +77,8 @@ services:
 
   beat:
     <<: *dashboard
-    command: [celery, -A, dashboard, beat]
+    command: [celery, -q, -A, dashboard, beat]
     networks: [store]
-    volumes: ["beat:/data"]
-    healthcheck:
-      # Beat saves its schedule every three minutes while it sends jobs.
-      test: [CMD-SHELL, 'find /data -name "beat-schedule*" -mmin -10 | grep -q .']
-      interval: 30s
-      start_period: 1m
 
   watcher:
     <<: *dashboard
@@ -91,7 +86,6 @@ services:
     command: [coreatlas, watch-cluster, --kubeconfig, /cluster/kubeconfig]
     networks: [default, store]
     volumes:
-      - watcher:/data
       - {type: bind, source: ./cluster, target: /cluster, read_only: true, bind: {create_host_path: false}}
 
   agent:
@@ -101,7 +95,8 @@ services:
     pid: host
     uts: host # The node is called by the host's name.
     volumes:
-      - /sys:/host/sys:ro
+      - /sys/devices:/host/sys/devices:ro
+      - /sys/fs/cgroup:/host/sys/fs/cgroup:ro
       - /proc:/host/proc:ro
       - /var/lib/kubelet:/host/var/lib/kubelet:ro
       - /var/log/pods:/host/var/log/pods:ro
@@ -153,9 +148,9 @@ services:
   demo-watcher:
     <<: *dashboard
     profiles: [demo]
-    command: [coreatlas, watch-cluster, --kubeconfig, /data/kubeconfig, --cmk-namespace, cmk-namespace]
+    command: [coreatlas, watch-cluster, --kubeconfig, /cluster/kubeconfig, --cmk-namespace, cmk-namespace]
     network_mode: service:demo-fleet # The simulated API listens on loopback only.
-    volumes: ["demo:/data"]
+    volumes: ["demo:/cluster:ro"]
     depends_on:
       demo-fleet: {condition: service_healthy, restart: true}
 
@@ -165,7 +160,4 @@ networks:
 volumes:
   postgres:
   web:
-  worker:
-  beat:
-  watcher:
   demo:

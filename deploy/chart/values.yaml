@@ -136,6 +136,7 @@ alerts:
   config: {}
   existingSecret: ""
   key: alerts.yaml
+  receiverSecret: "" # Its keys become /etc/receivers/KEY, for a receiver's url_file and secret_file.
   heartbeat: {existingSecret: "", key: heartbeat-url}
   smtp: {existingSecret: "", key: smtp-url}
   emailFrom: ""

@@ -9,16 +9,16 @@ A Deployment of the dashboard's image. Takes a dict of `root`, `component`, `com
 {{- $alerts := $values.alerts.config | empty | ternary $values.alerts (dict "existingConfigMap" (printf "%s-alerts" (include "coreatlas.name" $)) "key" "alerts.yaml") -}}
 {{- $files := dict "COREATLAS_DATABASE_URL_FILE" $values.database "COREATLAS_REDIS_URL_FILE" $values.redis "COREATLAS_SECRET_KEY_FILE" $values.secretKey -}}
 {{- $settings := dict "COREATLAS_DATA_DIR" "/data" "COREATLAS_PUBLIC_URL" $values.publicUrl "COREATLAS_LOG_FORMAT" $values.logs.format "COREATLAS_LOG_LEVEL" $values.logs.level -}}
-{{- $annotations := deepCopy ($values.dashboard.podAnnotations | default dict) -}}
-{{- if has .component (list "web" "worker") -}}
+{{- $sendsAlerts := eq .component (include "coreatlas.isShared" $ | empty | ternary "web" "worker") -}}
+{{- $receivers := and $sendsAlerts $values.alerts.receiverSecret -}}
+{{- if $sendsAlerts -}}
   {{- $files = merge $files (dict "COREATLAS_ALERTS_FILE" $alerts "COREATLAS_HEARTBEAT_URL_FILE" $values.alerts.heartbeat "COREATLAS_SMTP_URL_FILE" $values.alerts.smtp) -}}
   {{- $_ := set $settings "COREATLAS_EMAIL_FROM" $values.alerts.emailFrom -}}
-  {{- with $values.alerts.config }}{{ $_ := set $annotations "checksum/alerts" (toYaml . | sha256sum) }}{{ end -}}
 {{- end -}}
 {{- $files = merge $files (.files | default dict) -}}
 {{- $settings = merge $settings (.settings | default dict) (include "coreatlas.fileVariables" $files | fromYaml) -}}
 {{- $sources := include "coreatlas.fileSources" $files | trim -}}
-{{- $container := include "coreatlas.dashboardContainer" (dict "root" $ "settings" $settings "resources" .resources "hasFiles" $sources) -}}
+{{- $container := include "coreatlas.dashboardContainer" (dict "root" $ "settings" $settings "resources" .resources "hasFiles" $sources "hasReceivers" $receivers) -}}
 {{- $usesApi := or (eq .component (include "coreatlas.watchingComponent" $)) (and (eq .component "web") (include "coreatlas.reviewsTokens" $)) -}}
 apiVersion: v1
 kind: ServiceAccount
@@ -40,7 +40,7 @@ spec:
   template:
     metadata:
       labels: {{- merge (include "coreatlas.labels" $own | fromYaml) ($values.dashboard.podLabels | default dict) | toYaml | nindent 8 }}
-      {{- with $annotations }}
+      {{- with $values.dashboard.podAnnotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
@@ -89,6 +89,10 @@ spec:
             defaultMode: 288 # 0440
             sources: {{- . | nindent 14 }}
         {{- end }}
+        {{- with $receivers }}
+        - name: receivers
+          secret: {secretName: {{ quote . }}, defaultMode: 288}
+        {{- end }}
         {{- with $values.dashboard.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
 {{- end -}}
 
@@ -106,6 +110,9 @@ volumeMounts:
   - {name: tmp, mountPath: /tmp}
   {{- if .hasFiles }}
   - {name: files, mountPath: /etc/coreatlas, readOnly: true}
+  {{- end }}
+  {{- if .hasReceivers }}
+  - {name: receivers, mountPath: /etc/receivers, readOnly: true}
   {{- end }}
   {{- with $dashboard.extraVolumeMounts }}{{ toYaml . | nindent 2 }}{{ end }}
 {{- end -}}

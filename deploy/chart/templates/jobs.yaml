@@ -8,18 +8,8 @@ livenessProbe:
   failureThreshold: 5
 {{- end -}}
 
-{{- define "coreatlas.beatContainer" -}}
-{{- /* Beat saves its schedule every three minutes while it sends jobs. */ -}}
-livenessProbe:
-  exec:
-    command: [sh, -c, 'find /data -name "beat-schedule*" -mmin -10 | grep -q .']
-  initialDelaySeconds: 60
-  periodSeconds: 60
-  timeoutSeconds: 10
-{{- end -}}
-
 {{- if include "coreatlas.isShared" . }}
-{{ include "coreatlas.deployment" (dict "root" . "component" "worker" "command" (list "celery" "-A" "dashboard" "worker") "replicas" .Values.worker.replicas "resources" .Values.worker.resources "strategy" "RollingUpdate" "container" (include "coreatlas.workerContainer" .)) }}
+{{ include "coreatlas.deployment" (dict "root" . "component" "worker" "command" (list "celery" "-q" "-A" "dashboard" "worker") "replicas" .Values.worker.replicas "resources" .Values.worker.resources "strategy" "RollingUpdate" "container" (include "coreatlas.workerContainer" .)) }}
 ---
-{{ include "coreatlas.deployment" (dict "root" . "component" "beat" "command" (list "celery" "-A" "dashboard" "beat") "replicas" 1 "resources" .Values.beat.resources "strategy" "RollingUpdate" "container" (include "coreatlas.beatContainer" .)) }}
+{{ include "coreatlas.deployment" (dict "root" . "component" "beat" "command" (list "celery" "-q" "-A" "dashboard" "beat") "replicas" 1 "resources" .Values.beat.resources "strategy" "RollingUpdate") }}
 {{- end }}
