@@ -65,6 +65,24 @@ CSV_COLUMNS: dict[str, Sequence[str]] = {
         "grants.subject",
     ),
     "cpu-hours": ("namespace", "simulated", "cpu_hours", "workload"),
+    "alerts": (
+        *("id", "rule", "state", "severity", "code", "node", "simulated", "since", "fired_at", "resolved_at"),
+        *("title", "message", "resolution", "url", "silenced_by", "acknowledgement.by"),
+    ),
+    "alert-rules": (
+        *("id", "name", "source", "enabled", "condition", "codes", "min_severity", "below", "below_percent", "pods"),
+        *("size", "within_seconds", "per", "group_by", "selector", "manager", "pool", "namespace", "severity"),
+        *("for_seconds", "repeat_seconds", "receivers"),
+    ),
+    "receivers": (
+        *("id", "name", "kind", "source", "enabled", "default", "address", "waiting", "last_delivered_at"),
+        "last_error",
+    ),
+    "deliveries": (
+        *("id", "receiver", "rule", "kind", "state", "alerts", "summary", "created_at", "attempts", "delivered_at"),
+        *("next_attempt_at", "error"),
+    ),
+    "silences": ("id", "state", "comment", "created_by", "starts_at", "expires_at", "ended_by", "selector", "matchers"),
     "users": ("id", "name", "role", "namespaces", "active", "sign_in", "created_at", "last_sign_in_at"),
     "tokens": ("id", "name", "role", "namespaces", "created_at", "expires_at", "expired"),
     "audit": ("id", "at", "actor", "action", "target", "outcome", "address", "details"),

@@ -72,6 +72,13 @@ def judge_pod(document: NodeDocument, objects: ClusterObjects, namespace: str, n
     return replace(verdict, message=sentence_for(verdict, rivals))
 
 
+def reworded(verdict: PodVerdict) -> PodVerdict:
+    """With the sentence that its other fields now call for."""
+    running = [c for c in verdict.containers if c.running is not False]
+    rivals = _rivals(verdict, [c for c in running if has_grant(c)])
+    return replace(verdict, message=sentence_for(verdict, rivals)) if running else verdict
+
+
 def _judged(document: NodeDocument, container: Container, pod: PodObject | None) -> ContainerVerdict:
     pinned, reason = judge_pinning(document, container, pod)
     return ContainerVerdict(**asdict(container), pinned=pinned, reason=reason)
@@ -107,7 +114,10 @@ def _rivals(verdict: PodVerdict, holders: Sequence[Container]) -> dict[str, CpuS
     """Whatever else may run on the CPUs of its containers with a grant."""
     if not holders:
         return {}
-    rivals = {one.subject: one.cpus for one in verdict.neighbours or () if one.shares == "cpu"}
+    rivals: dict[str, CpuSet] = {}
+    for one in verdict.neighbours or ():
+        if one.shares == "cpu":
+            rivals[one.subject] = rivals.get(one.subject, NO_CPUS) | one.cpus
     granted = {container.subject for container in holders}
     for finding in verdict.findings:  # The pod's own containers, and grants that are not enforced.
         if finding.code == "exclusive-overlap" and finding.subjects[0] in granted:
@@ -116,6 +126,7 @@ def _rivals(verdict: PodVerdict, holders: Sequence[Container]) -> dict[str, CpuS
     invaded = CpuSet.union(f.cpus for f in verdict.findings if f.code == "host-task-on-exclusive")
     for task in sorted(verdict.host_tasks or (), key=lambda task: len(task.cpus)):
         if cpus := task.cpus & invaded:
-            rivals[f"the host task {task.command} (PID {task.pid})"] = cpus
+            who = f"the host task {task.command} (PID {task.pid})" if task.pid else "a host task"
+            rivals[who] = rivals.get(who, NO_CPUS) | cpus
             invaded -= cpus
     return rivals

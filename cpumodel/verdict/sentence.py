@@ -59,7 +59,7 @@ def _caveats(verdict: PodVerdict) -> list[str]:
     alarms = [f for f in verdict.findings if f.severity != "info" and getattr(f, "state", "open") == "open"]
     if codes := list(dict.fromkeys(finding.code for finding in alarms)):
         caveats.append(f"see the {'finding' if len(codes) == 1 else 'findings'} {listed(codes)}")
-    if siblings := [one.subject for one in verdict.neighbours or () if one.shares == "core"]:
+    if siblings := list(dict.fromkeys(one.subject for one in verdict.neighbours or () if one.shares == "core")):
         caveats.append(f"it shares a core with {listed(siblings)}")
     if shared := [c.name or c.subject for c in verdict.containers if c.pinned is False]:
         caveats.append(f"its {listed(shared)} {'is' if len(shared) == 1 else 'are'} not pinned")

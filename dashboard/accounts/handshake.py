@@ -36,7 +36,8 @@ class Doorkeeper:
         key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
         if not (origin and key.isalnum()):
             return None, None
-        return await database_sync_to_async(_signed_in)(key)
+        user, key = await database_sync_to_async(_signed_in)(key)
+        return user, key
 
     async def _token(self, secret: str) -> Token | None:
         if secret not in self._lookups:

@@ -10,7 +10,9 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from cpumodel.moments import rfc3339
+from cpumodel.tenants.tenant import Tenant
 from dashboard import clock
+from dashboard.accounts.authentication import tenant_of
 from dashboard.api.paging import DEFAULT_LIMIT, MemoryPager, Pager
 from dashboard.api.parameters import ListQuery
 from dashboard.api.tables import MAX_CSV_ROWS, csv_response, wants_csv
@@ -23,6 +25,10 @@ class ListView(APIView):
     query: ClassVar[type[ListQuery]]
     table_name: ClassVar[str]
     node_field: ClassVar[str] = "node"
+
+    @property
+    def tenant(self) -> Tenant | None:
+        return tenant_of(self.request.user)
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         """The rows, and the unique column that orders them."""

@@ -18,9 +18,10 @@ logger = logging.getLogger(__name__)
 WITHHELD = "(not recorded)"
 # Any other field is recorded by its name alone, so that a new kind of secret is safe without a change here.
 _RECORDED_FIELDS = frozenset(
-    {"name", "role", "namespaces", "active", "expires_at", "method", "reason", "findings", "comment", "enabled"}
-    | {"kind", "condition", "codes", "severity", "selector", "for_seconds", "receivers", "starts_at", "ends_at"}
-    | {"node", "code", "rule", "namespace", "threshold"}
+    {"name", "role", "namespaces", "active", "expires_at", "reason", "findings", "comment", "enabled"}
+    | {"kind", "default", "condition", "codes", "severity", "min_severity", "below", "below_percent", "pods", "size"}
+    | {"within_seconds", "per", "group_by", "selector", "manager", "pool", "namespace", "for_seconds", "receivers"}
+    | {"repeat_seconds", "starts_at", "matchers"}
 )
 _MOST_ITEMS = 50
 _LONGEST_TEXT = 300
@@ -66,6 +67,8 @@ def _value(value: object) -> object:
     if isinstance(value, list):
         more = [f"and {len(value) - _MOST_ITEMS} more"] * (len(value) > _MOST_ITEMS)
         return [*map(_scalar, value[:_MOST_ITEMS]), *more]
+    if isinstance(value, dict):
+        return {_text(name): _scalar(item) for name, item in islice(value.items(), _MOST_ITEMS)}
     return _scalar(value)
 
 

@@ -62,7 +62,17 @@ class AuditList(ListView):
         return matching(rows, **wanted), "-id"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
-        fields = AuditEntry.__struct_fields__
-        return [
-            AuditEntry(**{name: getattr(row, name) for name in fields} | {"at": to_datetime(row.at)}) for row in rows
-        ]
+        return [_described(row) for row in rows]
+
+
+def _described(row: Any) -> AuditEntry:
+    return AuditEntry(
+        id=row.pk,
+        at=to_datetime(row.at),
+        actor=row.actor,
+        action=row.action,
+        target=row.target,
+        outcome=row.outcome,
+        address=row.address,
+        details=row.details,
+    )

@@ -10,11 +10,13 @@ from cpumodel.answers import CpuHours
 from cpumodel.cpuset import CpuSet
 from cpumodel.moments import HOUR
 from cpumodel.selector import Requirement
+from cpumodel.tenants.tenant import Tenant
 from dashboard.history.models import Assignment
 from dashboard.history.packing import cpus_in_mask
 from dashboard.queries.assignments import end_of, find_assignments
 from dashboard.queries.common import Period, TooLargeError
 from dashboard.queries.labels import selected_nodes
+from dashboard.queries.tenants import own_rows
 
 MAX_INTERVALS = 500_000
 
@@ -26,11 +28,14 @@ def cpu_hours(
     namespace: str | None = None,
     selector: Sequence[Requirement] | None = None,
     group_by: str = "namespace",
+    tenant: Tenant | None = None,
 ) -> list[CpuHours]:
     """Largest first. Gaps and the future count for nothing."""
     rows = find_assignments(period, now, node=node, exclusive=True)
     if namespace:  # A grant has no names at first.
         rows = rows.filter(Q(namespace=namespace) | Q(namespace=None))
+    if tenant:
+        rows = rows.filter(own_rows(tenant) | Q(namespace=None))
     if selector:
         rows = rows.filter(node__in=selected_nodes(selector, None))
     if rows[MAX_INTERVALS : MAX_INTERVALS + 1].exists():
@@ -40,7 +45,7 @@ def cpu_hours(
         of_pod = list(same_pod)
         its_namespace = next((row.namespace for row in of_pod if row.namespace), None)
         workload = next((row.workload for row in of_pod if row.workload and group_by == "workload"), None)
-        if namespace in (None, its_namespace):
+        if namespace in (None, its_namespace) and (tenant is None or its_namespace in tenant.namespaces):
             grants = [_grant(row, period, now) for row in of_pod]
             totals[its_namespace, workload, of_pod[0].node.simulated] += _cpu_milliseconds(grants)
     hours = [

@@ -6,12 +6,15 @@ from msgspec.structs import asdict
 from cpumodel.acceptance import InForce
 from cpumodel.answers import NodeFinding
 from cpumodel.moments import to_datetime
+from cpumodel.tenants.findings import finding_for
+from cpumodel.tenants.tenant import Tenant
 from dashboard.acceptances.ledger import in_force
 from dashboard.history.documents import tracked_finding
 from dashboard.history.entries import unresolved, versions_at
 from dashboard.history.models import FindingVersion
 from dashboard.queries.common import Period, matching, with_node
 from dashboard.queries.served import served_finding
+from dashboard.queries.tenants import own_findings
 
 
 def find_findings(
@@ -22,9 +25,11 @@ def find_findings(
     severity: Sequence[str] | None = None,
     state: Sequence[str] | None = None,
     include_brief: bool = False,
+    tenant: Tenant | None = None,
 ) -> QuerySet[FindingVersion]:
     """With `at`, those that were pending or open then, as they stood. Otherwise all, as they stand now."""
     rows = versions_at(at) if at is None or "resolved" in (state or ()) else unresolved(at)
+    rows = rows.filter(own_findings(tenant))
     if period:
         rows = rows.filter(~Q(state="resolved") | Q(start__gt=period.start), since__lt=period.end)
     if not include_brief:
@@ -32,14 +37,15 @@ def find_findings(
     return with_node(matching(rows, node__name=node, code__in=code, severity__in=severity, state__in=state))
 
 
-def describe_finding(row: FindingVersion, accepted: InForce) -> NodeFinding:
-    return NodeFinding(
+def describe_finding(row: FindingVersion, accepted: InForce, tenant: Tenant | None = None) -> NodeFinding:
+    finding = NodeFinding(
         **asdict(served_finding(row.node.name, tracked_finding(row), accepted)),
         node=row.node.name,
         simulated=row.node.simulated,
         opened_at=None if row.opened_at is None else to_datetime(row.opened_at),
         resolved_at=to_datetime(row.start) if row.state == "resolved" else None,
     )
+    return finding if tenant is None else finding_for(tenant, finding)
 
 
 def accepted_versions(at: int | None, now: int) -> list[int]:

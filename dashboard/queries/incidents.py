@@ -12,12 +12,14 @@ from cpumodel.incidents import Incident, Workloads, group_incidents
 from cpumodel.moments import MINUTE, to_datetime, to_moment
 from cpumodel.rules import node_silent
 from cpumodel.selector import Requirement
+from cpumodel.tenants.tenant import Tenant
 from dashboard.acceptances.ledger import in_force
 from dashboard.history.models import Assignment, Event
 from dashboard.queries.common import Period, TooLargeError, batches, with_node
 from dashboard.queries.events import describe_event
 from dashboard.queries.findings import describe_finding, find_findings
 from dashboard.queries.labels import selected_nodes
+from dashboard.queries.tenants import own_events
 
 MAX_FINDINGS = 50_000
 _JUST_BEFORE_MS = 10 * MINUTE
@@ -25,16 +27,20 @@ _MOST_CHANGES = 5
 
 
 def find_incidents(
-    now: int, at: int | None = None, period: Period | None = None, selector: Sequence[Requirement] | None = None
+    now: int,
+    at: int | None = None,
+    period: Period | None = None,
+    selector: Sequence[Requirement] | None = None,
+    tenant: Tenant | None = None,
 ) -> list[Incident]:
     """Of the findings that are open now or at `at`, or that were open in a period."""
-    rows = find_findings(at, period, state=["open", "resolved"] if period else ["open"])
+    rows = find_findings(at, period, state=["open", "resolved"] if period else ["open"], tenant=tenant)
     rows = rows.filter(node__in=selected_nodes(selector, at)) if selector else rows
     if rows[MAX_FINDINGS : MAX_FINDINGS + 1].exists():
         raise TooLargeError(f"That is over {MAX_FINDINGS} findings. Shorten the period, or give a selector.")
     moment = now if at is None else at
     accepted = in_force(moment)
-    findings = [describe_finding(row, accepted) for row in rows]
+    findings = [describe_finding(row, accepted, tenant) for row in rows]
     heard_at = {row.node.name: row.node.heard_at or 0 for row in rows}
     silent_since = {f.node: to_moment(f.since) for f in findings if f.code == node_silent.CODE and not f.resolved_at}
 
@@ -46,12 +52,12 @@ def find_incidents(
     return group_incidents(findings, _workloads(findings), last_seen)
 
 
-def with_changes(incidents: Sequence[Incident]) -> list[Incident]:
+def with_changes(incidents: Sequence[Incident], tenant: Tenant | None = None) -> list[Incident]:
     events: dict[str, dict[str, Event]] = defaultdict(dict)
     for some in batches(incidents):
         spans = (Q(node__name=incident.nodes[0], at__range=_just_before(incident)) for incident in some)
         # Only the events about findings have a code.
-        for event in with_node(Event.objects.filter(Q(*spans, _connector=Q.OR), code=None)):
+        for event in with_node(Event.objects.filter(Q(*spans, _connector=Q.OR), own_events(tenant), code=None)):
             events[event.node.name][event.id] = event
 
     def completed(incident: Incident) -> Incident:

@@ -12,6 +12,7 @@ from cpumodel.moments import MINUTE
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.report import ContainerCounters, NodeReport
 from cpumodel.summary import NodeSummary, summarise
+from cpumodel.tenants.tenant import Tenant
 from cpumodel.timeline import GAP_MS
 from dashboard.history.documents import present_nodes, reporting_nodes, tracked_node
 from dashboard.history.entries import lasting_at, unresolved
@@ -19,6 +20,7 @@ from dashboard.history.models import Chunk, FindingVersion, Node, ObjectsVersion
 from dashboard.history.objects import objects_at
 from dashboard.history.packing import pack, unpack
 from dashboard.queries.common import bytewise, matching
+from dashboard.queries.tenants import own_findings
 from dashboard.usage.readings import readings_in
 from dashboard.usage.tiers import RAW
 
@@ -42,6 +44,7 @@ def find_nodes(
     max_free: int | None = None,
     include_deleted: bool = False,
     accepted: Sequence[int] = (),
+    tenant: Tenant | None = None,
 ) -> QuerySet[Any]:
     """Ordered by `position`. With `at`, the nodes that had reported by then, ready for `summaries_at`.
 
@@ -64,7 +67,7 @@ def find_nodes(
     nodes = nodes.alias(managers=Subquery(profiles.values("managers")[:1]), free=Subquery(profiles.values("free")[:1]))
     nodes = matching(nodes, managers__contains=manager and f",{manager},", free__gte=min_free, free__lte=max_free)
     if severity:
-        nodes = nodes.filter(Q(*(_worst_is(level, at, accepted) for level in severity), _connector=Q.OR))
+        nodes = nodes.filter(Q(*(_worst_is(level, at, accepted, tenant) for level in severity), _connector=Q.OR))
     return nodes.annotate(position=bytewise(F("name")))
 
 
@@ -109,9 +112,9 @@ def as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
     )
 
 
-def _worst_is(level: str, at: int | None, accepted: Sequence[int]) -> Q:
+def _worst_is(level: str, at: int | None, accepted: Sequence[int], tenant: Tenant | None) -> Q:
     def any_open(severities: Sequence[str]) -> Q:
-        rows = unresolved(at).filter(node=OuterRef("pk"), state="open", severity__in=severities)
+        rows = unresolved(at).filter(own_findings(tenant), node=OuterRef("pk"), state="open", severity__in=severities)
         return Q(Exists(rows.exclude(pk__in=accepted)))
 
     ranked: list[str] = [NO_SEVERITY, *SEVERITIES]

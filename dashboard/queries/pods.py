@@ -1,6 +1,7 @@
 """Finds a pod's node, and gives the verdict on it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from django.db.models import Q
 from msgspec.structs import asdict
@@ -8,6 +9,8 @@ from msgspec.structs import asdict
 from cpumodel import answers
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.moments import LAST_MOMENT
+from cpumodel.tenants.tenant import Tenant
+from cpumodel.tenants.verdicts import verdict_for
 from cpumodel.timeline import GAP_MS
 from cpumodel.verdict.judge import judge_pod
 from cpumodel.verdict.shapes import PodVerdict, TrackedPod
@@ -20,6 +23,7 @@ from dashboard.queries.common import has_cpu, matching, with_node
 from dashboard.queries.events import describe_event
 from dashboard.queries.nodes import GapError, document_at
 from dashboard.queries.served import served_node
+from dashboard.queries.tenants import own_events
 
 _MOST_NODES = 5
 _MOST_CHANGES = 10
@@ -33,7 +37,9 @@ class NoPodError(LookupError):
         self.node, self.seen_at = node, seen_at
 
 
-def pod_verdict(namespace: str, name: str, now: int, at: int | None = None, node: str | None = None) -> TrackedPod:
+def pod_verdict(
+    namespace: str, name: str, now: int, at: int | None = None, node: str | None = None, tenant: Tenant | None = None
+) -> TrackedPod:
     """A name can be on several nodes, as when a StatefulSet's pod has left a silent one. Where it runs comes first."""
     if not f"{namespace}{name}".isprintable():
         raise NoPodError
@@ -45,7 +51,7 @@ def pod_verdict(namespace: str, name: str, now: int, at: int | None = None, node
     # A pod that never ran has no interval. The events have no index for this, so they are the last resort.
     fallback = [latest.node_id] if latest else matching(rejections, node__name=node).values_list("node", flat=True)[:1]
     candidates = list(dict.fromkeys([*lasting[:1000], *fallback]))[:_MOST_NODES]
-    verdicts = list(_verdicts(candidates, namespace, name, now, at))
+    verdicts = list(_verdicts(candidates, namespace, name, now, at, tenant))
     if verdicts:
         return max(verdicts, key=lambda one: (not one.in_gap, any(c.running for c in one.containers)))
     last = with_node(rows.exclude(end=None)).order_by("-end").first() or latest
@@ -54,7 +60,10 @@ def pod_verdict(namespace: str, name: str, now: int, at: int | None = None, node
     raise NoPodError(last.node.name, min(until, (end_of(last, now) or now) - 1))
 
 
-def _verdicts(node_ids: list[int], namespace: str, name: str, now: int, at: int | None) -> Iterator[TrackedPod]:
+def _verdicts(
+    node_ids: list[int], namespace: str, name: str, now: int, at: int | None, tenant: Tenant | None
+) -> Iterator[TrackedPod]:
+    judge = judge_pod if tenant is None else partial(verdict_for, tenant)
     nodes = Node.objects.exclude(summary=None).in_bulk(node_ids)
     for node in (nodes[identity] for identity in node_ids if identity in nodes):
         try:
@@ -64,13 +73,13 @@ def _verdicts(node_ids: list[int], namespace: str, name: str, now: int, at: int 
                 raise
             continue
         served = served_node(document, in_force(now if at is None else at, node.name))
-        if verdict := judge_pod(served, objects_at(node, at), namespace, name):
+        if verdict := judge(served, objects_at(node, at), namespace, name):
             in_gap = at is None and now >= (node.heard_at or 0) + GAP_MS
-            yield TrackedPod(**asdict(verdict), in_gap=in_gap, changes=_changes(node, verdict, at))
+            yield TrackedPod(**asdict(verdict), in_gap=in_gap, changes=_changes(node, verdict, at, tenant))
 
 
-def _changes(node: Node, verdict: PodVerdict, at: int | None) -> list[answers.Event]:
+def _changes(node: Node, verdict: PodVerdict, at: int | None, tenant: Tenant | None) -> list[answers.Event]:
     owned = list(CpuSet.union(container.owned or NO_CPUS for container in verdict.containers))[:_CPUS_SEARCHED]
     concerns_it = Q(Q(namespace=verdict.namespace, pod=verdict.name), *map(has_cpu, owned), _connector=Q.OR)
-    rows = matching(Event.objects.filter(concerns_it, node=node), at__lte=at)
+    rows = matching(Event.objects.filter(concerns_it, own_events(tenant), node=node), at__lte=at)
     return [describe_event(row) for row in with_node(rows).order_by("-at", "-id")[:_MOST_CHANGES]]

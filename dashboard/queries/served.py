@@ -9,6 +9,8 @@ from cpumodel.answers import ServedFinding, ServedNode, ServedSummary
 from cpumodel.codec import from_json
 from cpumodel.document import Severity, TrackedFinding, TrackedNode, severity_rank
 from cpumodel.summary import NodeSummary
+from cpumodel.tenants.nodes import summary_for
+from cpumodel.tenants.tenant import Tenant
 from dashboard.history.documents import summary_json
 from dashboard.history.models import Node
 from dashboard.queries.elsewhere import remedy_with_alternatives
@@ -30,16 +32,17 @@ def served_node(node: TrackedNode, accepted: InForce) -> ServedNode:
     return ServedNode(**{**asdict(node), "findings": [served_finding(node.name, f, accepted) for f in node.findings]})
 
 
-def served_summary(summary: NodeSummary, accepted: InForce) -> ServedSummary:
+def served_summary(summary: NodeSummary, accepted: InForce, tenant: Tenant | None = None) -> ServedSummary:
     findings = [served_finding(summary.name, finding, accepted) for finding in summary.findings]
     alarms: list[Severity] = [finding.severity for finding in findings if finding.acceptance is None]
     severity = max(alarms, key=severity_rank, default=None)
-    return ServedSummary(**{**asdict(summary), "findings": findings, "severity": severity})
+    served = ServedSummary(**{**asdict(summary), "findings": findings, "severity": severity})
+    return served if tenant is None else summary_for(tenant, served)
 
 
-def present_summary(node: Node, accepted: InForce) -> ServedSummary | msgspec.Raw:
+def present_summary(node: Node, accepted: InForce, tenant: Tenant | None = None) -> ServedSummary | msgspec.Raw:
     """Most nodes have no finding, and their stored JSON is passed on as it is."""
     stored = summary_json(node)
-    if not msgspec.json.decode(stored, type=_Findings).findings:
+    if tenant is None and not msgspec.json.decode(stored, type=_Findings).findings:
         return stored
-    return served_summary(from_json(bytes(stored), NodeSummary), accepted)
+    return served_summary(from_json(bytes(stored), NodeSummary), accepted, tenant)

@@ -12,11 +12,13 @@ from cpumodel.document import Container
 from cpumodel.moments import to_datetime
 from cpumodel.report import ContainerCounters, short_id
 from cpumodel.summary import NodeSummary
+from cpumodel.tenants.tenant import Tenant
 from cpumodel.timeline import GAP_MS
 from dashboard.history.models import Node, Presence
 from dashboard.history.retention import horizon
 from dashboard.queries.assignments import find_assignments
 from dashboard.queries.common import Period, TooLargeError
+from dashboard.queries.tenants import own_rows, taken_in
 from dashboard.usage.series import read_counters, read_usage
 from dashboard.usage.steps import choose_grid
 from dashboard.usage.tiers import RAW
@@ -25,13 +27,18 @@ MAX_CONTAINER_INTERVALS = 50_000
 _COUNTER_SECONDS = 60
 
 
-def usage_series(node: Node, period: Period, step_seconds: int | None, now: int) -> UsageSeries:
+def usage_series(
+    node: Node, period: Period, step_seconds: int | None, now: int, tenant: Tenant | None = None
+) -> UsageSeries:
     online = from_json(bytes(node.summary or b""), NodeSummary).online or NO_CPUS
     grid = choose_grid(node, *period, step_seconds, online.last + 1, RAW.step_seconds)
     slots = read_usage(node, grid).widened(online.last + 1)
     cpus = list(online | CpuSet.of(np.flatnonzero(slots.count.any(axis=0)).tolist()))
     unknown = slots.count[:, cpus] == 0
     row_of = {at: row for row, at in enumerate(slots.times.tolist()) if not unknown[row].all()}
+    for span, taken in taken_in(tenant, node, Period(grid.start, grid.end)) if tenant else ():
+        steps = (slots.times > span.start - grid.step_ms) & (slots.times < span.end)
+        unknown[np.ix_(steps, np.isin(cpus, list(taken)))] = True
     means, peaks = (values[:, cpus].astype(object) for values in (slots.mean.round(1), slots.peak))
     means[unknown] = peaks[unknown] = None
     return UsageSeries(
@@ -50,9 +57,19 @@ def usage_series(node: Node, period: Period, step_seconds: int | None, now: int)
 
 
 def container_series(
-    node: Node, period: Period, step_seconds: int | None, now: int, namespace: str | None = None, pod: str | None = None
+    node: Node,
+    period: Period,
+    step_seconds: int | None,
+    now: int,
+    namespace: str | None = None,
+    pod: str | None = None,
+    tenant: Tenant | None = None,
 ) -> ContainerUsageSeries:
-    rows = find_assignments(period, now, node=node.name, namespace=namespace, pod=pod).order_by("id")
+    rows = (
+        find_assignments(period, now, node=node.name, namespace=namespace, pod=pod)
+        .filter(own_rows(tenant))
+        .order_by("id")
+    )
     stored = list(rows.values_list("container", flat=True)[: MAX_CONTAINER_INTERVALS + 1])
     if len(stored) > MAX_CONTAINER_INTERVALS:
         raise TooLargeError(f"The period has over {MAX_CONTAINER_INTERVALS} intervals. Shorten it, or name a pod.")

@@ -12,6 +12,7 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding
 from cpumodel.fit.waste import Holding, Waste, WastedGrant, WasteKind, grouped, sufficient_size
 from cpumodel.moments import DAY, HOUR, SECOND
+from cpumodel.tenants.tenant import Tenant
 from dashboard.history.entries import episode_of, unresolved
 from dashboard.history.models import Assignment
 from dashboard.history.packing import cpu_mask
@@ -27,7 +28,13 @@ _KINDS: dict[str, WasteKind] = {"stale-assignment": "stale", "init-stranded": "s
 
 
 def waste(
-    nodes: Sequence[Any], period: Period, at: int | None, now: int, namespace: str | None, group_by: str
+    nodes: Sequence[Any],
+    period: Period,
+    at: int | None,
+    now: int,
+    namespace: str | None,
+    group_by: str,
+    tenant: Tenant | None = None,
 ) -> list[Waste]:
     grid = _grid(period, now)
     findings: dict[int, list[Finding]] = {}
@@ -41,7 +48,8 @@ def waste(
         for one in explained(nodes, at, now)
         if not one.is_silent
     )
-    return grouped((holding for judge in judges for holding in judge.holdings(namespace)), group_by == "workload")
+    holdings = (holding for judge in judges for holding in judge.holdings(namespace, tenant))
+    return grouped(holdings, group_by == "workload")
 
 
 def _grid(period: Period, now: int) -> Grid:
@@ -56,10 +64,11 @@ class _Judge:
     def __init__(self, one: Explained, period: Period, grid: Grid, findings: list[Finding]) -> None:
         self._node, self._state, self._period, self._grid, self._findings = one.node, one.state, period, grid, findings
 
-    def holdings(self, namespace: str | None) -> Iterator[Holding]:
+    def holdings(self, namespace: str | None, tenant: Tenant | None) -> Iterator[Holding]:
         pods: dict[str, list[Container]] = {}
         for container in self._state.containers:
-            if self._state.owned_by(container) and namespace in (None, container.namespace):
+            is_shown = tenant is None or container.namespace in tenant.namespaces
+            if is_shown and self._state.owned_by(container) and namespace in (None, container.namespace):
                 pods.setdefault(container.pod_uid, []).append(container)
         return (self._holding(uid, containers) for uid, containers in pods.items())
 

@@ -44,9 +44,10 @@ def story(monkeypatch):
 
 
 class Api:
-    def __init__(self, client, role="viewer"):
+    def __init__(self, client, role="viewer", namespaces=None):
         self._client = client
-        self._headers = {"Authorization": f"Bearer {create_token(role, role)}"}
+        name = role if namespaces is None else f"viewer of {' '.join(namespaces)}"
+        self._headers = {"Authorization": f"Bearer {create_token(name, role, namespaces)}"}
 
     def get(self, path, headers=None, **parameters):
         """`start` and `end` stand for `from` and `to`."""

@@ -13,6 +13,7 @@ from cpumodel.rules.common import grant_key, show_cpuset
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase
 
+IDLE_POOL = "shared idle"
 _RESERVED = "reserved[0]"
 _REMEDY = "Check the BalloonsPolicy and the plugin's log, then restart the plugin's pod, which rebuilds its balloons."
 
@@ -23,7 +24,7 @@ def pools_of(zones: list[Zone]) -> list[Pool]:
         Pool(NAME, z.name, "reserved" if z.name == _RESERVED else "shared", z.sets.get("cpuset")) for z in balloons
     ]
     idle = CpuSet.union(zone.sets.get("shared cpuset") or NO_CPUS for zone in balloons)
-    return [*pools, Pool(NAME, "shared idle", "shared", idle)] if idle else pools
+    return [*pools, Pool(NAME, IDLE_POOL, "shared", idle)] if idle else pools
 
 
 def placements(state: NodeState, zones: list[Zone], pools: list[Pool]) -> Iterator[Placement]:

@@ -5,11 +5,13 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_view
 
 from cpumodel.limits import MAX_CPUS
+from dashboard.accounts.authentication import open_to_tenants
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
 from dashboard.queries.assignments import describe_assignments, find_assignments
 from dashboard.queries.common import Period
+from dashboard.queries.tenants import own_rows
 
 
 class AssignmentQuery(parameters.AtQuery, parameters.PeriodQuery, parameters.ListQuery):
@@ -25,13 +27,15 @@ _SUMMARY = "Who held what: in a period, newest first; at a moment or now, by nod
 
 
 @extend_schema_view(get=list_operation("listAssignments", _SUMMARY, AssignmentQuery, [examples.ASSIGNMENT]))
+@open_to_tenants
 class AssignmentList(ListView):
     query = AssignmentQuery
     table_name = "assignments"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         others = {name: value for name, value in filters.items() if name not in ("at", "period")}
-        return find_assignments(_period(filters), now, **others), "-id" if filters["period"] else "position"
+        rows = find_assignments(_period(filters), now, **others).filter(own_rows(self.tenant))
+        return rows, "-id" if filters["period"] else "position"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return describe_assignments(rows, _period(filters), now)

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from cpumodel.limits import MAX_CPUS
 from cpumodel.moments import DAY
 from dashboard import clock
+from dashboard.accounts.authentication import open_to_tenants
 from dashboard.api import fit_examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
@@ -41,6 +42,7 @@ class CapacityQuery(parameters.WindowQuery, parameters.ListQuery):
 @extend_schema_view(
     get=list_operation("listCapacity", "Room for exclusive CPUs, and its trend", CapacityQuery, [fit_examples.HEADROOM])
 )
+@open_to_tenants
 class CapacityList(ListView):
     query = CapacityQuery
     table_name = "capacity"

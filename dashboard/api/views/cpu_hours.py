@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from dashboard import clock
+from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import examples, parameters
 from dashboard.api.schema import list_operation
 from dashboard.api.tables import one_page, wants_csv
@@ -20,6 +21,7 @@ class CpuHoursQuery(parameters.PeriodQuery, parameters.TableQuery):
     )
 
 
+@open_to_tenants
 class CpuHoursList(APIView):
     @list_operation("listCpuHours", "Exclusive CPU-hours by namespace or workload", CpuHoursQuery, [examples.CPU_HOURS])
     def get(self, request: Request) -> HttpResponseBase:
@@ -28,7 +30,7 @@ class CpuHoursList(APIView):
         filters = CpuHoursQuery.read(request, now)
         as_csv = wants_csv(request, filters.pop("format", None))
         try:
-            results = cpu_hours(filters.pop("period") or Period(0, now), now, **filters)
+            results = cpu_hours(filters.pop("period") or Period(0, now), now, **filters, tenant=tenant_of(request.user))
         except TooLargeError as error:
             raise ValidationError({"from": [str(error)]}) from error
         return one_page("cpu-hours", results, as_csv)

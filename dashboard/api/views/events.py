@@ -7,11 +7,13 @@ from rest_framework import serializers
 
 from cpumodel.events import EVENT_KINDS
 from cpumodel.limits import MAX_CPUS
+from dashboard.accounts.authentication import open_to_tenants
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
 from dashboard.queries.common import Period
 from dashboard.queries.events import describe_event, find_events
+from dashboard.queries.tenants import own_events
 
 
 class EventQuery(parameters.PeriodQuery, parameters.ListQuery):
@@ -25,6 +27,7 @@ class EventQuery(parameters.PeriodQuery, parameters.ListQuery):
 
 
 @extend_schema_view(get=list_operation("listEvents", "Every change, in order", EventQuery, [examples.EVENT]))
+@open_to_tenants
 class EventList(ListView):
     query = EventQuery
     table_name = "events"
@@ -33,7 +36,7 @@ class EventList(ListView):
         others = {name: value for name, value in filters.items() if name not in ("at", "order")}
         if "at" in filters:
             others["period"] = Period(0, filters["at"] + 1)
-        return find_events(**others), "id" if filters["order"] == "oldest" else "-id"
+        return find_events(**others).filter(own_events(self.tenant)), "id" if filters["order"] == "oldest" else "-id"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return [describe_event(row) for row in rows]

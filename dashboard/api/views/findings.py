@@ -7,6 +7,7 @@ from drf_spectacular.utils import extend_schema_view
 from cpumodel.document import SEVERITIES, FindingState
 from cpumodel.rules import CODES
 from dashboard.acceptances.ledger import in_force
+from dashboard.accounts.authentication import open_to_tenants
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
@@ -31,12 +32,15 @@ _SUMMARY = "Open and past findings, newest first; with `at`, those in force then
 
 
 @extend_schema_view(get=list_operation("listFindings", _SUMMARY, FindingQuery, [examples.FINDING]))
+@open_to_tenants
 class FindingList(ListView):
     query = FindingQuery
     table_name = "findings"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
-        rows = find_findings(**{name: value for name, value in filters.items() if name != "accepted"})
+        rows = find_findings(
+            **{name: value for name, value in filters.items() if name != "accepted"}, tenant=self.tenant
+        )
         if "accepted" in filters:
             is_accepted = Q(pk__in=accepted_versions(filters.get("at"), now))
             rows = rows.filter(is_accepted if filters["accepted"] else ~is_accepted)
@@ -44,4 +48,4 @@ class FindingList(ListView):
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         accepted = in_force(filters.get("at") or now)
-        return [describe_finding(row, accepted) for row in rows]
+        return [describe_finding(row, accepted, self.tenant) for row in rows]

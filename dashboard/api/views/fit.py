@@ -11,8 +11,10 @@ from cpumodel.fit.demand import Demand
 from cpumodel.fit.fleet import fit
 from cpumodel.fit.manifest import WhichWorkloadError, read_manifest
 from cpumodel.limits import MAX_CPUS
+from cpumodel.tenants.fit import fit_for
 from cpumodel.text import printable
 from dashboard import clock
+from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import fit_examples, parameters
 from dashboard.api.schema import Problem, operation
 from dashboard.queries.states import chosen_nodes, explained
@@ -45,6 +47,7 @@ class FitQuestion(serializers.Serializer[None]):
             raise ValidationError({"manifest": [f"The manifest cannot be read: {error}."]}) from error
 
 
+@open_to_tenants
 class FitView(APIView):
     changes_nothing = True
 
@@ -64,4 +67,6 @@ class FitView(APIView):
         question.is_valid(raise_exception=True)
         filters = dict(question.validated_data)
         demand = filters.pop("demand")
-        return Response(fit([one.site for one in explained(list(chosen_nodes(at, **filters)), at, now)], demand))
+        sites = [one.site for one in explained(list(chosen_nodes(at, **filters)), at, now)]
+        tenant = tenant_of(request.user)
+        return Response(fit(sites, demand) if tenant is None else fit_for(tenant, sites, demand))

@@ -8,6 +8,7 @@ from cpumodel.document import SEVERITIES
 from cpumodel.incidents import Incident, IncidentState
 from cpumodel.moments import LAST_MOMENT, to_moment
 from cpumodel.rules import CODES
+from dashboard.accounts.authentication import open_to_tenants
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ComputedList
 from dashboard.api.schema import list_operation
@@ -26,20 +27,21 @@ _SUMMARY = "Findings grouped by cause and workload, newest first: those that las
 
 
 @extend_schema_view(get=list_operation("listIncidents", _SUMMARY, IncidentQuery, [examples.INCIDENT]))
+@open_to_tenants
 class IncidentList(ComputedList):
     query = IncidentQuery
     table_name = "incidents"
 
     def compute(self, filters: dict[str, Any], now: int) -> Iterable[tuple[str, object]]:
         try:
-            incidents = find_incidents(now, filters.get("at"), filters["period"], filters.get("selector"))
+            incidents = find_incidents(now, filters.get("at"), filters["period"], filters.get("selector"), self.tenant)
         except TooLargeError as error:
             raise ValidationError({"from": [str(error)]}) from error
         wanted = (incident for incident in incidents if _matches(incident, filters))
         return ((f"{LAST_MOMENT - to_moment(one.first_seen):012x}{one.id}", one) for one in wanted)
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
-        return with_changes(rows)
+        return with_changes(rows, self.tenant)
 
     def pinned_times(self, filters: dict[str, Any], now: int) -> dict[str, int]:
         # An incident moves in the list when its oldest finding resolves.

@@ -14,10 +14,12 @@ from cpumodel.answers import ServedNode
 from cpumodel.document import SEVERITIES
 from cpumodel.drawing.svg import draw_svg
 from cpumodel.moments import rfc3339, to_datetime
+from cpumodel.tenants.nodes import node_for
 from cpumodel.text import excerpt
 from cpumodel.traits import Comparison, compare_nodes
 from dashboard import clock
 from dashboard.acceptances.ledger import in_force
+from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import TEXT, list_operation, operation
@@ -52,6 +54,7 @@ class NodeQuery(parameters.AtQuery, parameters.ListQuery):
 
 
 @extend_schema_view(get=list_operation("listNodes", "Summaries of nodes, by name", NodeQuery, [examples.SUMMARY]))
+@open_to_tenants
 class NodeList(ListView):
     query = NodeQuery
     table_name = "nodes"
@@ -59,14 +62,14 @@ class NodeList(ListView):
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         accepted = accepted_versions(filters.get("at"), now) if filters.get("severity") else []
-        return find_nodes(**filters, accepted=accepted), "position"
+        return find_nodes(**filters, accepted=accepted, tenant=self.tenant), "position"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         at = filters.get("at")
         accepted = in_force(now if at is None else at)
         if at is None:
-            return [present_summary(node, accepted) for node in rows]
-        return [served_summary(summary, accepted) for summary in summaries_at(rows, at)]
+            return [present_summary(node, accepted, self.tenant) for node in rows]
+        return [served_summary(summary, accepted, self.tenant) for summary in summaries_at(rows, at)]
 
 
 class NodeView(APIView):
@@ -82,7 +85,8 @@ class NodeView(APIView):
         now = clock.now()
         at = parameters.AtQuery.read(request, now).get("at")
         document = current_document(self.node(name)) if at is None else document_at(self.node(name), at)
-        return served_node(document, in_force(now if at is None else at, name))
+        served, tenant = served_node(document, in_force(now if at is None else at, name)), tenant_of(request.user)
+        return served if tenant is None else node_for(tenant, served)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Node.DoesNotExist):
@@ -97,18 +101,21 @@ class NodeView(APIView):
         return super().handle_exception(exc)
 
 
+@open_to_tenants
 class NodeDetail(NodeView):
     @operation("getNode", "The node document", parameters.AtQuery, {200: ServedNode, **NO_DATA}, examples.NODE)
     def get(self, request: Request, name: str) -> Response:
         return Response(self.document(request, name))
 
 
+@open_to_tenants
 class NodePicture(NodeView):
     @operation("getNodeSvg", "The node as a picture", parameters.AtQuery, {(200, "image/svg+xml"): TEXT, **NO_DATA})
     def get(self, request: Request, name: str) -> HttpResponseBase:
         return HttpResponse(draw_svg(self.document(request, name)), "image/svg+xml")
 
 
+@open_to_tenants
 class NodeComparison(NodeView):
     @operation(
         "compareNodes", "Two nodes side by side", parameters.AtQuery, {200: Comparison, **NO_DATA}, examples.COMPARISON

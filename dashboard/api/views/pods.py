@@ -3,6 +3,7 @@ from typing import Literal
 
 from drf_spectacular.utils import OpenApiResponse
 from msgspec import Struct
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -10,6 +11,7 @@ from rest_framework.views import APIView
 from cpumodel.moments import rfc3339, to_datetime
 from cpumodel.verdict.shapes import TrackedPod
 from dashboard import clock
+from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import examples, parameters
 from dashboard.api.schema import operation
 from dashboard.queries.nodes import GapError
@@ -29,6 +31,7 @@ class PodQuery(parameters.AtQuery):
     node = parameters.text("The pod's node, should several have a pod of this name.")
 
 
+@open_to_tenants
 class PodDetail(APIView):
     @operation(
         "getPod",
@@ -38,9 +41,11 @@ class PodDetail(APIView):
         examples.POD,
     )
     def get(self, request: Request, namespace: str, name: str) -> Response:
-        now = clock.now()
+        now, tenant = clock.now(), tenant_of(request.user)
+        if tenant and namespace not in tenant.namespaces:  # Before looking, so that the answer tells nothing.
+            raise PermissionDenied("This namespace is not one of yours.")
         try:
-            return Response(pod_verdict(namespace, name, now, **PodQuery.read(request, now)))
+            return Response(pod_verdict(namespace, name, now, **PodQuery.read(request, now), tenant=tenant))
         except GapError as gap:
             heard_at = None if gap.heard_at is None else to_datetime(gap.heard_at)
             return Response(NoPod("That moment is in a gap in the data of the pod's node.", "gap", heard_at), 404)

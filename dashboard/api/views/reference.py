@@ -17,9 +17,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from dashboard.accounts.authentication import open_to_tenants
 from dashboard.web.views import render_page
 
 
+@open_to_tenants
 class SchemaView(SpectacularAPIView):
     """JSON, unless YAML is asked for."""
 
@@ -34,6 +36,7 @@ class SchemaView(SpectacularAPIView):
         return response
 
 
+@open_to_tenants
 class DocsView(APIView):
     """Swagger UI on a page of our own, since the stock one has inline script and style."""
 

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from cpumodel.answers import ContainerUsageSeries, UsageSeries
 from cpumodel.moments import HOUR
 from dashboard import clock
+from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import examples, parameters
 from dashboard.api.schema import operation
 from dashboard.api.views.nodes import NO_DATA, NodeView
@@ -44,14 +45,18 @@ class _SeriesView(NodeView):
         )
 
 
+@open_to_tenants
 class CpuUsage(_SeriesView):
     @operation("getUsage", "Each CPU's mean and peak load", UsageQuery, {200: UsageSeries, **NO_DATA}, examples.USAGE)
     def get(self, request: Request, name: str) -> Response:
         """The period is the last hour by default."""
         now = clock.now()
-        return Response(usage_series(self.node(name), now=now, **UsageQuery.read(request, now)))
+        return Response(
+            usage_series(self.node(name), now=now, tenant=tenant_of(request.user), **UsageQuery.read(request, now))
+        )
 
 
+@open_to_tenants
 class ContainerUsage(_SeriesView):
     @operation(
         "getContainerUsage",
@@ -63,4 +68,8 @@ class ContainerUsage(_SeriesView):
     def get(self, request: Request, name: str) -> Response:
         """The period is the last hour by default."""
         now = clock.now()
-        return Response(container_series(self.node(name), now=now, **ContainerUsageQuery.read(request, now)))
+        return Response(
+            container_series(
+                self.node(name), now=now, tenant=tenant_of(request.user), **ContainerUsageQuery.read(request, now)
+            )
+        )

@@ -6,6 +6,7 @@ from rest_framework.views import APIView
 
 from cpumodel.moments import DAY
 from dashboard import clock
+from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import fit_examples, parameters
 from dashboard.api.schema import list_operation
 from dashboard.api.tables import one_page, wants_csv
@@ -23,6 +24,7 @@ class WasteQuery(parameters.WindowQuery, parameters.TableQuery):
     )
 
 
+@open_to_tenants
 class WasteList(APIView):
     @list_operation("listWaste", "Exclusive CPUs that are idle, stale or stranded", WasteQuery, [fit_examples.WASTE])
     def get(self, request: Request) -> HttpResponseBase:
@@ -32,7 +34,9 @@ class WasteList(APIView):
         at, period = filters["at"], filters["window"]
         nodes = list(chosen_nodes(at, filters.get("selector"), filters.get("node")))
         try:
-            results = waste(nodes, period, at, now, filters.get("namespace"), filters["group_by"])
+            results = waste(
+                nodes, period, at, now, filters.get("namespace"), filters["group_by"], tenant_of(request.user)
+            )
         except TooLargeError as error:
             raise ValidationError({"from": [str(error)]}) from error
         return one_page("waste", results, wants_csv(request, filters.get("format")))
