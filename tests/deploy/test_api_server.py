@@ -32,7 +32,9 @@ def tried_as_pod(cluster, spec, namespace):
 def complaints(cluster, objects):
     replies = [tried(cluster, raw) for raw in objects if raw["kind"] not in CUSTOM]
     assert replies
-    return [reply.headers.get("Warning", reply.text) for reply in replies if reply.is_error or "Warning" in reply.headers]
+    return [
+        reply.headers.get("Warning", reply.text) for reply in replies if reply.is_error or "Warning" in reply.headers
+    ]
 
 
 @pytest.mark.parametrize("name", VARIANTS)

@@ -5,6 +5,7 @@ metadata:
   name: {{ include "coreatlas.clusterName" . }}.agent
   labels: {{- include "coreatlas.labels" (list . "agent") | nindent 4 }}
 users: ["system:serviceaccount:{{ .Release.Namespace }}:{{ include "coreatlas.name" . }}-agent"]
+priority: 0
 allowHostDirVolumePlugin: true
 allowHostPID: true
 allowHostIPC: false
@@ -13,6 +14,7 @@ allowHostPorts: false
 allowPrivilegedContainer: false
 allowPrivilegeEscalation: false
 allowedCapabilities: {{ include "coreatlas.agentCapabilities" . }}
+defaultAddCapabilities: []
 requiredDropCapabilities: [ALL]
 readOnlyRootFilesystem: true
 runAsUser: {type: RunAsAny}
