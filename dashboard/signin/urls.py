@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from dashboard.signin import views
+
+urlpatterns = [path("oidc/start", views.start), path("oidc/callback", views.callback)]

@@ -3,21 +3,23 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import authenticate, login, logout
+from django.contrib.auth import login, logout
 from django.middleware.csrf import get_token
 from msgspec import Struct
 from rest_framework import serializers
 from rest_framework.authentication import SessionAuthentication
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import Throttled, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cpumodel import __version__
-from dashboard.accounts.credentials import redeem_link
+from dashboard.accounts.credentials import LINK_USER, redeem_link
 from dashboard.accounts.models import Role, User
 from dashboard.api.schema import Problem, operation
 from dashboard.environment import default_data_dir
+from dashboard.signin.throttle import TooManyTriesError, check_password, note_refusal, remember_browser
+from dashboard.signin.views import PROBLEM
 
 
 class SessionUser(Struct):
@@ -55,6 +57,12 @@ class SignIn(serializers.Serializer[None]):
         return attrs
 
 
+class _TryAgain(Throttled):
+    default_detail = "Too many wrong passwords."
+    extra_detail_singular = "Try again in {wait} second."
+    extra_detail_plural = "Try again in {wait} seconds."
+
+
 class SessionView(APIView):
     authentication_classes = [SessionAuthentication]
     permission_classes = []
@@ -63,26 +71,46 @@ class SessionView(APIView):
     def get(self, request: Request) -> Response:
         return _describe(request, request.user if isinstance(request.user, User) else None)
 
-    @operation("signIn", "Sign in with a password or a link", None, {200: Session, 415: Problem}, request=SignIn)
+    @operation(
+        "signIn", "Sign in with a password or a link", None, {200: Session, 415: Problem, 429: Problem}, request=SignIn
+    )
     def post(self, request: Request) -> Response:
         # The framework checks only requests that are signed in already, which would let another site sign one in.
         SessionAuthentication().enforce_csrf(request)
         form = SignIn(data=request.data)
         form.is_valid(raise_exception=True)
         fields = form.validated_data
-        if "link" in fields:
-            user, problem = redeem_link(fields["link"]), "This link was used already, or has expired."
-        else:
-            user, problem = authenticate(request, **fields), "The name or the password is wrong."
-        if user is None or not user.is_active:
-            raise ValidationError({"detail": problem})
+        user = _by_link(request, fields["link"]) if "link" in fields else _by_password(request, **fields)
         login(request._request, user)
-        return _describe(request, user)
+        request.session.clear_expired()
+        response = _describe(request, user)
+        if "link" not in fields:
+            remember_browser(response, user)
+        return response
 
     @operation("signOut", "Sign out", None, {204: None})
     def delete(self, request: Request) -> Response:
         logout(request._request)
         return Response(status=204)
+
+
+def _by_link(request: Request, link: str) -> User:
+    """Not throttled: a link cannot be guessed, and it is the way in while passwords are."""
+    user = redeem_link(link)
+    if user is None or not user.is_active:
+        note_refusal(request._request, LINK_USER)
+        raise ValidationError({"detail": "This link was used already, or has expired."})
+    return user
+
+
+def _by_password(request: Request, username: str, password: str) -> User:
+    try:
+        user = check_password(request._request, username, password)
+    except TooManyTriesError as error:
+        raise _TryAgain(error.wait_seconds) from None
+    if user is None:
+        raise ValidationError({"detail": "The name or the password is wrong."})
+    return user
 
 
 def _describe(request: Request, user: User | None) -> Response:
@@ -93,7 +121,10 @@ def _describe(request: Request, user: User | None) -> Response:
         version=__version__,
         public_url=settings.PUBLIC_URL,
         data_dir=str(settings.DATA_DIR) if tells_folder else None,
-        oidc=None,
-        problem=None,
+        oidc=SingleSignOn(settings.OIDC.label) if settings.OIDC else None,
+        problem=PROBLEM.read(request._request),
     )
-    return Response(session, headers={"Cache-Control": "no-store"})
+    response = Response(session, headers={"Cache-Control": "no-store"})
+    if session.problem:
+        PROBLEM.delete(response)
+    return response

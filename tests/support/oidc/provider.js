@@ -1,0 +1,39 @@
+// A real OpenID Connect provider. Its page asks for a subject and no password; accounts.json holds each one's claims.
+import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
+import { text } from "node:stream/consumers";
+import Provider from "oidc-provider";
+
+const { port, clients, certificate, key } = JSON.parse(process.argv[2]);
+const signingKey = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
+
+const provider = new Provider(`https://localhost:${port}`, {
+  clients,
+  jwks: { keys: [signingKey] },
+  cookies: { keys: [randomUUID()] },
+  pkce: { required: () => true },
+  claims: { profile: ["preferred_username", "realm_access"], email: ["email", "email_verified"], groups: ["groups"] },
+  features: { devInteractions: { enabled: false } },
+  findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ ...JSON.parse(readFileSync("accounts.json"))[sub], sub }) }),
+});
+
+async function interact(request, response) {
+  if (request.method === "GET") {
+    response.setHeader("Content-Type", "text/html");
+    return response.end('<form method="post"><input name="subject" aria-label="Subject"><button>Continue</button></form>');
+  }
+  const accountId = new URLSearchParams(await text(request)).get("subject");
+  if (!accountId) {
+    return provider.interactionFinished(request, response, { error: "access_denied", error_description: "cancelled" });
+  }
+  const { params } = await provider.interactionDetails(request, response);
+  const grant = new provider.Grant({ accountId, clientId: params.client_id });
+  grant.addOIDCScope(params.scope);
+  return provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId: await grant.save() } });
+}
+
+const protocol = provider.callback();
+createServer({ cert: readFileSync(certificate), key: readFileSync(key) }, (request, response) =>
+  (request.url.startsWith("/interaction/") ? interact : protocol)(request, response),
+).listen(port, "127.0.0.1", () => console.log("listening"));
