@@ -35,6 +35,7 @@ from cpumodel.outliers import Outlier
 from cpumodel.preflight import Preflight
 from cpumodel.traits import Comparison
 from cpumodel.verdict.shapes import TrackedPod
+from nodeagent.trust import TrustError, read_authorities, tls_problem
 
 __all__ = [
     "Acceptance",
@@ -83,20 +84,34 @@ class _Page(msgspec.Struct, Generic[T]):
 
 
 class Client:
-    """Lists are iterators that fetch their pages as they go. `token` defaults to `COREATLAS_TOKEN`."""
+    """Lists are iterators that fetch their pages as they go.
 
-    def __init__(self, url: str, token: str | None = None, *, timeout_seconds: float = 60) -> None:
+    `token` defaults to `COREATLAS_TOKEN`, and `ca_file`, a private authority's certificate, to `COREATLAS_CA_FILE`.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        token: str | None = None,
+        *,
+        timeout_seconds: float = 60,
+        ca_file: str | os.PathLike[str] | None = None,
+    ) -> None:
         self._url = url.rstrip("/")
         token = (token or os.environ.get("COREATLAS_TOKEN", "")).strip()
         if not (token.isascii() and token.isprintable()):
             raise ApiError("the token holds characters that no token has")
+        ca_file = os.fspath(ca_file or os.environ.get("COREATLAS_CA_FILE", "").strip())
         try:
             self._http = httpx.Client(
                 base_url=f"{self._url}/api/v1/",
                 headers={"Authorization": f"Bearer {token}"} if token else {},
                 timeout=timeout_seconds,
                 trust_env=not is_loopback(url),
+                verify=read_authorities(ca_file) if ca_file and urlsplit(url).scheme == "https" else True,
             )
+        except TrustError as error:
+            raise ApiError(str(error)) from error
         except (httpx.InvalidURL, ValueError) as error:
             raise ApiError(f"{url!r} is not an address: {error}") from error
 
@@ -352,7 +367,7 @@ class Client:
         try:
             reply = self._http.request(method, path, params=query, json=body)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise ApiError(f"cannot ask {self._url}: {error}") from error
+            raise ApiError(f"cannot ask {self._url}: {tls_problem(error) or error}") from error
         if not reply.is_success:
             raise _refusal(reply)
         return reply

@@ -53,6 +53,15 @@ def add_node_name(parser: argparse.ArgumentParser) -> None:
 def add_server(parser: argparse.ArgumentParser, required: bool = True) -> None:
     add_setting(parser, "--server", "the dashboard's http(s) address", required, type=_server_url, metavar="URL")
     add_setting(parser, "--token-file", "a file that holds the token; without it, COREATLAS_TOKEN", metavar="FILE")
+    add_setting(parser, "--ca-file", "trust this file's authorities instead of the usual ones", metavar="FILE")
+
+
+def ca_file_from(options: argparse.Namespace) -> str | None:
+    if options.server.startswith("https:"):
+        return options.ca_file or None
+    if "--ca-file" in options.flags:  # Whoever typed it believes that the token travels encrypted.
+        raise CommandError(f"--ca-file needs an https:// address, not {options.server}")
+    return None
 
 
 def read_token(token_file: str | None) -> str:

@@ -1,27 +1,42 @@
 """Runs an agent or a simulator until it is told to stop."""
 
 import asyncio
-import logging
 import signal
 from argparse import Namespace
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
-from coreatlas.options import CommandError, read_token
+from coreatlas.logs import start_agent_logging
+from coreatlas.options import CommandError, ca_file_from, read_token
 from nodeagent.stream import Dashboard, RefusedError
+from nodeagent.trust import TrustError, read_authorities
+
+T = TypeVar("T")
 
 
 def dashboard_from(options: Namespace) -> Dashboard:
-    token = read_token(options.token_file)
+    token = _rereading(partial(read_token, options.token_file))
+    ca_file = ca_file_from(options)
+    if ca_file is None:
+        return Dashboard(options.server, token)
+    try:
+        return Dashboard(options.server, token, trust=_rereading(partial(read_authorities, ca_file)))
+    except TrustError as error:
+        raise CommandError(str(error)) from error
 
-    def newest_token() -> str:
-        nonlocal token
-        with suppress(CommandError):  # A file in mid-rotation is no reason to stop.
-            token = read_token(options.token_file)
-        return token
 
-    return Dashboard(options.server, newest_token)
+def _rereading(read: Callable[[], T]) -> Callable[[], T]:
+    value = read()
+
+    def newest() -> T:
+        nonlocal value
+        with suppress(CommandError, TrustError):  # A file in mid-rotation is no reason to stop.
+            value = read()
+        return value
+
+    return newest
 
 
 def stream_until_stopped(job: Coroutine[Any, Any, None]) -> int:
@@ -32,8 +47,7 @@ def stream_until_stopped(job: Coroutine[Any, Any, None]) -> int:
         with suppress(asyncio.CancelledError):
             await task
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("nodeagent").setLevel(logging.INFO)
+    start_agent_logging()
     try:
         asyncio.run(run())
     except RefusedError as error:

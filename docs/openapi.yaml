@@ -3201,6 +3201,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
     delete:
       operationId: signOut
       summary: Sign out

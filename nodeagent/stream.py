@@ -4,6 +4,7 @@ import asyncio
 import logging
 import random
 import secrets
+import ssl
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from cpumodel.report import ContainerCounters, NodeReport
 from cpumodel.text import printable
 from nodeagent.clock import StreamClock
 from nodeagent.outbox import Outbox
+from nodeagent.trust import read_authorities, tls_problem
 
 logger = logging.getLogger(__name__)
 
@@ -30,17 +32,19 @@ class RefusedError(Exception):
 
 @dataclass(frozen=True)
 class Dashboard:
-    """`url` is its http(s) address. The token is asked for at each connection, because tokens rotate."""
+    """`url` is its http(s) address. The token and whom to trust are asked for at each connection: both rotate."""
 
     url: str
     token: Callable[[], str]
     is_direct: bool = False  # It is this process: no proxy, and no need to log that it is stopping.
+    trust: Callable[[], ssl.SSLContext] = lambda: read_authorities(None)
 
     def connect(self) -> connect:
         return connect(
             f"ws{self.url.removeprefix('http').rstrip('/')}/{wire.AGENT_PATH}",
             additional_headers={"Authorization": f"Bearer {self.token()}"},
             user_agent_header=f"coreatlas-agent/{__version__}",
+            ssl=self.trust() if self.url.startswith("https:") else None,
             compression=None,
             proxy=None if self.is_direct or is_loopback(self.url) else True,
             close_timeout=2,
@@ -133,7 +137,9 @@ class Stream:
                 raise RefusedError(f"{self._dashboard.url} refused the node {self._node}: {reason}") from error
             return str(error)
         except (OSError, WebSocketException, wire.WireError) as error:
-            return str(error) or type(error).__name__
+            if (problem := tls_problem(error)) and not self._ever_welcomed:
+                raise RefusedError(f"cannot stream to {self._dashboard.url}: {problem}") from error
+            return problem or str(error) or type(error).__name__
         finally:
             self.watched.clear()
         return "the dashboard closed it"

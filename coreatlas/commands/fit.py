@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 
 from coreatlas.client import ApiError, Client
 from coreatlas.local_node import add_local_node, read_local_node
-from coreatlas.options import CommandError, add_server, read_token, whole_number
+from coreatlas.options import CommandError, add_server, ca_file_from, read_token, whole_number
 from coreatlas.output import print_json, print_text
 from cpumodel.assemble import explain_node
 from cpumodel.drawing.fit import describe_fit
@@ -67,7 +67,7 @@ def _is_for_server(options: Namespace) -> bool:
 def _ask_server(options: Namespace, manifest: str | None) -> FitAnswer:
     node = options.node if "--node" in options.flags else None
     try:
-        with Client(options.server, read_token(options.token_file)) as client:
+        with Client(options.server, read_token(options.token_file), ca_file=ca_file_from(options)) as client:
             return client.fit(
                 cpus=options.cpus,
                 manifest=manifest,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from coreatlas.client import ApiError, Client, Comparison, ContainerUsageSeries, ServedNode, TrackedPod, UsageSeries
-from coreatlas.options import CommandError, add_server, pod_name, read_token
+from coreatlas.options import CommandError, add_server, ca_file_from, pod_name, read_token
 from coreatlas.output import print_json, print_lines, print_node, print_preflight, print_verdict
 from cpumodel.drawing.reports import comparison_lines
 from cpumodel.drawing.terminal import table
@@ -65,7 +65,7 @@ def run(options: Namespace) -> int:
     if kind == "pod":
         filters["namespace"], filters["name"] = options.name
     try:
-        with Client(options.server, read_token(options.token_file)) as client:
+        with Client(options.server, read_token(options.token_file), ca_file=ca_file_from(options)) as client:
             answer = getattr(client, kind.replace("-", "_"))(**filters)
             answer = list(answer) if isinstance(answer, Iterator) else answer
     except ApiError as error:

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
+from coreatlas.certificate import Certificate, unchecked_context
 from coreatlas.commands.watch_cluster import add_cluster_arguments, api_from, watching_cluster
 from coreatlas.companions import start_demo_fleet, start_local_agent
 from coreatlas.open_files import raise_open_file_limit
@@ -28,6 +29,8 @@ from nodeagent.stream import Dashboard
 def add_arguments(parser: ArgumentParser) -> None:
     add_setting(parser, "--host", "the address to listen on; default 127.0.0.1", default="127.0.0.1")
     add_setting(parser, "--port", "default 8000; 0 takes any free port", type=whole_number(0, 65535), default=8000)
+    add_setting(parser, "--tls-cert", "serve https with this PEM certificate and its chain", metavar="FILE")
+    add_setting(parser, "--tls-key", "its PEM key; default the certificate's file", metavar="FILE")
     add_data_dir(parser)
     add_switch(parser, "--no-local-agent", "do not show this machine")
     add_setting(parser, "--demo", "also run N simulated nodes", type=whole_number(1, MAX_FLEET), metavar="N")
@@ -39,6 +42,7 @@ def run(options: Namespace) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     raise_open_file_limit()
     api = api_from(options)
+    certificate = _certificate_from(options)
     with ExitStack() as stack:
         data_dir = options.data_dir
         if options.demo and not data_dir:
@@ -55,8 +59,21 @@ def run(options: Namespace) -> int:
         if api:
             stack.enter_context(watching_cluster(api, options, folder))
             print(f"Watching the cluster at {api.host}")
-        _serve(options, listener, folder)
+        _serve(options, listener, folder, certificate)
     return 0
+
+
+def _certificate_from(options: Namespace) -> Certificate | None:
+    if not options.tls_cert:
+        if options.tls_key or "--tls-cert" in options.flags:
+            raise CommandError("TLS needs a file as --tls-cert")
+        return None
+    os.environ["COREATLAS_TLS_CERT"] = options.tls_cert  # The settings then keep cookies off plain HTTP.
+    return Certificate(Path(options.tls_cert), Path(options.tls_key or options.tls_cert))
+
+
+def _is_embedded() -> bool:
+    return connection.vendor == "sqlite" or not settings.REDIS_URL
 
 
 def _check_access() -> None:
@@ -68,15 +85,17 @@ def _check_access() -> None:
         raise CommandError(str(error)) from error
 
 
-def _serve(options: Namespace, listener: socket.socket, folder: Path) -> None:
+def _serve(options: Namespace, listener: socket.socket, folder: Path, certificate: Certificate | None) -> None:
     from dashboard.accounts.credentials import create_link, create_process_token
     from dashboard.asgi import application
 
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    own_url = f"http://[{reachable}]:{port}" if address.version == 6 else f"http://{reachable}:{port}"
-    public_url = settings.PUBLIC_URL or own_url
+    scheme = "https" if certificate else "http"
+    public_url = settings.PUBLIC_URL or _url(
+        scheme, certificate.name_for(reachable) if certificate else reachable, port
+    )
     (folder / ADDRESS_FILE).write_text(public_url)
     listener.listen(2048)  # Whoever is quick with the link waits in the queue, instead of being refused.
     print(f"CoreAtlas is at {public_url}/ and keeps its data in {folder}")
@@ -88,9 +107,8 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path) -> None:
         print(f"For a sign-in link, run: coreatlas login-link --data-dir {shlex.quote(str(folder))}", flush=True)
 
     token = create_process_token()
-    itself = Dashboard(own_url, lambda: token, is_direct=True)
-    is_embedded = connection.vendor == "sqlite" or not settings.REDIS_URL
-    if is_embedded and not options.no_local_agent:
+    itself = Dashboard(_url(scheme, reachable, port), lambda: token, is_direct=True, trust=unchecked_context)
+    if _is_embedded() and not options.no_local_agent:
         start_local_agent(itself)
     if options.demo:
         start_demo_fleet(itself, options.demo)
@@ -103,9 +121,15 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        ssl_context_factory=(lambda *_: certificate.context) if certificate else None,
         timeout_graceful_shutdown=5,
     )
     uvicorn.Server(config).run([listener])
+
+
+def _url(scheme: str, host: str, port: int) -> str:
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
 
 def _bind(host: str, port: int) -> socket.socket:
