@@ -21,12 +21,15 @@ _COMMANDS = {
     "explain": "say what a kind of finding means, and how to fix it",
     "fit": "would a pod be admitted, and on which CPUs",
     "check": "validate an OpenShift PerformanceProfile",
+    "check-alerts": "check a file of alert rules and receivers",
     "watch-cluster": "follow the Kubernetes API, as a process of its own",
     "simulate": "stream a simulated fleet to a dashboard",
     "token": "create, list and revoke tokens",
     "user": "manage the people who sign in with a password",
     "login-link": "print a sign-in link that works once",
     "migrate": "bring the store up to date with this release",
+    "backup": "save the store in one file, while it runs",
+    "restore": "fill an empty store from a backup",
 }
 
 
