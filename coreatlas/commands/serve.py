@@ -23,6 +23,7 @@ from coreatlas.store import ADDRESS_FILE, configure, locked, migrate
 from cpumodel.simulation.fleet import MAX_FLEET
 from cpumodel.text import counted
 from cpumodel.wire import MAX_MESSAGE_BYTES
+from dashboard import environment
 from nodeagent.stream import Dashboard
 
 
@@ -79,6 +80,11 @@ def _is_embedded() -> bool:
 def _check_access() -> None:
     from dashboard.signin.agents import reviewer
 
+    if not (_is_embedded() or environment.secret("SECRET_KEY")):
+        raise CommandError(
+            "with PostgreSQL and Redis, give every replica the same COREATLAS_SECRET_KEY, or each would sign out "
+            "the others' users; `openssl rand -hex 32` makes one"
+        )
     try:
         reviewer()
     except ImproperlyConfigured as error:

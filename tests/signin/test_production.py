@@ -14,7 +14,7 @@ from django.core.exceptions import ImproperlyConfigured
 from coreatlas.client import ApiError, Client
 from dashboard.signin.configuration import read_trusted_proxies
 from tests.support.needs import REPOSITORY
-from tests.support.servers import Server, clean_environment
+from tests.support.servers import Server, clean_environment, run_command
 from tests.support.services import running_redis
 
 CSRF = "a" * 32
@@ -67,6 +67,13 @@ def test_a_session_holds_on_both_and_its_address_is_the_one_that_a_trusted_proxy
 def test_https_to_a_plain_port_is_explained(replicas):
     with Client(replicas[0].url.replace("http", "https")) as client, pytest.raises(ApiError, match="not speak TLS"):
         client.node("a")
+
+
+def test_replicas_need_one_key(production, tmp_path):
+    result = run_command("serve", "--port", 0, "--data-dir", tmp_path, **{**production, "COREATLAS_SECRET_KEY": ""})
+
+    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
+    assert "the same COREATLAS_SECRET_KEY" in result.stderr
 
 
 def test_djangos_deployment_checks_are_clean_and_probes_need_no_tls(production, tmp_path):

@@ -72,6 +72,8 @@ class Server:
         self.folder = folder
         self.data_dir = folder / "data"
         self.variables = {"COREATLAS_DATA_DIR": str(self.data_dir), **variables}
+        if "COREATLAS_REDIS_URL" in variables:
+            self.variables.setdefault("COREATLAS_SECRET_KEY", "one key for all the replicas of a test")
         self.port = 0
         self.processes = []
         self._arguments = [*arguments, *([] if local_agent else ["--no-local-agent"])]
