@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.pages import sign_in
 from tests.support.needs import require
+from tests.support.servers import Server
 
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # This only ends a test that would hang.
@@ -23,6 +24,17 @@ def browser():
         browser = playwright.chromium.launch(executable_path=executable, args=_OFFLINE)
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """One dashboard for all the tests of a file."""
+    server = Server(tmp_path_factory.mktemp("server"))
+    try:
+        yield server.start()
+    finally:
+        server.close()
+    assert "Traceback" not in server.process.output
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 UPF = "telco/upf/app"
 WEB = "shop/web/app"
+PASSWORD = "correct horse battery"
+MARKUP = "<img src=x> & <b>bold</b>"
 
 
 def sign_in(page, server):
@@ -11,6 +13,17 @@ def sign_in(page, server):
     page.goto(server.link)
     expect(connection(page)).to_have_text("Live")
     page.evaluate("window.loadedOnce = true")
+
+
+def choose_in_account_menu(page, name):
+    page.get_by_role("button", name="Account").click()
+    page.locator("#account-menu").get_by_text(name, exact=True).click()
+
+
+def submit_password(page, name, password=PASSWORD):
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(password)
+    page.get_by_role("button", name="Sign in").click()
 
 
 def was_reloaded(page):
@@ -27,6 +40,19 @@ def cell(page, cpu):
 
 def row(page, subject):
     return page.locator(f'[data-subject="{subject}"]')
+
+
+def tab(page, name):
+    return page.get_by_role("main").get_by_role("navigation").get_by_role("link", name=name, exact=True)
+
+
+def record(page, name):
+    return page.get_by_role("row").filter(has=page.get_by_role("rowheader", name=name))
+
+
+def confirm(within, action):
+    within.get_by_role("button", name=f"{action}…").click()
+    within.get_by_role("button", name=action, exact=True).click()
 
 
 def alarms(page):

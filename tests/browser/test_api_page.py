@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.pages import sign_in
+from tests.browser.pages import choose_in_account_menu, sign_in
 
 
 def test_the_api_page_lists_its_operations_and_needs_no_internet(page, serve):
@@ -9,7 +9,7 @@ def test_the_api_page_lists_its_operations_and_needs_no_internet(page, serve):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
 
-    page.get_by_role("link", name="API", exact=True).click()
+    choose_in_account_menu(page, "API")
 
     expect(page.get_by_text("Every change, in order")).to_be_visible()
     page.get_by_text("The node document", exact=True).first.click()

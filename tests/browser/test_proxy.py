@@ -8,7 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import UPF, connection, row
+from tests.browser.pages import UPF, choose_in_account_menu, connection, row
 from tests.support.proxies import manual_block, running_nginx
 from tests.support.servers import Process, Server, wait_for
 from tests.support.services import free_port
@@ -20,7 +20,7 @@ class ProxiedServer(Server):
     def __init__(self, folder):
         self.proxy_port = free_port()
         self.public = f"https://127.0.0.1:{self.proxy_port}/atlas"
-        super().__init__(folder, COREATLAS_PUBLIC_URL=self.public)
+        super().__init__(folder, COREATLAS_PUBLIC_URL=self.public, COREATLAS_TRUSTED_PROXIES="127.0.0.1")
 
     def start(self):
         self.port = free_port()
@@ -83,7 +83,7 @@ def test_pages_api_and_agents_work_through_nginx(page, server, host, tmp_path, e
         assert client.get(f"{public}/static/app.js").headers["Content-Encoding"] == "gzip"
 
         page.goto(public)
-        page.get_by_role("button", name="Sign out").click()
+        choose_in_account_menu(page, "Sign out")
         expect(page.get_by_label("Password")).to_be_visible()
     assert [url for url in requested if not url.startswith((public, "data:", "blob:"))] == []
 

@@ -1,14 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.pages import connection, sign_in
-
-PASSWORD = "correct horse battery"
-
-
-def submit(page, name, password):
-    page.get_by_label("Username").fill(name)
-    page.get_by_label("Password").fill(password)
-    page.get_by_role("button", name="Sign in").click()
+from tests.browser.pages import PASSWORD, choose_in_account_menu, connection, sign_in, submit_password
 
 
 def test_a_link_signs_in_once(page, serve, expected_errors):
@@ -20,7 +12,7 @@ def test_a_link_signs_in_once(page, serve, expected_errors):
     page.goto(server.link)
     expect(connection(page)).to_have_text("Live")
 
-    page.get_by_role("button", name="Sign out").click()
+    choose_in_account_menu(page, "Sign out")
     expect(page.get_by_text("coreatlas login-link")).to_be_visible()
     page.goto(server.link)
     expect(page.get_by_role("alert")).to_contain_text("used already")
@@ -39,9 +31,9 @@ def test_a_password_opens_the_page_that_was_asked_for(page, serve, host, expecte
     address = f"{server.url}/nodes/edge-07?cpu=9"
     page.goto(address)
 
-    submit(page, "ada", "a guess")
+    submit_password(page, "ada", "a guess")
     expect(page.get_by_role("alert")).to_contain_text("wrong")
-    submit(page, "ada", PASSWORD)
+    submit_password(page, "ada", PASSWORD)
 
     expect(page.get_by_role("region", name="CPU detail")).to_contain_text("telco/upf/app")
     expect(page).to_have_url(address)

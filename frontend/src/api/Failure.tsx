@@ -13,7 +13,9 @@ export function Failure({ what, error, retry }: { what: string; error: Error; re
 }
 
 function advice(status: number | null): string {
-  if (status === null) return "Check that it is running, or choose a shorter range.";
-  if (status === 401 || status === 403) return "Reload the page to sign in again.";
-  return status < 500 ? "Change the time, or what you asked for." : "If this lasts, see the dashboard’s log.";
+  if (status === null) return "Check that it is running, or ask for less.";
+  if (status === 401) return "Reload the page to sign in again.";
+  if (status === 403) return "An admin can give you access.";
+  if (status === 429) return "Wait a moment.";
+  return status < 500 ? "Change what you asked for." : "If this lasts, see the dashboard’s log.";
 }

@@ -1,11 +1,7 @@
-/** The API's answers about what is wrong, and the one thing that a page can change: accepting a finding. */
-import { encode, list, nodePath, type Query } from "./history";
+/** The API's answers about what is wrong, and accepting a finding. */
+import { all, encode, nodePath, type Query } from "./history";
 import { get, Refusal, request } from "./http";
 import type { Acceptance, Comparison, Incident, NoPod, Outlier, Preflight, TrackedPod, UncheckedRules } from "./types";
-
-async function all<T>(path: string, query: object, signal: AbortSignal): Promise<T[]> {
-  return (await list<T>(path, query, signal, Infinity)).items;
-}
 
 export function listIncidents(query: Query<"listIncidents">, signal: AbortSignal): Promise<Incident[]> {
   return all("incidents/", query, signal);

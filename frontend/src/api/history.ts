@@ -20,8 +20,8 @@ export interface Listing<T> {
 const PAGE_SIZE = 1000;
 const MOST_PAGES = 5;
 
-export async function listNodes(query: Query<"listNodes">, signal: AbortSignal): Promise<NodeSummary[]> {
-  return (await list<NodeSummary>("nodes/", query, signal, Infinity)).items;
+export function listNodes(query: Query<"listNodes">, signal: AbortSignal): Promise<NodeSummary[]> {
+  return all("nodes/", query, signal);
 }
 
 export function listAssignments(query: Query<"listAssignments">, signal: AbortSignal): Promise<Listing<Assignment>> {
@@ -81,6 +81,10 @@ export async function list<T>(
     search = page.next && new URL(page.next, document.baseURI).search;
   }
   return { items, complete: search === null };
+}
+
+export async function all<T>(path: string, query: object, signal: AbortSignal): Promise<T[]> {
+  return (await list<T>(path, query, signal, Infinity)).items;
 }
 
 export function nodePath(name: string): string {

@@ -15,9 +15,13 @@ export async function get<T>(path: string, signal: AbortSignal): Promise<T> {
   return (await (await request("GET", path, undefined, signal)).json()) as T;
 }
 
+export async function send<T>(method: "POST" | "PUT" | "PATCH", path: string, body: object): Promise<T> {
+  return (await (await request(method, path, body)).json()) as T;
+}
+
 /** Sends a request to the API, or throws an error whose message is fit to show. */
 export async function request(
-  method: "GET" | "POST" | "DELETE",
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE",
   path: string,
   body?: object,
   signal?: AbortSignal,
@@ -43,10 +47,16 @@ export function describeRefusal(body: unknown): string {
   if ("code" in body && "detail" in body) return String(body.detail); // The rest is for programs.
   return Object.entries(body)
     .map(([field, messages]) => {
-      const text = [messages].flat().join(" ");
+      const text = messagesIn(messages).join(" ");
       return field === "detail" || field === "non_field_errors" ? text : `${field}: ${text}`;
     })
     .join(" ");
+}
+
+/** The errors of a list or an object are nested under their places. */
+export function messagesIn(errors: unknown): string[] {
+  if (typeof errors === "string") return [errors];
+  return typeof errors === "object" && errors !== null ? [...new Set(Object.values(errors).flatMap(messagesIn))] : [];
 }
 
 // Read for every request, because signing in replaces the token.

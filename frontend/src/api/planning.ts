@@ -1,5 +1,5 @@
 /** The API's answers about room: where a pod would fit, what is left, and what is held for nothing. */
-import { encode, list, type Query } from "./history";
+import { all, encode, type Query } from "./history";
 import { get, Refusal, request } from "./http";
 import type { components } from "./schema";
 
@@ -35,8 +35,8 @@ export async function askFit(
   }
 }
 
-export async function listCapacity(query: Query<"listCapacity">, signal: AbortSignal): Promise<Headroom[]> {
-  return (await list<Headroom>("capacity/", query, signal, Infinity)).items;
+export function listCapacity(query: Query<"listCapacity">, signal: AbortSignal): Promise<Headroom[]> {
+  return all("capacity/", query, signal);
 }
 
 export async function listWaste(query: Query<"listWaste">, signal: AbortSignal): Promise<Waste[]> {

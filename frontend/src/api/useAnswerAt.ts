@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 
 import { dashboardTime } from "../live/clock";
 import { rfc3339 } from "../time/moments";
-import { type Answer, useAnswer } from "./useAnswer";
+import { type Answer, type Ask, useAnswer } from "./useAnswer";
 
 export type AskAt<T> = (at: string | undefined, signal: AbortSignal) => Promise<T>;
 
@@ -41,4 +41,10 @@ export function useAnswerAt<T>(
     [ask, at],
   );
   return useAnswer(dated, at === null ? `${ticks} ${revision}` : "");
+}
+
+/** For what has only a present. */
+export function usePolled<T>(ask: Ask<T> | null, everyMs: number): Answer<Dated<T>> {
+  const askNow = useMemo<AskAt<T> | null>(() => ask && ((_, signal) => ask(signal)), [ask]);
+  return useAnswerAt(askNow, null, everyMs);
 }

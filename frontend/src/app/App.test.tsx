@@ -1,21 +1,24 @@
 import { fireEvent, render, screen, waitFor } from "@testing-library/preact";
 import { beforeEach, expect, test, vi } from "vitest";
 
-import type { User } from "../api/types";
+import type { Session, User } from "../api/types";
 import { FakeSocket } from "../testing/FakeSocket";
 import { App } from "./App";
 
-const ADMIN = { name: "admin", role: "admin" };
+const ADMIN = { name: "admin", role: "admin", namespaces: null };
 let user: User | null;
 let posts: string[];
+let oidc: Session["oidc"];
+let problem: string | null;
 
-function answer(_: URL, { method, body }: { method: string; body: string }): Promise<Response> {
+function answer(url: URL, { method, body }: { method: string; body: string }): Promise<Response> {
+  if (!url.pathname.endsWith("/session/")) return Promise.resolve(Response.json({}, { status: 404 }));
   if (method === "POST") {
     posts.push(body);
     if (!body.includes("good")) return Promise.resolve(Response.json({ detail: "Refused." }, { status: 403 }));
     user = ADMIN;
   }
-  return Promise.resolve(Response.json({ user, version: "1", public_url: null, data_dir: null }));
+  return Promise.resolve(Response.json({ user, version: "1", public_url: null, data_dir: null, oidc, problem }));
 }
 
 function visit(address: string) {
@@ -30,7 +33,7 @@ async function connected(): Promise<FakeSocket> {
 }
 
 beforeEach(() => {
-  user = null;
+  user = oidc = problem = null;
   posts = [];
   FakeSocket.install();
   vi.stubGlobal("fetch", answer);
@@ -74,5 +77,22 @@ test("a lost feed keeps the page while the session lasts, and asks to sign in on
   user = null;
   fireEvent.click(screen.getByText("Try now"));
   FakeSocket.last.close();
-  await screen.findByLabelText("Password");
+  await screen.findByText(/Your session has ended/);
+});
+
+test.each([
+  ["/nodes/edge-07?cpu=1", "/nodes/edge-07?cpu=1"],
+  ["/signin?next=%2Ffindings%3Fcode%3Dcore-split", "/findings?code=core-split"],
+  ["/signin", "/"],
+  ["/signin?next=/signin", "/"],
+  ["/signin?next=https://elsewhere.example/", "/"],
+  ["/signin?next=//elsewhere.example/", "/"],
+  ["/signin?next=/.//elsewhere.example/", "/"],
+])("single sign-on from %s leads to %s, and says why it failed", async (address, next) => {
+  oidc = { label: "Example ID" };
+  problem = "None of your groups has a <b>role</b>.";
+  visit(address);
+  const link = await screen.findByRole("link", { name: "Sign in with Example ID" });
+  expect(link.getAttribute("href")).toBe(`oidc/start?next=${encodeURIComponent(next)}`);
+  expect(screen.getByRole("alert").textContent).toBe(problem);
 });

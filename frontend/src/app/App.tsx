@@ -1,5 +1,8 @@
 import "./app.css";
 
+import { useMemo } from "preact/hooks";
+
+import { rightsOf, UserRights } from "../session/rights";
 import { SignIn } from "../session/SignIn";
 import { useSession } from "../session/useSession";
 import { useSignInLink } from "../session/useSignInLink";
@@ -10,6 +13,7 @@ export function App() {
   const control = useSession();
   const link = useSignInLink(control);
   const { session } = control;
+  const rights = useMemo(() => session && rightsOf(session), [session]);
 
   if (control.unreachable) {
     return (
@@ -20,8 +24,18 @@ export function App() {
       </Message>
     );
   }
-  if (!session || link.busy) return <Loading what="CoreAtlas" />;
+  if (!session || !rights || link.busy) return <Loading what="CoreAtlas" />;
   // The address is left alone, so that a pasted link opens its view after signing in.
-  if (!session.user) return <SignIn signIn={control.signIn} linkError={link.error} />;
-  return <Dashboard session={session} recheck={control.recheck} signOut={control.signOut} />;
+  if (!session.user) return <SignIn session={session} control={control} linkError={link.error} />;
+  return (
+    <UserRights.Provider value={rights}>
+      {/* The key keeps what was fetched with other rights from staying on the page. */}
+      <Dashboard
+        key={JSON.stringify(session.user)}
+        session={session}
+        recheck={control.recheck}
+        signOut={control.signOut}
+      />
+    </UserRights.Provider>
+  );
 }

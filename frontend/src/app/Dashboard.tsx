@@ -5,6 +5,7 @@ import { useFeed } from "../live/useFeed";
 import { Link } from "../routing/Link";
 import { useLocation } from "../routing/location";
 import { fleetUrl, matchPath } from "../routing/routes";
+import { useRights } from "../session/rights";
 import type { SessionControl } from "../session/useSession";
 import { TimeBar } from "../time/TimeBar";
 import { useTime } from "../time/useTime";
@@ -19,7 +20,9 @@ type Props = { session: Session } & Pick<SessionControl, "recheck" | "signOut">;
 /** Everything that a signed-in user sees. */
 export function Dashboard({ session, recheck, signOut }: Props) {
   const url = useLocation();
-  const page = PAGES.find(({ path }) => matchPath(path, url));
+  const rights = useRights();
+  const asked = PAGES.find(({ path }) => matchPath(path, url));
+  const page = asked?.needs && !rights[asked.needs] ? undefined : asked;
   const [feed, connection] = useFeed();
   const time = useTime();
   const params = (page && matchPath(page.path, url)) ?? {};
@@ -51,7 +54,13 @@ export function Dashboard({ session, recheck, signOut }: Props) {
           {page ? (
             <page.component {...props} />
           ) : (
-            <Message title="There is no such page">
+            <Message title={asked ? "This page is not open to you" : "There is no such page"}>
+              {asked && (
+                <p>
+                  It is for {asked.needs === "seeAll" ? "users who see every namespace" : "admins"}. An admin can change
+                  what you may see.
+                </p>
+              )}
               <Link href={fleetUrl()}>Go to the fleet</Link>
             </Message>
           )}

@@ -1,9 +1,9 @@
-import { useState } from "preact/hooks";
-
 import type { Session } from "../api/types";
 import type { Connection } from "../live/Feed";
 import { Link } from "../routing/Link";
 import { fleetUrl } from "../routing/routes";
+import { useRights } from "../session/rights";
+import { AccountMenu } from "./AccountMenu";
 import { Logo } from "./Logo";
 import type { Page } from "./page";
 import { PAGES } from "./pages";
@@ -20,7 +20,8 @@ interface Props {
 }
 
 export function Header({ session, connection, current, inPast, signOut }: Props) {
-  const [signOutFailed, setSignOutFailed] = useState(false);
+  const rights = useRights();
+  const section = current?.path.split("/")[0];
   const state = inPast ? "past" : connection.state;
   return (
     <header class="header">
@@ -28,23 +29,18 @@ export function Header({ session, connection, current, inPast, signOut }: Props)
         <Logo />
       </Link>
       <nav>
-        {PAGES.filter(({ label }) => label).map((page) => (
-          <Link key={page.path} href={page.path || "."} aria-current={page === current ? "page" : undefined}>
+        {PAGES.filter(({ label, needs }) => label && (!needs || rights[needs])).map((page) => (
+          <Link key={page.path} href={page.path || "."} aria-current={page.path === section ? "page" : undefined}>
             {page.label}
+            {page.badge && <page.badge />}
           </Link>
         ))}
-        <a href="api/v1/docs/">API</a>
       </nav>
       <SearchBox onFleet={current?.path === ""} />
       <span class="connection" role="status" data-state={state}>
         {CONNECTION_LABELS[state]}
       </span>
-      <span class="muted" title={session.user?.role}>
-        {session.user?.name}
-      </span>
-      <button type="button" class="text-button" onClick={() => void signOut().catch(() => setSignOutFailed(true))}>
-        {signOutFailed ? "Sign out failed: try again" : "Sign out"}
-      </button>
+      {session.user && <AccountMenu user={session.user} signOut={signOut} />}
     </header>
   );
 }

@@ -2,6 +2,7 @@ import type { ComponentType } from "preact";
 
 import type { Session } from "../api/types";
 import type { Feed } from "../live/Feed";
+import type { Rights } from "../session/rights";
 import type { Time } from "../time/useTime";
 
 /** `Param` names the variable parts of the page's path. */
@@ -18,6 +19,10 @@ export interface Page<Path extends string = string> {
   path: Path;
   /** Puts the page into the header. */
   label?: string;
+  /** Follows the label. */
+  badge?: ComponentType;
+  /** Without this right the page is neither offered nor drawn. */
+  needs?: keyof Rights;
   component: ComponentType<PageProps<ParamOf<Path>>>;
   /** For a page that cannot show the past, and so has no time bar. */
   liveOnly?: boolean;

@@ -1,3 +1,6 @@
+import { AuditScreen } from "../admin/AuditScreen";
+import { TokensScreen } from "../admin/TokensScreen";
+import { UsersScreen } from "../admin/UsersScreen";
 import { CapacityScreen } from "../capacity/CapacityScreen";
 import { FitScreen } from "../fit/FitScreen";
 import { FindingsScreen } from "../incidents/FindingsScreen";
@@ -16,8 +19,11 @@ export const PAGES = [
   page({ path: "fit", label: "Fit", component: FitScreen }),
   page({ path: "capacity", label: "Capacity", component: CapacityScreen }),
   page({ path: "waste", label: "Waste", component: WasteScreen }),
-  page({ path: "preflight", label: "Preflight", component: PreflightScreen }),
-  page({ path: "compare", label: "Compare", component: CompareScreen }),
+  page({ path: "preflight", label: "Preflight", component: PreflightScreen, needs: "seeAll" }),
+  page({ path: "compare", label: "Compare", component: CompareScreen, needs: "seeAll" }),
   page({ path: "pods/:namespace/:name", component: PodScreen }),
   page({ path: "nodes/:name", component: NodeScreen, timeControls: NodeTimeControls }),
+  page({ path: "admin/users", component: UsersScreen, needs: "administer", liveOnly: true }),
+  page({ path: "admin/tokens", component: TokensScreen, needs: "administer", liveOnly: true }),
+  page({ path: "admin/audit", component: AuditScreen, needs: "administer", liveOnly: true }),
 ];

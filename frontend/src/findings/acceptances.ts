@@ -3,6 +3,7 @@ import { useMemo, useRef } from "preact/hooks";
 import { listAcceptances } from "../api/diagnosis";
 import type { Acceptance, NodeSummary, TrackedFinding } from "../api/types";
 import { type AskAt, useAnswerAt } from "../api/useAnswerAt";
+import { useRights } from "../session/rights";
 import { isOpen, severityRank, worstFirst } from "./findings";
 
 const REFRESH_MS = 10_000;
@@ -11,7 +12,8 @@ const ask: AskAt<Acceptance[]> = (at, signal) => listAcceptances({ at }, signal)
 
 /** The feed's findings are as recorded, so the pages that follow it add the acceptances. If in doubt, none counts. */
 export function useAcceptances(isLive: boolean): Acceptance[] {
-  const { value, error } = useAnswerAt(isLive ? ask : null, null, REFRESH_MS);
+  const { seeAll } = useRights();
+  const { value, error } = useAnswerAt(isLive && seeAll ? ask : null, null, REFRESH_MS);
   const inForce = error || !value ? NONE : value.data;
   // An acceptance never changes, and an equal list must not make every tile draw again.
   const ids = inForce.map(({ id }) => id).join();

@@ -102,7 +102,7 @@ test.each([
 });
 
 test("the commands that connect an agent are safe to paste", () => {
-  const session = { user: null, version: "1", public_url: null, data_dir: null };
+  const session = { user: null, version: "1", public_url: null, data_dir: null, oidc: null, problem: null };
   expect(connectCommands(session)).toEqual({
     token: "coreatlas token create agents --role agent > agent.token",
     agent: `coreatlas agent --server ${location.origin} --token-file agent.token`,

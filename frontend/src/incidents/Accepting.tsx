@@ -3,20 +3,10 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { accept, withdraw } from "../api/diagnosis";
 import type { NodeFinding } from "../api/types";
 import { AcceptedNote } from "../findings/FindingBody";
+import { useChange } from "../forms/useChange";
 import { plural } from "../ui/format";
 
 const EXPIRIES = { "1h": "1 hour", "8h": "8 hours", "1d": "1 day", "7d": "7 days", "30d": "30 days", "90d": "90 days" };
-
-/** Runs one request at a time, and keeps its refusal. */
-function useChange(onDone: () => void) {
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<string | null>(null);
-  function run(change: Promise<void>) {
-    setBusy(true);
-    change.then(onDone, (refusal: unknown) => setError((refusal as Error).message)).finally(() => setBusy(false));
-  }
-  return { busy, error, run };
-}
 
 interface FormProps {
   findings: NodeFinding[];
@@ -69,7 +59,7 @@ export function AcceptForm({ findings, onChange, onClose }: FormProps) {
       <button type="button" class="text-button" onClick={onClose}>
         Cancel
       </button>
-      {error && <p role="alert">{error}</p>}
+      {error && <p role="alert">{error.message}</p>}
     </form>
   );
 }
@@ -89,7 +79,7 @@ export function Acceptances({ findings, onChange }: { findings: NodeFinding[]; o
           )}
         </div>
       ))}
-      {error && <p role="alert">{error}</p>}
+      {error && <p role="alert">{error.message}</p>}
     </>
   );
 }

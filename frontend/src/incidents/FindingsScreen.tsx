@@ -9,6 +9,7 @@ import { type AskAt, useAnswerAt } from "../api/useAnswerAt";
 import type { PageProps } from "../app/page";
 import { isNote, worstFirst } from "../findings/findings";
 import { setParams, useLocation } from "../routing/location";
+import { useRights } from "../session/rights";
 import { rfc3339 } from "../time/moments";
 import { RANGES } from "../time/span";
 import { formatNumber } from "../ui/format";
@@ -21,7 +22,7 @@ const REFRESH_MS = 4000;
 const UNCHECKED_REFRESH_MS = 30_000;
 const CARDS_AT_FIRST = 50;
 
-export function FindingsScreen({ session, time: { at, range } }: PageProps) {
+export function FindingsScreen({ time: { at, range } }: PageProps) {
   useTitle("Findings");
   const params = useLocation().searchParams;
   const [selector, node, code] = ["selector", "node", "code"].map((name) => params.get(name) ?? undefined);
@@ -39,8 +40,9 @@ export function FindingsScreen({ session, time: { at, range } }: PageProps) {
     [selector, node],
   );
   const incidents = useAnswerAt(askIncidents, at, REFRESH_MS);
-  const unchecked = useAnswerAt(askUnchecked, at, UNCHECKED_REFRESH_MS);
-  const mayAccept = at === null && ["operator", "admin"].includes(session.user?.role ?? "");
+  const { seeAll, operate } = useRights();
+  const unchecked = useAnswerAt(seeAll ? askUnchecked : null, at, UNCHECKED_REFRESH_MS);
+  const mayAccept = at === null && operate;
   const onChange = mayAccept ? incidents.retry : null;
   const codes = [...new Set(incidents.value?.data.flatMap(({ codes }) => codes))].sort();
   const isNarrowed = Boolean(selector ?? node ?? code);
@@ -84,9 +86,15 @@ export function FindingsScreen({ session, time: { at, range } }: PageProps) {
         }}
       </Answered>
       <aside>
-        <Answered what="what could not be checked" answer={unchecked}>
-          {(gaps) => <UncheckedList gaps={gaps.filter(({ codes }) => !code || codes.includes(code))} />}
-        </Answered>
+        {seeAll ? (
+          <Answered what="what could not be checked" answer={unchecked}>
+            {(gaps) => <UncheckedList gaps={gaps.filter(({ codes }) => !code || codes.includes(code))} />}
+          </Answered>
+        ) : (
+          <p class="card">
+            These are the findings about your namespaces. A node’s page says what could not be checked there.
+          </p>
+        )}
       </aside>
     </div>
   );

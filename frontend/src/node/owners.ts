@@ -7,6 +7,11 @@ const COLOURS = 8;
 /** The first tones are given out first, because they are the easiest to tell apart. */
 const CALM_COLOURS = 4;
 
+/** What a viewer who is limited to namespaces is told in place of everybody else's containers. */
+export const OTHER_TENANTS = "other tenants";
+/** Theirs is a grey tone, with no letter. */
+const TAKEN_SLOT = -1;
+
 /** Each holder's slot, by subject. A slot gives a colour and a letter; colours repeat on a busy node, letters do not. */
 export type Owners = ReadonlyMap<string, number>;
 
@@ -14,6 +19,7 @@ export type Owners = ReadonlyMap<string, number>;
 export function assignOwners(subjects: string[], before: Owners = new Map()): Owners {
   const wanted = new Set(subjects);
   const owners = new Map([...before].filter(([subject]) => wanted.has(subject)));
+  if (wanted.has(OTHER_TENANTS)) owners.set(OTHER_TENANTS, TAKEN_SLOT);
   const taken = new Set(owners.values());
   for (const subject of [...wanted].sort()) {
     if (owners.has(subject)) continue;
@@ -46,11 +52,12 @@ export function holdersOf(node: TrackedNode | undefined): string[] {
 }
 
 export function ownerTone(slot: number): string {
-  return `owner-${slot % COLOURS}`;
+  return slot === TAKEN_SLOT ? "taken" : `owner-${slot % COLOURS}`;
 }
 
 /** A to Z, then AA. */
 export function ownerLetter(slot: number): string {
+  if (slot === TAKEN_SLOT) return "";
   return (slot < 26 ? "" : ownerLetter(Math.floor(slot / 26) - 1)) + String.fromCharCode(65 + (slot % 26));
 }
 

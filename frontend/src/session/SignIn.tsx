@@ -2,13 +2,21 @@ import "./session.css";
 
 import { useState } from "preact/hooks";
 
+import type { Session } from "../api/types";
 import { Logo } from "../app/Logo";
 import { useTitle } from "../ui/useTitle";
 import type { SessionControl } from "./useSession";
+import { destination } from "./useSignInLink";
 
-export function SignIn({ signIn, linkError }: { signIn: SessionControl["signIn"]; linkError: string | null }) {
+interface Props {
+  session: Session;
+  control: SessionControl;
+  linkError: string | null;
+}
+
+export function SignIn({ session: { oidc, problem }, control: { signIn, wasEnded }, linkError }: Props) {
   const [busy, setBusy] = useState(false);
-  const [error, setError] = useState(linkError);
+  const [error, setError] = useState(linkError ?? problem);
   useTitle("Sign in");
 
   async function submit(form: HTMLFormElement) {
@@ -40,15 +48,24 @@ export function SignIn({ signIn, linkError }: { signIn: SessionControl["signIn"]
             {error}
           </p>
         )}
+        {wasEnded && !error && <p class="notice">Your session has ended. Sign in to return to this page.</p>}
+        {oidc && (
+          <>
+            <a class="sign-in-button" href={`oidc/start?next=${encodeURIComponent(destination())}`}>
+              Sign in with {oidc.label}
+            </a>
+            <p class="sign-in-or">or with a password</p>
+          </>
+        )}
         <label>
           Username
-          <input name="username" autocomplete="username" autocapitalize="none" required autofocus />
+          <input name="username" autocomplete="username" autocapitalize="none" required autofocus={!oidc} />
         </label>
         <label>
           Password
           <input name="password" type="password" autocomplete="current-password" required />
         </label>
-        <button type="submit" disabled={busy}>
+        <button type="submit" class={oidc ? "sign-in-button second" : "sign-in-button"} disabled={busy}>
           Sign in
         </button>
       </form>

@@ -8,6 +8,8 @@ export interface SessionControl {
   /** Undefined until the dashboard has answered once. */
   session: Session | undefined;
   unreachable: boolean;
+  /** The user was signed in, and did not sign out here. */
+  wasEnded: boolean;
   recheck: () => Promise<void>;
   /** These two reject with an error whose message is fit to show. */
   signIn: (credentials: Credentials) => Promise<void>;
@@ -17,6 +19,8 @@ export interface SessionControl {
 export function useSession(): SessionControl {
   const [session, setSession] = useState<Session>();
   const [failures, setFailures] = useState(0);
+  const wasSignedIn = useRef(false);
+  if (session?.user) wasSignedIn.current = true;
   // Counts sign-ins and sign-outs, so that a slow check from before one cannot undo it.
   const changes = useRef(0);
 
@@ -45,8 +49,10 @@ export function useSession(): SessionControl {
   const signOut = useCallback(async () => {
     await deleteSession();
     changes.current++;
+    wasSignedIn.current = false;
     setSession((old) => old && { ...old, user: null });
   }, []);
 
-  return { session, unreachable: !session && failures > 0, recheck, signIn, signOut };
+  const wasEnded = wasSignedIn.current && !session?.user;
+  return { session, unreachable: !session && failures > 0, wasEnded, recheck, signIn, signOut };
 }

@@ -1,17 +1,24 @@
 import type { ComponentChildren } from "preact";
 
+import type { Timestamp } from "../api/types";
 import { isPlainClick } from "../routing/Link";
 import { useLocation } from "../routing/location";
 import { withParams } from "../routing/routes";
 import { formatMoment, rfc3339 } from "./moments";
 import { travel } from "./travel";
 
-export function Moment({ at }: { at: number }) {
+export function Moment({ at, withYear }: { at: number; withYear?: boolean }) {
   return (
     <time class="unbroken" dateTime={rfc3339(at)} title={rfc3339(at)}>
-      {formatMoment(at)}
+      {formatMoment(at, withYear)}
     </time>
   );
+}
+
+/** A time from the API, which may lie in another year. Null means never. */
+export function When({ at }: { at: Timestamp | null }) {
+  if (at === null) return <span class="muted">never</span>;
+  return <Moment at={Date.parse(at)} withYear={new Date(at).getFullYear() !== new Date().getFullYear()} />;
 }
 
 /** A link to this page at another moment, or live with null. */

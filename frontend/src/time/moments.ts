@@ -27,8 +27,9 @@ export function formatClock(moment: number): string {
   return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(":");
 }
 
-export function formatMoment(moment: number): string {
-  return `${formatDay(moment)} ${formatClock(moment)} ${zoneOf(moment)}`;
+export function formatMoment(moment: number, withYear = false): string {
+  const year = withYear ? ` ${new Date(moment).getFullYear()}` : "";
+  return `${formatDay(moment)}${year} ${formatClock(moment)} ${zoneOf(moment)}`;
 }
 
 /** As one would type it. */

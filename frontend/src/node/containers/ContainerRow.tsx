@@ -5,7 +5,7 @@ import { isOpen, type Mark } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
 import { PodLink, podOf } from "../../pod/PodLink";
 import { Unknown } from "../../ui/Unknown";
-import { ownerLetter, ownerTone } from "../owners";
+import { OTHER_TENANTS, ownerLetter, ownerTone } from "../owners";
 import { focusHandlers, type Point } from "../useFocus";
 import { Asked, Declared, Enforced, GrantDetails, Throttling } from "./cells";
 import { CpuList } from "./CpuList";
@@ -29,6 +29,7 @@ export const ContainerRow = memo(function ContainerRow({ node, row, slot, withAs
       ? [["settling", mark]]
       : findings.filter(isOpen).map(({ title, severity }) => [title, severity]),
   );
+  const isOthers = subject === OTHER_TENANTS;
   return (
     <tr
       data-subject={subject}
@@ -65,13 +66,17 @@ export const ContainerRow = memo(function ContainerRow({ node, row, slot, withAs
           </p>
         ))}
       </th>
-      <td>{container.qos ?? <Unknown />}</td>
-      {withAsked && <Asked container={container} />}
+      <td>{container.qos ?? (!isOthers && <Unknown />)}</td>
+      {withAsked && (isOthers ? <td /> : <Asked container={container} />)}
       <td>
         <Declared row={row} />
         <GrantDetails container={container} />
       </td>
-      {container.running === false ? (
+      {isOthers ? (
+        <td colSpan={4} class="muted">
+          Taken by pods outside your namespaces
+        </td>
+      ) : container.running === false ? (
         <td colSpan={4} class="muted">
           {container.exclusive ? "Not running, but still holds its grant" : "Not running"}
         </td>

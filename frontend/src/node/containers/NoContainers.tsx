@@ -1,12 +1,14 @@
 import type { TrackedNode } from "../../api/types";
+import { useRights } from "../../session/rights";
 import { hasAgent } from "../agent";
 
 /** An empty list is good news only when everything could be read. */
 export function NoContainers({ node }: { node: TrackedNode }) {
+  const { seeAll } = useRights();
   return (
     <section class="card" aria-label="Containers">
       <h2>Containers</h2>
-      <p class="muted">{explain(node)}</p>
+      <p class="muted">{seeAll ? explain(node) : "None from your namespaces is known here."}</p>
     </section>
   );
 }

@@ -2,7 +2,7 @@ import type { Container, TrackedNode, TrackedFinding } from "../../api/types";
 import { unionOf } from "../../cpus/cpuset";
 import { alarmRank, type Mark, markFor } from "../../findings/findings";
 import { compareNames } from "../../ui/format";
-import { isHolder } from "../owners";
+import { isHolder, OTHER_TENANTS } from "../owners";
 import { type Agreement, agreementOf } from "./agreement";
 
 export interface Row {
@@ -49,6 +49,7 @@ export function containerRows(node: TrackedNode): Rows {
   });
   rows.sort(
     (a, b) =>
+      Number(a.container.subject === OTHER_TENANTS) - Number(b.container.subject === OTHER_TENANTS) ||
       alarmRank(b.mark) - alarmRank(a.mark) ||
       Number(b.container.exclusive) - Number(a.container.exclusive) ||
       compareNames(a.container.subject, b.container.subject),

@@ -4,6 +4,7 @@ import type { Load } from "../../cpus/load";
 import { MarkIcon } from "../../findings/MarkIcon";
 import { formatDuration } from "../../ui/format";
 import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
+import { OTHER_TENANTS } from "../owners";
 import type { NodeMode } from "./tones";
 
 const ROLES = ["reserved", "shared", "mixed", "ungranted", "unmanaged", "unknown"] as const;
@@ -45,6 +46,9 @@ export function HeatmapLegend({ cpus, pools, mode, load, overlay }: Props) {
           </span>
           exclusive
         </li>
+      )}
+      {mode === "owner" && cpus.some((facts) => facts.holders[0]?.subject === OTHER_TENANTS) && (
+        <ToneKey tone="taken" label="taken by other tenants" />
       )}
       {mode !== "load" && cpus.some((facts) => facts.holders[0]?.running === false) && (
         <li>

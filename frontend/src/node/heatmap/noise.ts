@@ -16,7 +16,9 @@ export function describeInterrupt({ name, irq, per_second }: Interrupt): string 
 }
 
 export function describeTask({ command, pid, cpus, pinned }: HostTask): string {
-  return `${command} (PID ${pid}), ${pinned ? "pinned to" : "running on"} ${cpus}`;
+  // A viewer who is limited to namespaces is told neither.
+  const name = pid === 0 ? "A task of the host" : `${command} (PID ${pid})`;
+  return `${name}, ${pinned ? "pinned to" : "running on"} ${cpus}`;
 }
 
 export function overlayKey(node: TrackedNode, overlay: Overlay): string {

@@ -3,12 +3,14 @@ import { formatCpus, hasCpu, parseCpus } from "../../cpus/cpuset";
 import { isNote, isOpen, markFor } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
 import { PodLink } from "../../pod/PodLink";
+import { useRights } from "../../session/rights";
 import { formatNumber, plural } from "../../ui/format";
 import { Some } from "../../ui/Some";
 import { Unknown } from "../../ui/Unknown";
 import { allowedCpus } from "../containers/agreement";
 import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
 import { describeInterrupt, describeTask } from "../heatmap/noise";
+import { OTHER_TENANTS } from "../owners";
 
 const MOST_NAMED = 4;
 
@@ -92,7 +94,8 @@ function DeclaredFor({ node, facts: { holders, role } }: { node: string; facts: 
 }
 
 function Allowed({ node, facts }: { node: TrackedNode; facts: CpuFacts }) {
-  const running = node.containers.filter((container) => container.running !== false);
+  const { seeAll } = useRights();
+  const running = node.containers.filter(({ running, subject }) => running !== false && subject !== OTHER_TENANTS);
   const unknown = running.filter((container) => allowedCpus(container) === null).length;
   // The holder is an overlap's victim. Only those who should not be here are marked.
   const markOf = (container: Container) =>
@@ -109,7 +112,7 @@ function Allowed({ node, facts }: { node: TrackedNode; facts: CpuFacts }) {
   if (running.length === 0 && node.sources.some(({ status }) => status === "error")) return <Unknown />;
   return (
     <ul>
-      {allowed.length + unknown === 0 && <li>no container</li>}
+      {allowed.length + unknown === 0 && <li>{seeAll ? "no container" : "none of yours"}</li>}
       {allowed.slice(0, MOST_NAMED).map((container) => {
         const mark = markOf(container);
         return (
