@@ -116,6 +116,6 @@ def test_a_user_who_is_deleted_is_led_to_the_sign_in_page(page, server, expected
     submit_password(page, "leaver")
     expect(connection(page)).to_have_text("Live")
 
-    server.run("user", "delete", "leaver")
+    server.run("user", "remove", "leaver")
 
     expect(page.get_by_text("Your session has ended")).to_be_visible()

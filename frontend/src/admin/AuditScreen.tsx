@@ -49,7 +49,7 @@ export function AuditScreen() {
                 Who: ({ actor, address }) => (
                   <>
                     {actor ?? <span class="muted">not signed in</span>}
-                    <small>{address ?? "command line"}</small>
+                    <small>{address}</small>
                   </>
                 ),
                 Action: ({ action, outcome }) => (

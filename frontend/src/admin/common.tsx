@@ -8,7 +8,7 @@ export const REFRESH_MS = 30_000;
 
 const TABS = { "admin/users": "Users", "admin/tokens": "Tokens", "admin/audit": "Audit log" };
 const ROLE_HINTS: Record<string, string> = {
-  agent: "Streams a node's reports, and reads nothing.",
+  agent: "Streams a node’s reports, and reads nothing.",
   viewer: "Reads, and changes nothing.",
   operator: "Also accepts findings, and manages rules, silences and acknowledgements.",
   admin: "Also manages receivers, users and tokens.",
@@ -38,7 +38,7 @@ export function RightsFields({ roles, role, namespaces }: Props) {
           {...namespaces}
           label="Namespaces"
           placeholder="all"
-          hint="With commas between them. Other tenants' CPUs then show only as taken."
+          hint="With commas between them. Other tenants’ CPUs then show only as taken."
         />
       )}
     </>

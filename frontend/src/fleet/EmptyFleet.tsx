@@ -36,7 +36,7 @@ export function EmptyFleet({ session }: { session: Session }) {
       ) : (
         <>
           <Command
-            label="2. Push the agent's image to your REGISTRY (see docs/install.md). Then, in a checkout:"
+            label="2. Push the agent’s image to your REGISTRY (see docs/install.md). Then, in a checkout:"
             text={clusterCommands(session)}
           />
           <p>

@@ -1,7 +1,7 @@
 import "./forms.css";
 
 import { type ComponentChildren, createContext } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { describeRefusal, Refusal } from "../api/http";
 import { useChange } from "./useChange";
@@ -27,11 +27,12 @@ export function Form({ label, action, send, onDone, onCancel, class: className =
   const errors = useMemo(() => fieldErrorsOf(error), [error]);
   const [unplaced, setUnplaced] = useState("");
 
-  useEffect(() => form.current?.querySelector<HTMLElement>("input, select, textarea")?.focus(), []);
+  useLayoutEffect(() => form.current?.querySelector<HTMLElement>("input, select, textarea")?.focus(), []);
   useLayoutEffect(() => {
-    const rest = Object.entries(errors).filter(([name]) => !form.current?.elements.namedItem(name));
+    const controls = [...(form.current?.querySelectorAll<HTMLInputElement>("[name]") ?? [])];
+    const rest = Object.entries(errors).filter(([field]) => !controls.some(({ name }) => name === field));
     setUnplaced(Object.keys(errors).length ? describeRefusal(Object.fromEntries(rest)) : (error?.message ?? ""));
-    form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+    controls.find(({ name }) => name in errors)?.focus();
   }, [error, errors]);
 
   function submit(event: Event) {
