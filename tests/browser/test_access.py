@@ -29,7 +29,7 @@ def admin(page, server):
     return page
 
 
-def test_an_admin_creates_changes_and_deletes_a_user(admin, expected_errors):
+def test_an_admin_creates_changes_and_deletes_a_user(admin, server, expected_errors):
     expected_errors.append("status of 40[09]")
     admin.get_by_role("button", name="New user").click()
     admin.get_by_label("Name", exact=True).fill("grace")
@@ -44,12 +44,15 @@ def test_an_admin_creates_changes_and_deletes_a_user(admin, expected_errors):
 
     record(admin, "grace").get_by_role("button", name="Edit").click()
     admin.reload()
-    admin.get_by_label("Role").select_option("operator")
+    admin.get_by_label("Role").select_option("admin")
     admin.get_by_role("button", name="Save").click()
-    expect(record(admin, "grace")).to_contain_text("operatorall")
+    expect(record(admin, "grace")).to_contain_text("adminall")
 
-    confirm(record(admin, "admin you"), "Delete")
-    expect(record(admin, "admin you").get_by_role("alert")).to_contain_text("admin")
+    confirm(record(admin, "grace"), "Delete")
+    expect(record(admin, "grace").get_by_role("alert")).to_contain_text("admin")  # She is the last one.
+    server.run("user", "set", "ada", "--role", "admin", stdin=PASSWORD)
+    confirm(record(admin, "grace"), "Block")
+    expect(record(admin, "grace")).to_contain_text("blocked")
     confirm(record(admin, "grace"), "Delete")
     expect(record(admin, "grace")).to_have_count(0)
 

@@ -40,7 +40,7 @@ def test_a_password_opens_the_page_that_was_asked_for(page, serve, host, expecte
 
 
 def test_a_session_that_ended_while_disconnected_asks_to_sign_in(page, serve, expected_errors):
-    expected_errors.extend(["WebSocket connection", "net::ERR_"])
+    expected_errors.extend(["WebSocket connection", "net::ERR_", "status of 401"])
     server = serve()
     sign_in(page, server)
 

@@ -25,7 +25,7 @@ export function UsersScreen({ session }: PageProps) {
             <Records
               label="Users"
               items={users.toSorted((a, b) => compareNames(a.name, b.name))}
-              empty="There are no users."
+              empty="There are no users yet, so only a sign-in link lets anybody in. Create one for each person."
               columns={{
                 Name: ({ name, active }) => (
                   <>
