@@ -24,6 +24,7 @@ UNKNOWN_PERCENT = 255
 CLOSE_MALFORMED = 4400
 CLOSE_FORBIDDEN = 4403
 CLOSE_REPLACED = 4409
+CLOSE_LIMIT = 4429
 
 NODE_NAME = re.compile(r"\A[A-Za-z0-9][A-Za-z0-9._-]{0,252}\Z")
 _PLAIN, _COMPRESSED = b"\0", b"\1"
@@ -135,11 +136,33 @@ def encode(message: FromAgent | FromDashboard) -> bytes:
 
 
 def decode_from_agent(frame: bytes) -> FromAgent:
-    return cast(FromAgent, _decode(_FROM_AGENT, frame))
+    return decode_unpacked(unpack(frame))
+
+
+def decode_unpacked(body: bytes) -> FromAgent:
+    return cast(FromAgent, _decode(_FROM_AGENT, body))
 
 
 def decode_from_dashboard(frame: bytes) -> FromDashboard:
-    return cast(FromDashboard, _decode(_FROM_DASHBOARD, frame))
+    return cast(FromDashboard, _decode(_FROM_DASHBOARD, unpack(frame)))
+
+
+def unpack(frame: bytes, most_bytes: int = MAX_MESSAGE_BYTES) -> bytes:
+    kind, body = frame[:1], frame[1:]
+    if kind == _COMPRESSED:
+        inflater = zlib.decompressobj()
+        try:
+            body = inflater.decompress(body, most_bytes + 1)
+        except zlib.error as error:
+            raise WireError(str(error)) from error
+        if len(body) <= most_bytes and not inflater.eof:
+            raise WireError("the compressed message is cut short")
+    elif kind != _PLAIN:
+        raise WireError("a frame starts with 0 (plain) or 1 (compressed)")
+    if len(body) > most_bytes:
+        limit = f"{most_bytes // 2**20} MiB" if most_bytes >= 2**20 else f"{most_bytes // 2**10} KiB"
+        raise WireError(f"the message is larger than {limit}")
+    return body
 
 
 def report_digest(report: NodeReport) -> bytes:
@@ -151,24 +174,10 @@ def _check_percents(percent: bytes) -> None:
         raise ValueError(f"a CPU's usage is 0 to 100, or {UNKNOWN_PERCENT} for unknown")
 
 
-def _decode(decoder: msgspec.msgpack.Decoder[Any], frame: bytes) -> object:
+def _decode(decoder: msgspec.msgpack.Decoder[Any], body: bytes) -> object:
     try:
-        return decoder.decode(_unpack(frame))
-    except (msgspec.DecodeError, zlib.error, UnicodeDecodeError) as error:
+        return decoder.decode(body)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise WireError(str(error)) from error
     except RecursionError as error:
         raise WireError("the message is nested too deeply") from error
-
-
-def _unpack(frame: bytes) -> bytes:
-    kind, body = frame[:1], frame[1:]
-    if kind == _COMPRESSED:
-        inflater = zlib.decompressobj()
-        body = inflater.decompress(body, MAX_MESSAGE_BYTES + 1)
-        if len(body) <= MAX_MESSAGE_BYTES and not inflater.eof:
-            raise WireError("the compressed message is cut short")
-    elif kind != _PLAIN:
-        raise WireError("a frame starts with 0 (plain) or 1 (compressed)")
-    if len(body) > MAX_MESSAGE_BYTES:
-        raise WireError(f"the message is larger than {MAX_MESSAGE_BYTES // 2**20} MiB")
-    return body

@@ -29,7 +29,9 @@ def is_outage(error: BaseException) -> bool:
     if state := getattr(error.__cause__, "sqlstate", None):
         return bool(state.startswith(_POSTGRESQL_STATES))
     if code := getattr(error.__cause__, "sqlite_errorcode", None):
-        return code & 0xFF in _SQLITE_CODES
+        # SQLite may end the whole transaction, and the error that comes out is then about a missing savepoint.
+        earlier = error.__cause__ and error.__cause__.__context__
+        return code & 0xFF in _SQLITE_CODES or (earlier is not None and is_outage(earlier))
     return isinstance(error, OperationalError | InterfaceError)
 
 

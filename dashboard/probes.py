@@ -1,10 +1,11 @@
-"""Liveness and readiness. Neither needs credentials."""
+"""Liveness and readiness. Neither needs credentials, and liveness needs no store."""
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from dashboard.history.models import Node
+from dashboard.outages import write_health
 
 
 @require_safe
@@ -14,8 +15,17 @@ def health(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def readiness(request: HttpRequest) -> HttpResponse:
+    """Redis does not count: without it a replica still records, and still shows every node."""
+    if problem := write_health.problem or _read_problem():
+        response = JsonResponse({"status": "unavailable", "detail": problem}, status=503)
+        response._has_been_logged = True  # type: ignore[attr-defined]  # Else Django logs every probe as an error.
+        return response
+    return JsonResponse({"status": "ok"})
+
+
+def _read_problem() -> str | None:
     try:
         Node.objects.exists()
     except Error:
-        return JsonResponse({"status": "unavailable", "detail": "The store cannot be read."}, status=503)
-    return JsonResponse({"status": "ok"})
+        return "The store cannot be read."
+    return None

@@ -1,41 +1,58 @@
 """Routes HTTP, the two WebSockets, and the start and end of the process."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
-from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
 from django.urls import path, re_path
 
 from cpumodel.wire import AGENT_PATH
 from dashboard.accounts.models import READING_ROLES, Role
 from dashboard.accounts.sockets import RequireRole
+from dashboard.allowances import Allowances
+from dashboard.history.locks import process_name
 from dashboard.ingest.consumer import AgentConsumer
+from dashboard.ingest.limits import AgentLimits
 from dashboard.ingest.writer import Writer
 from dashboard.jobs.timer import JobTimer
-from dashboard.live.consumer import LiveConsumer
+from dashboard.live.consumer import LiveConsumer, SnapshotAllowance
 from dashboard.live.hub import Hub
+from dashboard.sockets import LimitSockets, while_writable
+from dashboard.transport import with_limited_bodies
 
 
 def build_application(http_application: Any) -> Any:
-    hub = Hub()
-    writer = Writer(hub.publish)
+    replica, hub = process_name(), Hub()
+    writer = Writer(replica, hub.publish)
     timer = JobTimer()
 
     async def lifespan(_scope: Any, receive: Any, send: Any) -> None:
         await receive()
-        writer.start()
+        await writer.start()
         timer.start()
-        broadcasts = asyncio.create_task(hub.broadcast_forever())
+        tasks = [asyncio.create_task(hub.broadcast_forever())]
+        if settings.REDIS_URL:
+            from dashboard.live.relay import Relay  # Without Redis, its client need not be loaded.
+
+            tasks.append(asyncio.create_task(Relay(replica, hub, lambda: writer.peers).run()))
         await send({"type": "lifespan.startup.complete"})
         await receive()
-        broadcasts.cancel()
-        await asyncio.to_thread(writer.stop)
-        await asyncio.to_thread(timer.stop)
+        await asyncio.gather(writer.stop(), asyncio.to_thread(timer.stop))
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
         await send({"type": "lifespan.shutdown.complete"})
 
-    agents: Any = RequireRole(AgentConsumer.as_asgi(writer=writer, hub=hub), {Role.AGENT})
-    viewers = AuthMiddlewareStack(RequireRole(LiveConsumer.as_asgi(hub=hub), READING_ROLES))
-    nobody: Any = RequireRole(None, set())
-    sockets = URLRouter([path(AGENT_PATH, agents), path("ws/v1/live/", viewers), re_path("", nobody)])
-    return ProtocolTypeRouter({"http": http_application, "websocket": sockets, "lifespan": lifespan})
+    agent = AgentConsumer.as_asgi(writer=writer, hub=hub, agent_limits=AgentLimits())
+    agents = LimitSockets(agent, "agent", settings.MAX_AGENTS, settings.MAX_AGENTS_PER_TOKEN)
+    viewer = LiveConsumer.as_asgi(hub=hub, snapshots=Allowances(SnapshotAllowance))
+    viewers = LimitSockets(viewer, "viewer", settings.MAX_VIEWERS, settings.MAX_VIEWERS_PER_USER)
+    sockets: list[Any] = [
+        path(AGENT_PATH, while_writable(RequireRole(agents, {Role.AGENT}))),
+        path("ws/v1/live/", cast(Any, RequireRole(viewers, READING_ROLES))),
+        re_path("", cast(Any, RequireRole(None, set()))),
+    ]
+    return ProtocolTypeRouter(
+        {"http": with_limited_bodies(http_application), "websocket": URLRouter(sockets), "lifespan": lifespan}
+    )

@@ -14,7 +14,9 @@ from dashboard import clock
 from dashboard.cluster.availability import ESSENTIAL, Availability
 from dashboard.cluster.health import Health, Standing
 from dashboard.cluster.index import Index
+from dashboard.cluster.lease import Lease, LeaseLostError
 from dashboard.cluster.roster import Roster
+from dashboard.history.locks import short_transaction
 from dashboard.history.models import WatchStatus
 from dashboard.history.objects import store_objects
 
@@ -26,7 +28,8 @@ _MOST_SKIPPED = 20
 class Publisher:
     def __init__(self, index: Index, healths: Mapping[str, Health], outage_seconds: float) -> None:
         self._index, self._healths, self._outage_seconds = index, healths, outage_seconds
-        self._roster: Roster | None = None  # Until the first lists are in.
+        self.lease = Lease()
+        self._roster: Roster | None = None  # Until the first lists are in, and while another watcher has the lease.
         self._essentials_at: float | None = None
         self._availability = Availability()
         self._unavailable: dict[str, str] = {}
@@ -42,9 +45,14 @@ class Publisher:
         now = time.monotonic()
         standings = {field: health.standing(now) for field, health in self._healths.items()}
         self._availability.log(standings)
+        if self._roster is None and not self._has_first_lists(standings, now):
+            return False
+        is_current = all(standings[field].is_current for field in ESSENTIAL)
+        if not self.lease.hold(clock.now(), is_current):
+            self._roster = None
+            self._index.take_touched()  # Taking over begins with a whole pass.
+            return False
         if self._roster is None:
-            if not self._has_first_lists(standings, now):
-                return False
             self._roster = Roster()
             self._start_pass(self._roster)
         unavailable = self._availability.unavailable(standings, now)
@@ -53,11 +61,14 @@ class Publisher:
         if EVERY_NODE in touched or unavailable != self._unavailable:
             self._unavailable = unavailable
             self._start_pass(self._roster)
-        if all(standings[field].is_current for field in ESSENTIAL):
+        if is_current:
             self._beat(self._roster)
         else:
             self._restore_reasons(self._roster)
-        self._store_batch(self._roster)
+        try:
+            self._store_batch(self._roster)
+        except LeaseLostError:
+            self._roster = None
         return bool(self._changed or self._pass)
 
     def _has_first_lists(self, standings: Mapping[str, Standing], now: float) -> bool:
@@ -103,7 +114,9 @@ class Publisher:
             # SQLite pays for each commit. On PostgreSQL, holding several nodes' rows would deadlock with the writer.
             with transaction.atomic() if connection.vendor == "sqlite" else nullcontext():
                 for name in batch:
-                    store_objects(name, batch[name], clock.now())
+                    with short_transaction():
+                        if store_objects(name, batch[name], clock.now()):
+                            self.lease.check()
         for name in names:
             self._changed.pop(name, None)
             self._pass.pop(name, None)

@@ -3,9 +3,9 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from django.db import connection
+from django.db import Error, connection
 
 from cpumodel.objects import KINDS
 from dashboard.cluster.api import Api
@@ -13,12 +13,14 @@ from dashboard.cluster.feed import Feed
 from dashboard.cluster.health import OUTAGE_SECONDS, Health
 from dashboard.cluster.index import Index
 from dashboard.cluster.publisher import Publisher
+from dashboard.outages import SparingLog
 
-logger = logging.getLogger(__name__)
+log = SparingLog(logging.getLogger(__name__))
 
 _BATCH_SECONDS = 0.2
 _YIELD_SECONDS = 0.02  # SQLite has no queue of writers: the others get the lock only if they find it free.
-_RETRY_SECONDS = 5
+_RETRY_SECONDS = 2
+_STOP_SECONDS = 10
 
 
 @contextmanager
@@ -48,7 +50,7 @@ def watching(api: Api, namespace: str | None) -> Iterator[None]:
             yield
         finally:
             stopping.set()
-            thread.join()
+            thread.join(_STOP_SECONDS)  # A store that hangs does not hold up the stop.
 
 
 def _publish(publisher: Publisher, stopping: threading.Event) -> None:
@@ -56,8 +58,10 @@ def _publish(publisher: Publisher, stopping: threading.Event) -> None:
     while not stopping.wait(pause):
         try:
             pause = _YIELD_SECONDS if publisher.step() else _BATCH_SECONDS
-        except Exception:
-            logger.exception("storing the cluster's objects failed, and will be tried again")
+        except Exception as error:
+            log.failure(error, "storing the cluster's objects failed, and will be tried again")
             connection.close()
             pause = _RETRY_SECONDS
+    with suppress(Error):  # Then it lapses.
+        publisher.lease.release()
     connection.close()

@@ -2,21 +2,20 @@
 
 import hashlib
 
-from django.db import transaction
-
 from cpumodel.codec import to_msgpack
 from cpumodel.objects import NO_OBJECTS, ClusterObjects, with_last_known
+from dashboard.history.locks import locked, short_transaction
 from dashboard.history.models import Node, ObjectsVersion
 from dashboard.history.packing import pack, unpack
 
 _SIMULATED_LABEL = "coreatlas.io/simulated"
 
 
-@transaction.atomic
+@short_transaction()
 def store_objects(name: str, objects: ClusterObjects, now: int) -> bool:
     """Returns whether they differ from the last ones. A node that is new to the store is created."""
     is_simulated = bool(objects.node and objects.node.labels.get(_SIMULATED_LABEL) == "true")
-    node = Node.objects.only("objects_at").get_or_create(name=name, defaults={"simulated": is_simulated})[0]
+    node = locked(Node.objects.only("objects_at")).get_or_create(name=name, defaults={"simulated": is_simulated})[0]
     if objects.unavailable:
         objects = with_last_known(objects, objects_at(node))
     digest = hashlib.blake2b(to_msgpack(objects), digest_size=16).digest()

@@ -1,13 +1,15 @@
 """Removes what has outlived its setting, a little at a time."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from cpumodel.moments import DAY
 from dashboard.history.entries import INTERVAL_TABLES
+from dashboard.history.locks import locked, short_transaction
 from dashboard.history.models import Chunk, Event, FindingVersion, Node, ObjectsVersion, Presence, Report
 from dashboard.usage.tiers import HOURLY, ROLL_UPS, kept_ms
 
@@ -23,15 +25,29 @@ def expire_some(now: int) -> bool:
     """Delete one small batch. False when nothing is due."""
     oldest = horizon(now)
     for due in (*_due_history(oldest), *_due_chunks(now)):
-        if ids := list(due.values_list("pk", flat=True)[:_ROWS_PER_STEP]):
-            due.filter(pk__in=ids).delete()
-            return True
+        with _free_rows(due, _ROWS_PER_STEP) as rows:
+            if rows.delete()[0]:
+                return True
     # What began before the horizon is no longer whole there, so that time becomes a gap.
-    Presence.objects.filter(first__lt=oldest, last__gte=oldest).update(first=oldest)
-    forgotten = Node.objects.filter(~Exists(Chunk.objects.filter(node=OuterRef("pk"))), heard_at__lt=oldest)
-    if node := forgotten.first():
-        forgotten.filter(pk=node.pk).delete()
-    return node is not None
+    with _free_rows(Presence.objects.filter(first__lt=oldest, last__gte=oldest), _ROWS_PER_STEP) as runs:
+        if runs.update(first=oldest):
+            return True
+    never_reported = Q(heard_at=None, objects_at=0, replica="", awaited_since__lt=now - DAY)
+    forgotten = Node.objects.filter(
+        ~Exists(Chunk.objects.filter(node=OuterRef("pk"))), Q(heard_at__lt=oldest) | never_reported
+    )
+    with _free_rows(forgotten, 1) as nodes:
+        return nodes.delete()[0] > 0
+
+
+@contextmanager
+def _free_rows(rows: QuerySet[Any], most: int) -> Iterator[QuerySet[Any]]:
+    """Some of them, locked. Waiting for one that the writer holds could end in a deadlock."""
+    if not rows.exists():  # An idle pass then never takes SQLite's write lock.
+        yield rows.none()
+        return
+    with short_transaction():
+        yield rows.filter(pk__in=list(locked(rows, wait=False).values_list("pk", flat=True)[:most]))
 
 
 def _due_history(horizon: int) -> Iterator[QuerySet[Any]]:

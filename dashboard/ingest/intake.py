@@ -1,53 +1,44 @@
 """What the dashboard does with agents' messages. It has no thread, socket or clock of its own."""
 
 import logging
+import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from functools import partial
 
-from django.db import transaction
 from msgspec.structs import replace
 
 from cpumodel import wire
-from cpumodel.moments import MINUTE, SECOND
-from cpumodel.timeline import GAP_MS
-from dashboard import telemetry
+from cpumodel.moments import MINUTE
 from dashboard.history.clock_step import forget_after
-from dashboard.history.documents import reporting_nodes, summary_json
-from dashboard.history.models import Node
 from dashboard.history.packing import pack
 from dashboard.history.recorder import NodeRecorder, Sighting
-from dashboard.ingest.admission import refusal_of
+from dashboard.ingest.admission import TOO_MANY_NAMES, create_nodes, refusal_of
+from dashboard.ingest.batch import Batch
+from dashboard.ingest.chores import Chore, due_chores
 from dashboard.ingest.clocks import FUTURE_TOLERANCE_MS, clock_offset_ms, has_credible_time
-from dashboard.ingest.cluster_join import NO_AGENT, agentless_nodes_due, nodes_with_new_objects
+from dashboard.ingest.holdings import Holdings
 from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link, Timed
+from dashboard.ingest.minutes import Minutes
+from dashboard.ingest.replicas import Replicas
 from dashboard.live.news import News
-from dashboard.usage.samples import minute_of, store_minute, uncommitted_usage
+from dashboard.outages import SparingLog
+from dashboard.usage.samples import uncommitted_usage
 
-logger = logging.getLogger(__name__)
+log = SparingLog(logging.getLogger(__name__))
 
-_NODES_PER_SWEEP = 200  # Keeps the transaction short when a whole fleet falls silent.
-_FLUSH_SPREAD_SECONDS = 10
-
-
-@dataclass
-class _Outcome:
-    replies: list[tuple[Link, wire.FromDashboard | Close]] = field(default_factory=list)
-    news: News = field(default_factory=News)
-    committed_minutes: list[tuple[str, int]] = field(default_factory=list)
+_REPLACED = Close(wire.CLOSE_REPLACED, "another connection took over this node")
+_FAILED = Close(CLOSE_FAILED, "the dashboard could not store this")
 
 
 class Intake:
     """Discard it when `take` or `tick` raises: what it holds in memory is then ahead of the store."""
 
-    def __init__(self, listening_since: int) -> None:
-        uncommitted_usage.clear()
-        self.listening_since = listening_since
+    def __init__(self, replica: str, now: int) -> None:
+        self.replicas = Replicas(replica, now)
         self._links: dict[str, Link] = {}
-        self._logged_refusals: dict[str, set[Close]] = {}
-        self._recorders: dict[str, NodeRecorder] = {}
-        self._minutes: dict[tuple[str, int], list[tuple[Link, wire.Usage | wire.Counters]]] = defaultdict(list)
+        self._holdings = Holdings()
+        self._minutes = Minutes()
 
     @property
     def links(self) -> list[Link]:
@@ -57,78 +48,92 @@ class Intake:
         by_link: dict[Link, list[Arrival]] = defaultdict(list)
         for arrival in arrivals:
             by_link[arrival.link].append(arrival)
-        with self._batch() as outcome:
+        create_nodes({one.link: one.message for one in arrivals if isinstance(one.message, wire.Hello)}, now)
+        batch = Batch(self._holdings)
+        with batch.committing({link.name for link in by_link}):
             for link, its_arrivals in by_link.items():
-                with self._for_node(link.name, outcome, link):
-                    self._take_from(link, its_arrivals, now, outcome)
-        return outcome.news
+                began = time.thread_time()
+                with batch.for_node(link.name, partial(self._close, link, _FAILED, batch)):
+                    self._take_from(link, its_arrivals, now, batch)
+                link.spent_seconds += time.thread_time() - began
+        return batch.news
 
-    def tick(self, now: int, flush_all: bool = False) -> News:
-        """Commit finished minutes, ask for a look where a finding is due, join objects, and note silent nodes."""
-        ripe = [key for key in self._minutes if flush_all or now >= _flush_time(*key)]
-        absent: list[str] = []
-        if now > self.listening_since + GAP_MS:
-            quiet = reporting_nodes().filter(is_silent=False).exclude(heard_at__range=(now - GAP_MS, now + GAP_MS))
-            absent = list(quiet.values_list("name", flat=True)[:_NODES_PER_SWEEP])
-        agentless, changed = agentless_nodes_due(now, self.listening_since), nodes_with_new_objects()
-        self._ask_for_due_findings(now)
-        if not (ripe or absent or agentless or changed):
-            return News()
-        with self._batch() as outcome:
+    def tick(self, now: int, flush_all: bool = False, lag_ms: int = 0) -> News:
+        """Commit finished minutes and do the chores. What arrived in the last `lag_ms` is still in the queue."""
+        self.replicas.beat(now, now - lag_ms)
+        self._holdings.tidy(now, self._links)
+        self._ask_for_due_findings(now - lag_ms)
+        ripe, chores = self._minutes.ripe(now - lag_ms, flush_all), list(due_chores(self.replicas, now, now - lag_ms))
+        batch = Batch(self._holdings)
+        if not (ripe or chores):
+            return batch.news
+        with batch.committing({name for name, _ in ripe}):
+            self._holdings.lock({name for name, _ in chores}, wait=False)
             for name, start in ripe:
-                with self._for_node(name, outcome):
-                    self._commit_minute(name, start, outcome)
-            self._update(changed, outcome, lambda recorder: recorder.join_objects(now))
-            self._update(agentless, outcome, lambda recorder: _vouch(recorder, now))
-            self._update(absent, outcome, lambda recorder: recorder.note_absence(now, self.listening_since))
-        for name in set(absent) - self._links.keys():
-            self._recorders.pop(name, None)
-        return outcome.news
+                with batch.for_node(name, partial(self._fail, name, batch)):
+                    hold = self._holdings.locked.get(name)
+                    self._minutes.store(name, start, hold.node_id if hold else None, batch)
+            for name, chore in chores:
+                with batch.for_node(name, partial(self._fail, name, batch)):
+                    self._do(name, chore, batch)
+        for name, start in ripe:
+            uncommitted_usage.forget(name, start)
+        return batch.news
 
-    def _update(self, names: list[str], outcome: _Outcome, change: Callable[[NodeRecorder], bool]) -> None:
-        for name in names:
-            with self._for_node(name, outcome):
-                if change(self._recorder(name)):
-                    outcome.news.summaries[name] = bytes(summary_json(self._recorder(name).node))
+    def _do(self, name: str, chore: Chore, batch: Batch) -> None:
+        hold = self._holdings.locked.get(name)
+        if hold is None or hold.replica not in ("", self.replicas.name):
+            return  # Another replica has it, or is at work on it.
+        if not hold.replica:
+            self._holdings.hand_to(name, "")
+        if chore(recorder := self._holdings.recorder(name)):
+            batch.announce(recorder.node)
 
-    def _take_from(self, link: Link, arrivals: list[Arrival], now: int, outcome: _Outcome) -> None:
+    def _take_from(self, link: Link, arrivals: list[Arrival], now: int, batch: Batch) -> None:
         if isinstance(hello := arrivals[0].message, wire.Hello):
-            self._greet(link, hello, arrivals[0].received_at, outcome)
+            self._greet(link, hello, arrivals[0].received_at, batch)
         if self._links.get(link.name) is not link:
-            return  # Replaced or closed. The agent sends again what was not acknowledged.
+            return  # Refused or closed. The agent sends again what was not acknowledged.
+        if not self._has_node(link):
+            self._close(link, _REPLACED, batch)
+            return
         messages: list[Timed] = []
         for arrival in arrivals:
-            if arrival.message is None:
-                self._links.pop(link.name, None)
-            elif not isinstance(arrival.message, wire.Hello):
+            if self._links.get(link.name) is link and isinstance(arrival.message, Timed):
                 at = arrival.message.at + link.clock_offset_ms
-                is_credible = has_credible_time(link, at, arrival.received_at)
+                if has_credible_time(link, at, arrival.received_at):
+                    messages.append(replace(arrival.message, at=at))
+                else:
+                    self._close(link, Close(CLOSE_CLOCK, "a clock has jumped since the hello"), batch)
                 link.received_at = arrival.received_at
-                if not is_credible:
-                    self._close(link, Close(CLOSE_CLOCK, "a clock has jumped since the hello"), outcome)
-                    break
-                messages.append(replace(arrival.message, at=at))
         if messages:
-            self._record(link, messages, now, outcome)
+            self._record(link, messages, now, batch)
+        if arrivals[-1].message is None:
+            self._links.pop(link.name, None)
+            self._holdings.hand_to(link.name, "")
 
-    def _greet(self, link: Link, hello: wire.Hello, received_at: int, outcome: _Outcome) -> None:
-        node = Node.objects.get_or_create(name=link.name, defaults={"simulated": hello.simulated})[0]
-        previous = self._links.get(link.name)
-        if refusal := refusal_of(hello, received_at, node, previous):
-            if refusal not in self._logged_refusals.setdefault(link.name, set()):
-                self._logged_refusals[link.name].add(refusal)
-                logger.warning("refusing an agent for %s: %s", link.name, refusal.reason)
-            outcome.replies.append((link, refusal))
+    def _has_node(self, link: Link) -> bool:
+        return link.hold == self._holdings.locked.get(link.name)
+
+    def _greet(self, link: Link, hello: wire.Hello, received_at: int, batch: Batch) -> None:
+        if link.name not in self._holdings.locked:
+            _refuse(link, TOO_MANY_NAMES, batch)
+            return
+        node, previous = self._holdings.recorder(link.name).node, self._links.get(link.name)
+        present = previous if previous and self._has_node(previous) else None
+        if refusal := refusal_of(hello, received_at, node, present, self.replicas):
+            _refuse(link, refusal, batch)
             return
         if previous:
-            self._close(previous, Close(wire.CLOSE_REPLACED, "another connection took over this node"), outcome)
+            self._close(previous, _REPLACED, batch)
         if (node.heard_at or 0) > received_at + FUTURE_TOLERANCE_MS:
-            logger.warning("this machine's clock went back; dropping the history of %s that lies ahead", link.name)
-            self._recorders.pop(link.name, None)
+            log.warning("this machine's clock went back; dropping the history of %s that lies ahead", link.name)
+            self._holdings.forget(link.name)
             forget_after(node, received_at - FUTURE_TOLERANCE_MS)
         self._links[link.name] = link
-        link.stream, link.greeted_at, link.received_at = hello.stream, received_at, received_at
-        recorder = self._recorder(link.name)
+        link.hold = self._holdings.hand_to(link.name, self.replicas.name)
+        link.greeted_at = link.received_at = received_at
+        recorder = self._holdings.recorder(link.name)
         node = recorder.node
         agent_before = (node.agent_version, node.clock_offset_ms)
         node.clock_offset_ms = link.clock_offset_ms = clock_offset_ms(node, hello, received_at)
@@ -136,100 +141,60 @@ class Intake:
         node.save(update_fields=["clock_offset_ms", "stream", "agent_version"])
         # History keeps an agent's version and offset with its reports, so a change of either asks for a new one.
         is_same_agent = agent_before == (node.agent_version, node.clock_offset_ms)
-        outcome.replies.append((link, wire.Welcome(wire.PROTOCOL_VERSION, recorder.digest if is_same_agent else b"")))
+        batch.reply(link, wire.Welcome(wire.PROTOCOL_VERSION, recorder.digest if is_same_agent else b""))
         if node.summary:
-            outcome.news.summaries[node.name] = bytes(summary_json(node))
+            batch.announce(node)
 
-    def _record(self, link: Link, messages: list[Timed], now: int, outcome: _Outcome) -> None:
-        recorder = self._recorder(link.name)
+    def _record(self, link: Link, messages: list[Timed], now: int, batch: Batch) -> None:
+        recorder = self._holdings.recorder(link.name)
         node, heard_before = recorder.node, recorder.node.heard_at or 0
-        contradictions = [
-            m for m in messages if isinstance(m, wire.Unchanged) and self._contradicts(m, messages, recorder)
-        ]
+        contradictions = [m for m in messages if isinstance(m, wire.Unchanged) and _contradicts(m, messages, recorder)]
         if contradictions:
-            outcome.replies.append((link, wire.Rescan(send_state=True)))
+            batch.reply(link, wire.Rescan(send_state=True))
         sightings = [
             Sighting(m.at, m.report, m.digest) if isinstance(m, wire.State) else Sighting(m.at)
             for m in messages
             if m not in contradictions
         ]
         if recorder.record(sightings, now):
-            outcome.news.summaries[node.name] = bytes(summary_json(node))
+            batch.announce(node)
         if states := [message.number for message in messages if isinstance(message, wire.State)]:
-            outcome.replies.append((link, wire.Ack(states)))
+            batch.reply(link, wire.Ack(states))
         for message in messages:
             if isinstance(message, wire.Usage | wire.Counters):
-                self._minutes[node.name, minute_of(message.at)].append((link, message))
+                self._minutes.add(link, message)
             if isinstance(message, wire.Usage):
-                uncommitted_usage.add(node.name, message.at, message.percent)
-                outcome.news.add_usage(node.name, message.at, message.percent)
+                batch.news.add_usage(node.name, message.at, message.percent)
             elif isinstance(message, wire.Counters) and message.at > heard_before - MINUTE:
                 node.counters = pack(message.containers)
                 node.save(update_fields=["counters"])
-                outcome.news.documents.add(node.name)
-
-    @staticmethod
-    def _contradicts(claim: wire.Unchanged, batch: list[Timed], recorder: NodeRecorder) -> bool:
-        """Whether the agent believes that the dashboard holds another state than it does."""
-        return claim.digest != recorder.digest and not any(
-            isinstance(message, wire.State) and message.at > recorder.state_at for message in batch
-        )
-
-    def _commit_minute(self, name: str, start: int, outcome: _Outcome) -> None:
-        held = self._minutes.pop((name, start))
-        store_minute(self._recorder(name).node, start, [message for _, message in held])
-        outcome.committed_minutes.append((name, start))
-        for link in {link for link, _ in held}:
-            outcome.replies.append((link, wire.Ack([message.number for sender, message in held if sender is link])))
+                batch.news.documents.add(node.name)
 
     def _ask_for_due_findings(self, now: int) -> None:
         """A finding opens on a reading made after it settled, never on the dashboard's clock alone."""
         for name, link in self._links.items():
-            due = self._recorders[name].next_due if name in self._recorders else None
+            due = self._holdings.next_due(name)
             if due is not None and due <= now and due != link.asked_for_due:
                 link.asked_for_due = due
                 link.reply(wire.Rescan())
 
-    def _recorder(self, name: str) -> NodeRecorder:
-        if name not in self._recorders:
-            self._recorders[name] = NodeRecorder(Node.objects.get(name=name))
-        return self._recorders[name]
+    def _fail(self, name: str, batch: Batch) -> None:
+        if link := self._links.get(name):
+            self._close(link, _FAILED, batch)
 
-    def _close(self, link: Link, close: Close, outcome: _Outcome) -> None:
+    def _close(self, link: Link, close: Close, batch: Batch) -> None:
         if self._links.get(link.name) is link:
             del self._links[link.name]
-        outcome.replies.append((link, close))
-
-    @contextmanager
-    def _for_node(self, name: str, outcome: _Outcome, link: Link | None = None) -> Iterator[None]:
-        """A failure costs one node its connection, and the others nothing."""
-        replies = len(outcome.replies)
-        try:
-            with transaction.atomic():
-                yield
-        except Exception:
-            logger.exception("could not store the messages of %s; its agent will send them again", name)
-            telemetry.STORE_FAILURES.inc()
-            outcome.replies[replies:] = [reply for reply in outcome.replies[replies:] if isinstance(reply[1], Close)]
-            outcome.news.summaries.pop(name, None)
-            self._recorders.pop(name, None)
-            if failed := link or self._links.get(name):
-                self._close(failed, Close(CLOSE_FAILED, "the dashboard could not store this"), outcome)
-
-    @contextmanager
-    def _batch(self) -> Iterator[_Outcome]:
-        outcome = _Outcome()
-        with transaction.atomic():
-            yield outcome
-        for link, reply in outcome.replies:
-            link.reply(reply)
-        for name, start in outcome.committed_minutes:
-            uncommitted_usage.forget(name, start)
+        batch.reply(link, close)
 
 
-def _vouch(recorder: NodeRecorder, now: int) -> bool:
-    return not recorder.node.is_deleted and recorder.record([Sighting(now, None if recorder.digest else NO_AGENT)], now)
+def _refuse(link: Link, refusal: Close, batch: Batch) -> None:
+    log.warning("refusing an agent for %s: %s", link.name, refusal.reason, kind=refusal)
+    batch.reply(link, refusal)
 
 
-def _flush_time(name: str, start: int) -> int:
-    return start + MINUTE + (1 + hash(name) % _FLUSH_SPREAD_SECONDS) * SECOND
+def _contradicts(claim: wire.Unchanged, messages: list[Timed], recorder: NodeRecorder) -> bool:
+    """Whether the agent believes that the dashboard holds another state than it does."""
+    return claim.digest != recorder.digest and not any(
+        isinstance(message, wire.State) and message.at > recorder.state_at for message in messages
+    )

@@ -6,86 +6,118 @@ import queue
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
-from django.db import connection
+from django.db import Error, connection
 
 from dashboard import clock, telemetry
 from dashboard.ingest.intake import Intake
-from dashboard.ingest.links import CLOSE_FAILED, Arrival, Close
+from dashboard.ingest.links import CLOSE_FAILED, Arrival, Close, Link
+from dashboard.ingest.replicas import try_the_disk
 from dashboard.live.news import News
+from dashboard.outages import SparingLog, write_health
 
-logger = logging.getLogger(__name__)
+log = SparingLog(logging.getLogger(__name__))
 
 _BATCH = 200
 _TICK_SECONDS = 0.5
+_RETRY_SECONDS = 1.0
+_STOP_SECONDS = 20  # With uvicorn's own 5 s, less than Kubernetes waits before it kills.
 _ABSENCE_MS = 10_000
 _BUSY_BACKLOG = 20_000
+_STORE_FAILED = Close(CLOSE_FAILED, "the dashboard could not write to its store")
+
+_Item = tuple[Arrival, Callable[[], None]]
 
 
 class Writer:
-    def __init__(self, publish: Callable[[News], None]) -> None:
-        self._publish = publish
-        self._queue: queue.SimpleQueue[tuple[Arrival, Callable[[], None]] | None] = queue.SimpleQueue()
+    def __init__(self, replica: str, publish: Callable[[News], None]) -> None:
+        self.peers: set[str] = set()  # The other replicas at work, as the store shows them.
+        self._replica, self._publish = replica, publish
+        self._queue: queue.SimpleQueue[_Item | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
+        self._has_begun = threading.Event()
+        self._intake: Intake | None = None
         self._is_stopping = False
+        self._next_tick, self._awake_at = 0.0, 0
 
     @property
     def is_busy(self) -> bool:
         return self._queue.qsize() > _BUSY_BACKLOG
 
-    def start(self) -> None:
+    async def start(self) -> None:
+        """Returns once readiness is known."""
         self._loop = asyncio.get_running_loop()
         telemetry.QUEUED_MESSAGES.set_function(self._queue.qsize)
         self._thread.start()
+        await asyncio.to_thread(self._has_begun.wait)
 
-    def stop(self) -> None:
-        """Returns once everything that was submitted is committed."""
+    async def stop(self) -> None:
+        """Commits what was submitted and gives up the nodes. If the store hangs, agents send that again."""
         self._queue.put(None)
-        self._thread.join()
+        await asyncio.to_thread(self._thread.join, _STOP_SECONDS)
 
     def submit(self, arrival: Arrival, on_taken: Callable[[], None]) -> None:
         """`on_taken` is called on the event loop once the message has left the queue."""
         self._queue.put((arrival, on_taken))
 
     def _run(self) -> None:
-        intake, next_tick, awake_at = Intake(clock.now()), 0.0, clock.now()
         while not self._is_stopping:
-            batch = self._next_batch()
-            arrivals = [arrival for arrival, _ in batch]
-            news = News()
-            if abs(clock.now() - awake_at) > _ABSENCE_MS:  # Suspended, or the clock was stepped: no node is to blame.
-                intake.listening_since = clock.now()
-            awake_at = clock.now()
+            batch, news = self._next_batch(_BATCH) if self._intake else [], News()
             try:
-                if arrivals:
-                    news.merge(intake.take(arrivals, clock.now()))
-                # Behind a backlog, a node that seems silent may only be waiting in the queue.
-                if self._is_stopping or time.monotonic() >= next_tick:
-                    caught_up_to = arrivals[-1].received_at if arrivals else clock.now()
-                    news.merge(intake.tick(caught_up_to, flush_all=self._is_stopping))
-                    next_tick = time.monotonic() + _TICK_SECONDS
-            except Exception:
-                logger.exception("could not write to the store; agents keep their data and will send it again")
-                telemetry.STORE_FAILURES.inc()
-                for link in {*intake.links, *(arrival.link for arrival in arrivals)}:
-                    link.reply(Close(CLOSE_FAILED, "the dashboard could not write to its store"))
-                connection.close()
-                intake = Intake(clock.now())
-                time.sleep(_TICK_SECONDS)
-            self._loop.call_soon_threadsafe(self._hand_back, news, [on_taken for _, on_taken in batch])
+                self._write([arrival for arrival, _ in batch], news)
+                write_health.worked()
+            except Exception as error:
+                write_health.failed()
+                log.failure(error, "could not write to the store; agents keep their data and will send it again")
+                batch += self._next_batch(self._queue.qsize())
+                self._give_up([arrival.link for arrival, _ in batch])
+            self._has_begun.set()
+            with suppress(RuntimeError):  # The loop has ended without waiting for a store that hung.
+                self._loop.call_soon_threadsafe(self._hand_back, news, [on_taken for _, on_taken in batch])
+            if self._intake is None and not self._is_stopping:
+                time.sleep(_RETRY_SECONDS)
         connection.close()
 
-    def _next_batch(self) -> list[tuple[Arrival, Callable[[], None]]]:
-        batch: list[tuple[Arrival, Callable[[], None]]] = []
-        try:
-            while len(batch) < _BATCH:
+    def _write(self, arrivals: list[Arrival], news: News) -> None:
+        if self._intake is None:
+            if write_health.has_failed:
+                try_the_disk(self._replica, clock.now())
+            self._intake, self._awake_at = Intake(self._replica, clock.now()), clock.now()
+        intake = self._intake
+        if arrivals:
+            news.merge(intake.take(arrivals, clock.now()))
+        now = clock.now()
+        if abs(now - self._awake_at) > _ABSENCE_MS:  # Suspended, held up, or the clock stepped: no node is to blame.
+            intake.replicas.listening_since = now
+        self._awake_at = now
+        if self.is_busy:
+            intake.replicas.busy_at = now
+        if self._is_stopping or time.monotonic() >= self._next_tick:
+            lag_ms = max(0, now - arrivals[-1].received_at) if arrivals else 0
+            news.merge(intake.tick(now, self._is_stopping, lag_ms))
+            self._next_tick, self.peers = time.monotonic() + _TICK_SECONDS, intake.replicas.beating()
+        if self._is_stopping:
+            intake.replicas.leave(clock.now())
+
+    def _give_up(self, waiting: list[Link]) -> None:
+        telemetry.STORE_FAILURES.inc()
+        for link in {*waiting, *(self._intake.links if self._intake else ())}:
+            link.reply(_STORE_FAILED)
+        self._intake = None
+        if connection.vendor != "sqlite":  # On a full disk, SQLite can be read only while some connection stays open.
+            with suppress(Error):
+                connection.close()
+
+    def _next_batch(self, most: int) -> list[_Item]:
+        batch: list[_Item] = []
+        with suppress(queue.Empty):
+            while len(batch) < most:
                 item = self._queue.get(block=not batch, timeout=_TICK_SECONDS)
                 if item is None:
                     self._is_stopping = True
                     break
                 batch.append(item)
-        except queue.Empty:
-            pass
         return batch
 
     def _hand_back(self, news: News, callbacks: list[Callable[[], None]]) -> None:

@@ -1,6 +1,7 @@
-"""The database, Redis, and how long data is kept."""
+"""The database, Redis, how long data is kept, and how many may connect."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -17,7 +18,18 @@ if not USAGE_RAW_HOURS / 24 <= USAGE_5M_DAYS <= USAGE_HOURLY_DAYS:
         "COREATLAS_USAGE_RAW_HOURS, COREATLAS_USAGE_5M_DAYS and COREATLAS_USAGE_HOURLY_DAYS must not get shorter"
     )
 
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+MAX_AGENTS = int(environment.number("MAX_AGENTS", 1, 10**6) or 20_000)
+MAX_AGENTS_PER_TOKEN = int(environment.number("MAX_AGENTS_PER_TOKEN", 1, 10**6) or 10_000)
+MAX_VIEWERS = int(environment.number("MAX_VIEWERS", 1, 10**6) or 2000)
+MAX_VIEWERS_PER_USER = int(environment.number("MAX_VIEWERS_PER_USER", 1, 10**6) or 200)
+
+CHANNEL_LAYERS: dict[str, Any] = {}
+if REDIS_URL:
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        # Pub/sub ignores the database's number, which is what keeps two installations on one Redis apart.
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"coreatlas{urlsplit(REDIS_URL).path.strip('/') or 0}"},
+    }
 
 DATABASES: dict[str, Any] = {
     "default": environment.postgresql()
@@ -32,3 +44,7 @@ DATABASES: dict[str, Any] = {
         },
     }
 }
+if "postgresql" in DATABASES["default"]["ENGINE"]:
+    # A server that vanishes without closing its sockets is then given up in half a minute, not in hours.
+    _KEEPALIVE = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 4, "tcp_user_timeout": 30_000}
+    DATABASES["default"]["OPTIONS"] = _KEEPALIVE | DATABASES["default"]["OPTIONS"]

@@ -1,9 +1,9 @@
 """Summarises finished hours and days into coarser chunks."""
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from cpumodel.moments import MINUTE
+from dashboard.history.locks import short_transaction
 from dashboard.history.models import Chunk
 from dashboard.usage import readings
 from dashboard.usage.slots import Slots
@@ -27,7 +27,7 @@ def roll_up_one(now: int) -> bool:
     return False
 
 
-@transaction.atomic
+@short_transaction()
 def _roll_up(node_id: int, start: int, fine: Tier, coarse: Tier) -> None:
     # Locking the finer chunks makes a second worker wait, and then find the same result.
     chunks = Chunk.objects.select_for_update().filter(

@@ -15,6 +15,10 @@ from dashboard.usage.tiers import RAW
 RawUsage = list[tuple[int, bytes]]
 CounterReadings = list[tuple[int, list[ContainerCounters]]]
 
+# Ten times what an agent sends. More would make a row that is too large for whoever reads it.
+SAMPLES_PER_MINUTE = 60
+READINGS_PER_MINUTE = 10
+
 
 def minute_of(at: int) -> int:
     return RAW.chunk_start(at)
@@ -46,6 +50,7 @@ class UncommittedUsage:
 
 
 uncommitted_usage = UncommittedUsage()
+relayed_usage: dict[str, dict[int, bytes]] = {}  # The same, of the nodes on other replicas. Values are replaced whole.
 
 
 @transaction.atomic(savepoint=False)
@@ -55,9 +60,9 @@ def store_minute(node: Node, start: int, messages: Iterable[wire.Usage | wire.Co
     counters = dict(unpack(chunk.counters, CounterReadings)) if chunk else {}
     known = len(usage) + len(counters)
     for message in messages:
-        if isinstance(message, wire.Usage):
+        if isinstance(message, wire.Usage) and len(usage) < SAMPLES_PER_MINUTE:
             usage.setdefault(message.at - start, message.percent)
-        else:
+        elif isinstance(message, wire.Counters) and len(counters) < READINGS_PER_MINUTE:
             counters.setdefault(message.at - start, message.containers)
     if len(usage) + len(counters) > known:
         chunk = chunk or Chunk(node=node, step_seconds=RAW.step_seconds, start=start)

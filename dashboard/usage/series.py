@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from cpumodel.moments import SECOND
 from dashboard.history.models import Chunk, Node
 from dashboard.usage import readings
-from dashboard.usage.samples import uncommitted_usage
+from dashboard.usage.samples import relayed_usage, uncommitted_usage
 from dashboard.usage.slots import Slots, samples_in
 from dashboard.usage.steps import Grid
 from dashboard.usage.tiers import RAW, TIERS, Tier
@@ -21,7 +21,8 @@ _RAW_BLOCK_MS = 3600 * SECOND  # Raw samples are unpacked an hour at a time, whi
 
 def read_usage(node: Node, grid: Grid) -> Slots:
     """A row for each step of the grid that has data."""
-    waiting = uncommitted_usage.of(node.name)  # Before the chunks, so that a commit in between loses nothing.
+    # Before the chunks, so that a commit in between loses nothing.
+    waiting = relayed_usage.get(node.name, {}) | uncommitted_usage.of(node.name)
     tiers = _tiers_for(grid)
     chunks = _chunks(node, grid, tiers, "counters", extra_times=list(waiting))
     first_step_ms = tiers[1].step_ms if len(tiers) > 1 else grid.step_ms

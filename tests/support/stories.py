@@ -66,17 +66,22 @@ def upf_pod(asked, admitted, pending=None):
 
 
 class Story:
-    """The dashboard's side. `now` is its clock."""
+    """The dashboard's side. `now` is its clock. An agent streams to `intake`, unless it is given another `replica`."""
 
     def __init__(self):
         self.now = MIDNIGHT
         self.agents = []
+        self.others = []
         self.restart()
 
     def restart(self):
-        self.intake = Intake(self.now)
+        self.intake = Intake("first", self.now)
         for agent in self.agents:
             agent.link = None
+
+    def add_replica(self, name="second"):
+        self.others.append(Intake(name, self.now))
+        return self.others[-1]
 
     def agent(self, name="edge-07", state=None, **options):
         self.agents.append(PlayedAgent(self, name, **options))
@@ -92,14 +97,16 @@ class Story:
             for agent in self.agents:
                 if not agent.is_quiet:
                     agent.usage(agent.load)
-            self.intake.tick(self.now)
+            for replica in (self.intake, *self.others):
+                replica.tick(self.now)
 
 
 class PlayedAgent:
     """It connects when it has something to send and no connection."""
 
-    def __init__(self, story, name, clock_error=0, simulated=False):
+    def __init__(self, story, name, clock_error=0, simulated=False, replica=None):
         self.link = None
+        self.replica = replica
         self.replies = []
         self.is_quiet = False
         self.load = bytes(16)
@@ -123,7 +130,8 @@ class PlayedAgent:
         if self.link is None:
             self.connect()
         if self.link:
-            self._story.intake.take([Arrival(self.link, m, self._story.now) for m in messages], self._story.now)
+            replica = self.replica or self._story.intake
+            replica.take([Arrival(self.link, m, self._story.now) for m in messages], self._story.now)
 
     def state(self, its_report):
         self._story.now += 1

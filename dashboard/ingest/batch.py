@@ -1,0 +1,64 @@
+"""One transaction of the writer, and what is said once it is committed."""
+
+import logging
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+from cpumodel import wire
+from dashboard import telemetry
+from dashboard.history.documents import summary_json
+from dashboard.history.locks import short_transaction
+from dashboard.history.models import Node
+from dashboard.ingest.holdings import Holdings
+from dashboard.ingest.links import Close, Link
+from dashboard.live.news import News
+from dashboard.outages import SparingLog, is_outage
+
+log = SparingLog(logging.getLogger(__name__))
+
+
+class Batch:
+    def __init__(self, holdings: Holdings) -> None:
+        self.news = News()
+        self._holdings = holdings
+        self._replies: list[tuple[Link, wire.FromDashboard | Close]] = []
+
+    def reply(self, link: Link, message: wire.FromDashboard | Close) -> None:
+        self._replies.append((link, message))
+
+    def announce(self, node: Node) -> None:
+        self.news.summaries[node.name] = bytes(summary_json(node))
+        self.news.epochs[node.name] = node.epoch
+
+    @contextmanager
+    def committing(self, names: Collection[str]) -> Iterator[None]:
+        """With the rows of these nodes locked."""
+        self._holdings.locked.clear()
+        with short_transaction():
+            self._holdings.lock(names)
+            yield
+        for link, message in self._replies:
+            link.reply(message)
+
+    @contextmanager
+    def for_node(self, name: str, on_failure: Callable[[], None]) -> Iterator[None]:
+        """A failure costs one node its connection, and the others nothing, unless it is the store's."""
+        replies, hold = len(self._replies), self._holdings.locked.get(name)
+        try:
+            with transaction.atomic():
+                yield
+        except Exception as error:
+            # With the savepoint lost, Django would roll the whole batch back without a word.
+            if is_outage(error) or connection.needs_rollback:
+                raise
+            log.failure(error, "could not store the messages of %s; its agent will send them again", name)
+            telemetry.STORE_FAILURES.inc()
+            self._replies[replies:] = [reply for reply in self._replies[replies:] if isinstance(reply[1], Close)]
+            self.news.summaries.pop(name, None)
+            self.news.epochs.pop(name, None)
+            self._holdings.forget(name)
+            if hold:
+                self._holdings.locked[name] = hold
+            on_failure()

@@ -1,0 +1,82 @@
+"""The work that no message prompts: silent nodes, nodes without an agent, and new cluster objects.
+
+A replica does it for the nodes whose socket it has, and the keeper also for those without one.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from django.db.models import F, Q, QuerySet
+
+from cpumodel.moments import SECOND
+from cpumodel.objects import UNWATCHED
+from cpumodel.report import NodeReport, Source
+from cpumodel.timeline import GAP_MS
+from dashboard.history.documents import reporting_nodes
+from dashboard.history.models import Node, WatchStatus
+from dashboard.history.objects import store_objects
+from dashboard.history.recorder import NodeRecorder, Sighting
+from dashboard.ingest.replicas import Replicas
+
+# While the watcher is current it vouches for the nodes that have no agent, as if each sent this.
+NO_AGENT = NodeReport(sources=[Source("agent", "absent", "no agent has ever reported for this node")])
+_VOUCH_EVERY_MS = 15 * SECOND
+_WATCHER_GONE_MS = 60 * SECOND
+_NODES_PER_TICK = 200  # Keeps the transaction short when a whole fleet changes or falls silent.
+
+# Returns whether the node's document changed. The node is chosen before it is locked, so each looks again.
+Chore = Callable[[NodeRecorder], bool]
+
+
+def due_chores(replicas: Replicas, now: int, caught_up_to: int) -> Iterator[tuple[str, Chore]]:
+    is_keeper = replicas.is_keeper
+    agentless = _agentless(now, replicas.listening_since) if is_keeper else []
+    # Polled, so that it works alike for a watcher in this process and in another.
+    changed = Node.objects.filter(objects_at__gt=F("joined_at"), replica__in=[replicas.name, *[""] * is_keeper])
+    for name in _some(changed.order_by("objects_at")):
+        yield name, partial(NodeRecorder.join_objects, now=now)
+    for name in agentless:
+        yield name, partial(_vouch, now=now)
+    yield from _absent(replicas.name, now, replicas.listening_since, caught_up_to)
+    if is_keeper:
+        yield from _absent("", now, replicas.all_listening_since, replicas.all_caught_up_to(caught_up_to))
+
+
+def _absent(replica: str, now: int, listening_since: int, caught_up_to: int) -> Iterator[tuple[str, Chore]]:
+    """Behind a backlog, a node that seems silent may only be waiting in a queue."""
+    if caught_up_to > listening_since + GAP_MS:
+        lately = (caught_up_to - GAP_MS, now + GAP_MS)
+        nodes = reporting_nodes().filter(replica=replica, is_silent=False)
+        for name in _some(nodes.exclude(heard_at__range=lately).exclude(awaited_since__range=lately)):
+            yield name, partial(NodeRecorder.note_absence, now=now, listening_since=listening_since)
+
+
+def _agentless(now: int, listening_since: int) -> list[str]:
+    current_at = WatchStatus.objects.values_list("current_at", flat=True).first()
+    if current_at is None:
+        return []
+    if now - max(current_at, listening_since) > _WATCHER_GONE_MS:
+        _forget_objects(now)
+    if now - current_at > _VOUCH_EVERY_MS:
+        return []
+    nodes = Node.objects.filter(stream="", objects_at__gt=0, is_deleted=False)
+    due = nodes.filter(Q(heard_at=None) | Q(heard_at__lt=now - _VOUCH_EVERY_MS))
+    return _some(due.order_by(F("heard_at").asc(nulls_first=True)))
+
+
+def _vouch(recorder: NodeRecorder, now: int) -> bool:
+    if recorder.node.is_deleted or recorder.node.stream:
+        return False
+    return recorder.record([Sighting(now, None if recorder.digest else NO_AGENT)], now)
+
+
+def _forget_objects(now: int) -> None:
+    """Old objects would accuse new pods, so without a watcher they become unknown."""
+    watched = Node.objects.filter(objects_at__gt=0, is_deleted=False, simulated=False)
+    for name in list(watched.values_list("name", flat=True)):
+        store_objects(name, UNWATCHED, now)
+    WatchStatus.objects.filter(current_at__lt=now - _WATCHER_GONE_MS).delete()
+
+
+def _some(nodes: QuerySet[Node]) -> list[str]:
+    return list(nodes.values_list("name", flat=True)[:_NODES_PER_TICK])
