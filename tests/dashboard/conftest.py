@@ -58,6 +58,9 @@ class Api:
     def post(self, path, **body):
         return self._client.post(f"/api/v1/{path}", body, "application/json", headers=self._headers)
 
+    def patch(self, path, **body):
+        return self._client.patch(f"/api/v1/{path}", body, "application/json", headers=self._headers)
+
     def delete(self, path):
         return self._client.delete(f"/api/v1/{path}", headers=self._headers)
 
@@ -79,3 +82,8 @@ def api(client):
 @pytest.fixture
 def operator(client):
     return Api(client, "operator")
+
+
+@pytest.fixture
+def admin(client):
+    return Api(client, "admin")

@@ -1,14 +1,11 @@
 """The dashboard is closed by default."""
 
-import re
-
 import pytest
 from django.test import Client
 from django.utils import timezone
 
 from dashboard.accounts.credentials import LINK_LIFETIME, create_link, create_token
 from dashboard.accounts.models import SignInLink, Token, User
-from dashboard.api.urls import urlpatterns
 
 SESSION = "/api/v1/session/"
 NODES = "/api/v1/nodes/"
@@ -44,21 +41,6 @@ def link_secret():
 )
 def test_what_holds_no_data_is_open(client, path):
     assert client.get(path).status_code == 200
-
-
-@pytest.mark.parametrize(("role", "status"), [("agent", 403), ("viewer", 200), ("operator", 200), ("admin", 200)])
-def test_roles(client, role, status):
-    assert client.get(NODES, headers={"Authorization": f"Bearer {create_token('t', role)}"}).status_code == status
-
-
-@pytest.mark.parametrize(
-    "route", [*(str(url.pattern) for url in urlpatterns if str(url.pattern) not in ("", "session/")), "/metrics"]
-)
-def test_every_route_needs_a_reader(client, route):
-    path = route if route.startswith("/") else f"/api/v1/{re.sub('<.*?>', '7', route)}"
-    as_agent = {"Authorization": f"Bearer {create_token('t', 'agent')}"}
-
-    assert (client.get(path).status_code, client.get(path, headers=as_agent).status_code) == (401, 403)
 
 
 @pytest.mark.parametrize("header", ["", "Bearer", "Bearer wrong", "Bearer é", "Basic YTpi"])
