@@ -5787,10 +5787,9 @@ components:
           - 'null'
           items:
             type: string
-            maxLength: 63
+          maxItems: 500
           description: Limits a viewer to these. Null is all of them, and an empty
             list none.
-          maxItems: 500
         expires_at:
           type:
           - string
@@ -5821,10 +5820,9 @@ components:
           - 'null'
           items:
             type: string
-            maxLength: 63
+          maxItems: 500
           description: Limits a viewer to these. Null is all of them, and an empty
             list none.
-          maxItems: 500
         active:
           type: boolean
           description: An inactive user is signed out and cannot sign in.
@@ -6222,10 +6220,9 @@ components:
           - 'null'
           items:
             type: string
-            maxLength: 63
+          maxItems: 500
           description: Limits a viewer to these. Null is all of them, and an empty
             list none.
-          maxItems: 500
         active:
           type: boolean
           description: An inactive user is signed out and cannot sign in.

@@ -13,7 +13,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     address_file = open_store(options.data_dir) / ADDRESS_FILE
     from dashboard.accounts.credentials import create_link
+    from dashboard.audit.log import record_command
 
     last_address = address_file.read_text().strip() if address_file.is_file() else ""
     print(create_link(settings.PUBLIC_URL or last_address or "http://127.0.0.1:8000"))
+    record_command("links.create", "sign-in-link")
     return 0

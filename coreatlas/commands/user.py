@@ -54,10 +54,10 @@ def _set(options: Namespace) -> None:
 
 
 def _remove(options: Namespace) -> None:
-    from dashboard.accounts.validation import people
+    from dashboard.accounts.models import User
     from dashboard.audit.log import record_command
 
-    if not (options.name.isprintable() and people().filter(username=options.name).delete()[0]):
+    if not (options.name.isprintable() and User.objects.filter(username=options.name).delete()[0]):
         raise CommandError(f"there is no user named {options.name!r}")
     record_command("users.delete", options.name)
 

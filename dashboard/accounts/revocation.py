@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from channels.db import database_sync_to_async
 from django.contrib.sessions.models import Session
-from django.db import Error
 from django.utils import timezone
 
 from dashboard.accounts.models import Token, User
+from dashboard.outages import SparingLog
 from dashboard.queries.common import batches
 
-logger = logging.getLogger(__name__)
+_log = SparingLog(logging.getLogger(__name__))
 
 _PERIOD_SECONDS = 2
 
@@ -83,21 +83,23 @@ class Watch:
             if not self._sockets[credential]:
                 del self._sockets[credential]
 
-    async def check(self) -> None:
+    def check_clock(self) -> None:
         now = timezone.now()
         self._end([one for one in self._sockets if one.expires_at and one.expires_at <= now])
+
+    async def check_store(self) -> None:
         try:
             self._end(await self._withdrawn(list(self._sockets)))
-        except Error as error:  # An outage revokes nothing.
-            logger.debug("cannot check the credentials of open sockets: %s", error)
+        except Exception as error:  # An outage revokes nothing.
+            _log.failure(error, "cannot check the credentials of open sockets")
 
     async def _run(self) -> None:
+        asking: asyncio.Task[None] | None = None
         while self._sockets:
             await asyncio.sleep(_PERIOD_SECONDS)
-            try:
-                await self.check()
-            except Exception:
-                logger.exception("could not check the credentials of open sockets")
+            self.check_clock()
+            if asking is None or asking.done():  # A database that hangs must not stop tokens from expiring.
+                asking = asyncio.create_task(self.check_store())
 
     def _end(self, credentials: list[Credential]) -> None:
         for credential in credentials:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from cpumodel.moments import DAY, rfc3339
 from dashboard.accounts import credentials
 from dashboard.accounts.models import Token, User
+from dashboard.signin.models import Identity
 
 PASSWORD = "correct horse"
 
@@ -88,6 +89,17 @@ def test_a_bad_user_is_refused_by_field(admin, fields, blamed):
 
     assert (reply.status_code, list(reply.json()), User.objects.count()) == (400, [blamed], 1)
     assert all(isinstance(text, str) for text in reply.json()[blamed][:1])
+
+
+def test_a_user_from_single_sign_on_can_only_be_deactivated(admin):
+    user = User.objects.create(username="on-call")
+    Identity.objects.create(user=user, issuer="https://sso.example", subject="1")
+
+    for change in ({"password": PASSWORD}, {"role": "admin"}, {"namespaces": None}):
+        assert "OIDC" in admin.patch(f"users/{user.pk}/", **change).json()["name"][0]
+    admin.patch(f"users/{user.pk}/", active=False)
+
+    assert [(one["sign_in"], one["role"], one["active"]) for one in admin.all("users/")] == [("oidc", "viewer", False)]
 
 
 def test_the_last_admin_stays(admin):

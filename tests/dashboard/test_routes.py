@@ -79,7 +79,7 @@ def test_each_caller_gets_what_the_table_says(caller, credential, monkeypatch):
 
 @pytest.mark.parametrize("path", OPEN_ROUTES.values())
 def test_the_open_routes_need_no_credentials(client, path):
-    assert client.get(path).status_code in (200, 302, 404 if path.startswith("/oidc/") else 200)
+    assert client.get(path).status_code == (404 if path.startswith("/oidc/") else 200)  # Single sign-on is off.
 
 
 def test_a_view_is_closed_to_a_limited_viewer_even_if_its_base_is_open():

@@ -60,7 +60,7 @@ def test_5000_sockets_on_one_token_cost_one_query_to_admit_and_one_to_revoke(gua
         peers = [Peer(guard, one) for one in [spared, *[secret] * 5000]]
         assert {await peer.next() for peer in peers} == {"websocket.accept"}
         await Token.objects.filter(name="fleet").adelete()
-        await guard.watch.check()
+        await guard.watch.check_store()
         assert {await peer.next() for peer in peers[1:]} == {4401}
         assert [await peer.rest() for peer in peers] == [["echo"], *[[]] * 5000]
 
@@ -82,7 +82,8 @@ def test_an_outage_closes_only_what_expires_and_asks_newcomers_to_try_later(guar
         assert {await peer.next() for peer in peers} == {"websocket.accept"}
         monkeypatch.setattr(Token.objects, "filter", fail)
         monkeypatch.setattr(timezone, "now", lambda: later)
-        await guard.watch.check()
+        await guard.watch.check_store()
+        guard.watch.check_clock()
         assert (await peers[1].next(), await peers[1].rest(), await peers[0].rest()) == (4401, [], ["echo"])
         assert await Peer(guard, new).next() == 503
         assert await Peer(guard, new, extensions=()).rest() == ["websocket.accept", 1013]

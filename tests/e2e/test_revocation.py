@@ -9,6 +9,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from cpumodel import wire
+from dashboard import clock
 from tests.support.routes import ANYONE, SOCKETS
 from tests.support.servers import Server, run_command
 
@@ -69,22 +71,25 @@ def test_every_socket_with_every_caller(server, admin):
     assert admitted == SOCKETS
 
 
-def test_a_command_or_the_clock_ends_a_token(server, admin):
+def test_revoking_a_token_closes_its_sockets_and_no_others(server, admin):
     year = time.gmtime().tm_year + 2
     secret = server.run(
         "token", "create", "ci", "--role", "viewer", "--namespace", "ran,db", "--expires", f"{year}-01-05"
     )
     listed = next(line.split() for line in server.run("token", "list").splitlines() if line.startswith("ci "))
     assert listed[3:] == [f"{year}-01-05T00:00:00Z", "db,ran"]
+    fleet = admin.post("tokens/", json={"name": "fleet", "role": "agent"}).json()
 
     with ExitStack() as stack:
         credentials = (bearer(secret), new_token(admin, "kept", "viewer"))
         revoked, kept = (stack.enter_context(open_socket(server, LIVE, one)) for one in credentials)
-        expired = stack.enter_context(open_socket(server, AGENT, new_token(admin, "brief", "agent", expires_at="6s")))
-        assert follows_the_fleet(revoked)
+        agent = stack.enter_context(open_socket(server, AGENT, bearer(fleet["secret"])))
+        agent.send(wire.encode(wire.Hello(version=1, node="edge-07", stream="ab", sent_at=clock.now())))
+        assert (follows_the_fleet(revoked), bool(agent.recv(60))) == (True, True)
+        admin.delete(f"tokens/{fleet['id']}/").raise_for_status()
         server.run("token", "revoke", "ci")
 
-        assert (close_code(revoked), close_code(expired), follows_the_fleet(kept)) == (4401, 4401, True)
+        assert (close_code(revoked), close_code(agent), follows_the_fleet(kept)) == (4401, 4401, True)
     entries = admin.get("audit/", params={"target": "ci"}).json()["results"]
     assert [(entry["action"], entry["address"]) for entry in entries] == [
         ("tokens.delete", None),

@@ -48,6 +48,8 @@ API_ROUTES = {f"api/v1/{route}": methods for route, methods in _API.items()} | {
 OPEN_ROUTES = {
     "healthz": "/healthz",
     "readyz": "/readyz",
+    "oidc/start": "/oidc/start",
+    "oidc/callback": "/oidc/callback",
     r"^docs/findings/(?P<code>[a-z-]+)(?:\.md)?$": "/docs/findings/cpuset-drift",
     page_pattern(): "/nodes/edge-07",
 }

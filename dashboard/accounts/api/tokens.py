@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 from cpumodel.moments import to_datetime
 from dashboard import clock
 from dashboard.accounts import models
-from dashboard.accounts.api.common import LastAdminError, namespaces_field
+from dashboard.accounts.api.common import LastAdminError, Namespaces
 from dashboard.accounts.authentication import CanAdminister
 from dashboard.accounts.credentials import create_token
 from dashboard.accounts.validation import LONGEST_TOKEN_DAYS, active_admins, check_token_name, limit_for
@@ -62,7 +62,7 @@ _EXAMPLE = Token(
 class NewToken(Body):
     name = serializers.CharField(max_length=100)
     role = serializers.ChoiceField(models.Role.values)
-    namespaces = namespaces_field()
+    namespaces = Namespaces()
     expires_at = parameters.Expiry(LONGEST_TOKEN_DAYS, required=False, allow_null=True)
 
 

@@ -17,7 +17,7 @@ from rest_framework.views import APIView
 from cpumodel.moments import to_datetime
 from dashboard import clock
 from dashboard.accounts import models
-from dashboard.accounts.api.common import LastAdminError, namespaces_field
+from dashboard.accounts.api.common import LastAdminError, Namespaces
 from dashboard.accounts.authentication import CanAdminister
 from dashboard.accounts.validation import active_admins, check_user_name, people, set_access
 from dashboard.api import parameters
@@ -60,7 +60,7 @@ _EXAMPLE = User(
 class UserChange(Body):
     role = serializers.ChoiceField(_ROLES)
     password = serializers.CharField(max_length=1000, trim_whitespace=False)
-    namespaces = namespaces_field()
+    namespaces = Namespaces()
     active = serializers.BooleanField(required=False, help_text="An inactive user is signed out and cannot sign in.")
 
 
@@ -75,7 +75,7 @@ class UserList(ListView):
     table_name = "users"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
-        return people().annotate(position=bytewise(F("username"))), "position"
+        return people().select_related("identity").annotate(position=bytewise(F("username"))), "position"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return [_described(row) for row in rows]
