@@ -7,7 +7,7 @@ COMPILE := uv pip compile --quiet --universal --generate-hashes --no-header --py
 SCRATCH_STORE := COREATLAS_DATA_DIR=.venv/scratch-store
 SCHEMA := $(SCRATCH_STORE) $(BIN)/python manage.py spectacular --validate --fail-on-warn
 
-.PHONY: run demo test test-lab check check-frontend bundle schema lock
+.PHONY: run demo test test-faults test-lab check check-frontend bundle schema lock
 
 run: .venv/.runtime
 	$(BIN)/coreatlas serve $(ARGS)
@@ -17,6 +17,9 @@ demo: .venv/.runtime
 
 test: .venv/.dev
 	$(BIN)/python -m pytest $(ARGS)
+
+test-faults: .venv/.dev
+	$(BIN)/python -m pytest -m faults tests/faults $(ARGS)
 
 test-lab: .venv/.dev
 	tests/lab/run $(ARGS)

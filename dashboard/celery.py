@@ -3,14 +3,19 @@
 import os
 
 import django
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
 django.setup()
 
-from dashboard.jobs.upkeep import JOBS, PERIOD_SECONDS, run_job  # noqa: E402  Models need Django set up.
+# Models need Django set up.
+from dashboard.alerts import background  # noqa: E402
+from dashboard.jobs.tasks import TASKS, Task, run_task  # noqa: E402
+from dashboard.operations.workers import prepare_celery  # noqa: E402
+
+_LEAST_EXPIRY_SECONDS = 30  # Expiry goes by the worker's clock, which may be ahead of beat's.
 
 if not settings.REDIS_URL:
     # Celery would otherwise fall back to a broker on localhost that nobody chose.
@@ -21,20 +26,36 @@ app.set_default()
 app.conf.update(
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,
-    beat_schedule_filename=str(settings.DATA_DIR / "beat-schedule"),
+    broker_connection_max_retries=None,
+    # A thread for each task and one to spare, so that upkeep never holds up alerts.
+    worker_pool="threads",
+    worker_concurrency=len(TASKS) + 1,
+    beat_scheduler="celery.beat:Scheduler",  # In memory: nothing depends on when a task last ran.
     beat_schedule={
-        name: {"task": f"coreatlas.{name}", "schedule": PERIOD_SECONDS, "options": {"expires": PERIOD_SECONDS}}
-        for name in JOBS
+        task.name: {
+            "task": f"coreatlas.{task.name}",
+            "schedule": task.period_seconds,
+            "options": {"expires": max(task.period_seconds, _LEAST_EXPIRY_SECONDS)},
+        }
+        for task in TASKS
     },
 )
+prepare_celery()
 
 
-def _register(name: str) -> None:
-    def task() -> int:
-        return run_job(JOBS[name])
+def _register(task: Task) -> None:
+    def run() -> None:
+        run_task(task)
 
-    app.task(task, name=f"coreatlas.{name}")
+    app.task(run, name=f"coreatlas.{task.name}")
 
 
-for job in JOBS:
-    _register(job)
+def _finish_sending(**_: object) -> None:
+    background.stop()
+
+
+for each in TASKS:
+    _register(each)
+signals.worker_shutting_down.connect(lambda **_: background.stopping.set(), weak=False)
+signals.worker_shutdown.connect(_finish_sending)
+signals.worker_process_shutdown.connect(_finish_sending)

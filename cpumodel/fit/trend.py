@@ -16,6 +16,8 @@ _SHORTEST_SPAN_MS = HOUR
 _LEAST_R_SQUARED = 0.8
 _FURTHEST_SPANS = 10
 _LEAST_PRESENT = 0.9
+_UNKNOWN = "The free CPUs are unknown."
+_TOO_SHORT = "There is too little history for a trend."
 
 
 class Trend(Struct, frozen=True, kw_only=True):
@@ -30,6 +32,11 @@ class Trend(Struct, frozen=True, kw_only=True):
     cpus_per_day: float | None = None
     runs_out_at: datetime | None = None
     note: str
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether there was enough history to tell a trend from none."""
+        return self.note not in (_UNKNOWN, _TOO_SHORT)
 
 
 def summed(members: Sequence[Series], length: int) -> list[int | None]:
@@ -58,12 +65,12 @@ def trend_of(times: range, free: list[int | None]) -> Trend:
 
 def _estimate(points: list[tuple[int, int]], now: int) -> tuple[float | None, int | None, str]:
     if not points or points[-1][0] != now:
-        return None, None, "The free CPUs are unknown."
+        return None, None, _UNKNOWN
     if points[-1][1] == 0:
         return None, None, "No CPU is free."
     span = now - points[0][0]
     if len(points) < _FEWEST_POINTS or span < _SHORTEST_SPAN_MS:
-        return None, None, "There is too little history for a trend."
+        return None, None, _TOO_SHORT
     days, values = [(at - now) / DAY for at, _ in points], [value for _, value in points]
     if len(set(values)) == 1:
         return 0.0, None, "The number of free CPUs has not changed."

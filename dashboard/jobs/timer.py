@@ -1,37 +1,39 @@
-"""Runs the jobs inside `serve` where there is no Redis for Celery."""
+"""Runs the tasks inside `serve` where there is no Redis for Celery."""
 
-import logging
 import threading
+import time
 
 from django.conf import settings
-from django.db import connection
 
-from dashboard.jobs.upkeep import JOBS, PERIOD_SECONDS, run_job
-
-logger = logging.getLogger(__name__)
+from dashboard.alerts import background
+from dashboard.jobs.tasks import TASKS, run_task
 
 
 class JobTimer:
+    """Tasks of one period share a thread, so that upkeep never holds up alerts."""
+
     def __init__(self) -> None:
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="jobs", daemon=True)
+        periods = {task.period_seconds for task in TASKS}
+        self._threads = [threading.Thread(target=_run, args=(period,), name="jobs", daemon=True) for period in periods]
 
     def start(self) -> None:
         if not settings.REDIS_URL:
-            self._thread.start()
+            for thread in self._threads:
+                thread.start()
 
     def stop(self) -> None:
-        self._stopping.set()
-        if self._thread.is_alive():
-            self._thread.join()
+        background.stop()
+        for thread in self._threads:
+            if thread.is_alive():
+                thread.join()
 
-    def _run(self) -> None:
-        while not self._stopping.is_set():
-            for name, step in JOBS.items():
-                try:
-                    run_job(step, self._stopping.is_set)
-                except Exception:
-                    logger.exception("the job %s failed, and will be tried again", name)
-                finally:
-                    connection.close()
-            self._stopping.wait(PERIOD_SECONDS)
+
+def _run(period_seconds: float) -> None:
+    tasks = [task for task in TASKS if task.period_seconds == period_seconds]
+    while not background.stopping.is_set():
+        began = time.monotonic()
+        for task in tasks:
+            run_task(task)
+        # Never less rest than work, so that slow runs leave the process to its sockets half of the time.
+        took = time.monotonic() - began
+        background.stopping.wait(max(period_seconds - took, took))

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from dashboard import environment
 
 DATA_DIR = environment.data_dir()
+ADDRESS_FILE = "address"  # In the data folder: where `serve` last listened, for links.
 PUBLIC_URL = environment.web_address("PUBLIC_URL")
 PUBLIC_ORIGIN = "{0.scheme}://{0.netloc}".format(urlsplit(PUBLIC_URL)) if PUBLIC_URL else None
 SETTLE_SECONDS = environment.number("SETTLE_SECONDS", 0, 86400)

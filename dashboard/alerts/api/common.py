@@ -1,0 +1,67 @@
+"""What the routes of alerting share."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from django.db.models import CharField, Model, QuerySet, Value
+from django.db.models.functions import Cast, LPad
+from drf_spectacular.utils import OpenApiResponse
+from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from dashboard import clock
+from dashboard.alerts.defaults import last_evaluation
+from dashboard.alerts.models import Receiver, Rule
+from dashboard.api import parameters
+from dashboard.api.schema import Problem
+
+M = TypeVar("M", bound=Model)
+
+NOT_FOUND = {404: OpenApiResponse(Problem, "There is none with this id.")}
+NOT_JSON = {415: Problem}
+CONFLICT = {409: OpenApiResponse(Problem, "It is kept in the alerts file, or is still in use.")}
+
+
+class ConflictError(APIException):
+    status_code = 409
+
+
+class PlainList(parameters.ListQuery):
+    """For a list that is not about nodes."""
+
+    selector = None  # type: ignore[assignment]
+
+
+class PlainView(APIView):
+    """Takes no query parameters."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        parameters.Query.read(request, clock.now())
+
+
+def newest_first(rows: QuerySet[Any]) -> tuple[QuerySet[Any], str]:
+    # As text, since a cursor may hold any.
+    return rows.annotate(position=LPad(Cast("pk", CharField()), 20, Value("0"))), "-position"
+
+
+def found(rows: QuerySet[M], identity: int) -> M:
+    if (row := rows.filter(pk=identity).first()) is None:
+        raise NotFound("There is none with this id.")
+    return row
+
+
+def has_file() -> bool:
+    return last_evaluation().file_digest is not None
+
+
+def check_editable(row: Rule | Receiver) -> None:
+    if row.source == "file" and has_file():
+        raise ConflictError("It is kept in the alerts file. Change it there.")
+
+
+def changes_in(request: Request) -> Mapping[str, Any]:
+    if not isinstance(request.data, Mapping):
+        raise ValidationError({"detail": "Give an object with named fields."})
+    return request.data

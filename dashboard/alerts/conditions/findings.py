@@ -1,0 +1,80 @@
+"""The condition `finding`: an open finding with one of the codes, and at least the severity."""
+
+from collections.abc import Container, Iterator
+
+from cpumodel.document import TrackedFinding, severity_rank
+from cpumodel.managers import MANAGER_NAMES
+from cpumodel.moments import to_moment
+from cpumodel.rules import node_silent
+from dashboard.acceptances.ledger import in_force
+from dashboard.alerts.conditions.fleet import Fleet
+from dashboard.alerts.conditions.reading import Reading, Verdict, key_of
+from dashboard.alerts.shapes import RuleSpec
+from dashboard.history.documents import tracked_finding
+from dashboard.history.entries import unresolved
+from dashboard.history.models import Assignment
+from dashboard.queries.common import matching
+from dashboard.queries.elsewhere import remedy_with_alternatives
+
+
+def read(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Reading]:
+    severities = [s for s in ("info", "warning", "critical") if severity_rank(s) >= severity_rank(spec.min_severity)]
+    rows = list(matching(unresolved().filter(state="open", severity__in=severities), code__in=spec.codes or None))
+    if not rows:
+        return
+    accepted, scope = in_force(fleet.now), fleet.in_scope(spec)
+    for row in rows:
+        if (node := fleet.nodes.get(row.node_id)) is None:
+            continue
+        finding = tracked_finding(row)
+        key = key_of("finding", node.name, finding.code, finding.key)
+        # An alert does not leave its scope: what put it there may merely have become unknown.
+        if key not in active and not (row.node_id in scope and _concerns(spec, fleet, row.node_id, finding)):
+            continue
+        acceptance = accepted.covering(node.name, finding)
+        namespaces = _namespaces(finding)
+        details = {"key": finding.key, "namespace": namespaces[0] if namespaces else ""}
+        yield Reading(
+            key=key,
+            verdict=Verdict.EXCUSED if acceptance else Verdict.BREACHED,
+            code=finding.code,
+            severity=finding.severity,
+            simulated=node.simulated,
+            node=node.name,
+            nodes=[row.node_id],
+            details={name: value for name, value in details.items() if value},
+            title=finding.title,
+            message=f"The finding was accepted by {acceptance.accepted_by}: {acceptance.reason}"
+            if acceptance
+            else finding.message,
+            remedy=finding.remedy if key in active else remedy_with_alternatives(node.name, finding),
+            path=fleet.path_of(row.node_id),
+            since=to_moment(finding.since),
+            is_stale=finding.code != node_silent.CODE and fleet.is_silent(row.node_id),
+            finding=finding.id,
+            cpus=finding.cpus,
+            subjects=finding.subjects,
+        )
+
+
+def _concerns(spec: RuleSpec, fleet: Fleet, node: int, finding: TrackedFinding) -> bool:
+    """A finding that names no pod concerns the namespaces and the pools of its whole node."""
+    namespaces = _namespaces(finding)
+    if spec.namespace and not (spec.namespace in namespaces if namespaces else fleet.runs(node, spec.namespace)):
+        return False
+    if not spec.pool:
+        return True
+    if pools := [subject.partition("/")[2] for subject in finding.subjects if _is_pool(subject)]:
+        return spec.pool in pools
+    if namespaces:
+        return Assignment.objects.filter(node=node, subject__in=finding.subjects[:100], pool=spec.pool).exists()
+    return any(stock.node == node and stock.pool.name == spec.pool for stock in fleet.stocks)
+
+
+def _namespaces(finding: TrackedFinding) -> list[str]:
+    """Containers and workloads are named by three parts, of which the first is the namespace."""
+    return [subject.partition("/")[0] for subject in finding.subjects if subject.count("/") == 2]
+
+
+def _is_pool(subject: str) -> bool:
+    return subject.count("/") == 1 and subject.partition("/")[0] in MANAGER_NAMES

@@ -1,0 +1,90 @@
+"""What one evaluation knows of the nodes. Each part is read once, and only if a rule needs it."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import quote
+
+import msgspec
+from django.db.models import OuterRef, Subquery
+
+from cpumodel.moments import rfc3339
+from cpumodel.selector import parse_selector
+from cpumodel.timeline import GAP_MS
+from dashboard.alerts.conditions.stocks import Stock, read_stocks
+from dashboard.alerts.shapes import RuleSpec
+from dashboard.history.documents import present_nodes
+from dashboard.history.models import ProfileVersion
+from dashboard.queries.labels import selected_nodes
+
+
+class FleetNode(NamedTuple):
+    name: str
+    simulated: bool
+    heard_at: int
+
+
+class _Pods(msgspec.Struct):
+    pods: list[str]
+
+
+class Fleet:
+    """Nodes go by their keys. A node is in a scope by what was last known of it."""
+
+    def __init__(self, now: int) -> None:
+        self.now = now
+
+    @cached_property
+    def nodes(self) -> dict[int, FleetNode]:
+        rows = present_nodes().values_list("pk", "name", "simulated", "heard_at")
+        return {pk: FleetNode(name, simulated, heard_at or 0) for pk, name, simulated, heard_at in rows}
+
+    @cached_property
+    def stocks(self) -> list[Stock]:
+        return [stock for stock in read_stocks(self.now) if stock.node in self.nodes]
+
+    def is_silent(self, node: int) -> bool:
+        return self.now >= self.nodes[node].heard_at + GAP_MS
+
+    def path_of(self, node: int) -> str:
+        """The node's page at this moment, or at its last one with data."""
+        one = self.nodes[node]
+        return f"/nodes/{quote(one.name)}?at={rfc3339(min(self.now, one.heard_at))}"
+
+    def label(self, node: int, key: str) -> str | None:
+        return self._labels.get(node, {}).get(key)
+
+    def in_scope(self, spec: RuleSpec) -> Collection[int]:
+        """By selector and manager. What a pool and a namespace mean is up to each condition."""
+        nodes = set(self.nodes)
+        if spec.selector:
+            nodes &= set(selected_nodes(parse_selector(spec.selector), None).values_list("pk", flat=True))
+        if spec.manager:
+            nodes = {node for node in nodes if f",{spec.manager}," in self._managers.get(node, "")}
+        return nodes
+
+    def runs(self, node: int, namespace: str) -> bool:
+        return namespace in self._namespaces.get(node, ())
+
+    @cached_property
+    def _labels(self) -> dict[int, dict[str, str]]:
+        known = self._last_known("labels", labels=None)
+        return {node: dict(pair.partition("=")[::2] for pair in text.split(",")) for node, text in known.items()}
+
+    @cached_property
+    def _managers(self) -> dict[int, str]:
+        return self._last_known("managers", managers=",,")
+
+    @cached_property
+    def _namespaces(self) -> dict[int, set[str]]:
+        summaries = present_nodes().values_list("pk", "summary").iterator()
+        return {
+            node: {pod.partition("/")[0] for pod in msgspec.json.decode(summary or b"", type=_Pods).pods}
+            for node, summary in summaries
+        }
+
+    @staticmethod
+    def _last_known(column: str, **unknown: str | None) -> dict[int, str]:
+        versions = ProfileVersion.objects.filter(node=OuterRef("pk")).exclude(**unknown).order_by("-start")
+        rows = present_nodes().annotate(value=Subquery(versions.values(column)[:1])).values_list("pk", "value")
+        return {node: value for node, value in rows if value is not None}

@@ -1,0 +1,33 @@
+"""Tells a dead man's switch, once a minute, that alerts would arrive."""
+
+from django.conf import settings
+
+from cpumodel.moments import MINUTE
+from dashboard.alerts.defaults import last_evaluation
+from dashboard.alerts.models import Evaluation
+from dashboard.alerts.status import breakdowns
+from dashboard.alerts.transports import http
+from dashboard.alerts.transports.base import DeliveryError
+
+
+def claim_heartbeat(now: int) -> bool:
+    """Whether one is due, and this caller is to send it."""
+    tried_at = last_evaluation().heartbeat_tried_at
+    unchanged = Evaluation.objects.filter(heartbeat_tried_at=tried_at)
+    if not settings.HEARTBEAT_URL:
+        if tried_at is not None:
+            unchanged.update(heartbeat_tried_at=None, heartbeat_sent_at=None, heartbeat_problem=None)
+        return False
+    return (tried_at is None or abs(now - tried_at) >= MINUTE) and bool(unchanged.update(heartbeat_tried_at=now))
+
+
+def send_heartbeat(now: int) -> None:
+    if breakdown := next(breakdowns(last_evaluation(), now), None):
+        Evaluation.objects.update(heartbeat_problem=f"It is withheld. {breakdown}")
+        return
+    try:
+        http.request(settings.HEARTBEAT_URL or "", None)
+    except DeliveryError as error:
+        Evaluation.objects.update(heartbeat_problem=str(error))
+    else:
+        Evaluation.objects.update(heartbeat_sent_at=now, heartbeat_problem=None)
