@@ -14,7 +14,8 @@ from cpumodel.timeline import GAP_MS
 from dashboard.alerts.conditions.stocks import Stock, read_stocks
 from dashboard.alerts.shapes import RuleSpec
 from dashboard.history.documents import present_nodes
-from dashboard.history.models import ProfileVersion
+from dashboard.history.entries import lasting_at
+from dashboard.history.models import Assignment, ProfileVersion
 from dashboard.queries.labels import selected_nodes
 
 
@@ -63,8 +64,11 @@ class Fleet:
             nodes = {node for node in nodes if f",{spec.manager}," in self._managers.get(node, "")}
         return nodes
 
-    def runs(self, node: int, namespace: str) -> bool:
-        return namespace in self._namespaces.get(node, ())
+    def runs(self, node: int, namespace: str, known_until: int | None = None) -> bool:
+        """Whether the namespace has a pod there, or had one when the node's data ended."""
+        if known_until is None:
+            return namespace in self._namespaces.get(node, ())
+        return Assignment.objects.filter(lasting_at(known_until - 1), node=node, namespace=namespace).exists()
 
     @cached_property
     def _labels(self) -> dict[int, dict[str, str]]:
