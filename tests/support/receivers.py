@@ -34,7 +34,7 @@ class Webhook:
     """Use it in `with`. It gives its `answers` in turn, then 200. One is a status, `(status, headers)` or `HANG`."""
 
     def __init__(self, *answers):
-        self.answers, self.requests = list(answers), []
+        self.answers, self.requests, self.reply = list(answers), [], b""
         self._closing = threading.Event()
         webhook = self
 
@@ -81,9 +81,10 @@ class Webhook:
             return
         status, headers = answer if isinstance(answer, tuple) else (answer, {})
         handler.send_response(status)
-        for name, value in {"Content-Length": "0", **headers}.items():
+        for name, value in {"Content-Length": str(len(self.reply)), **headers}.items():
             handler.send_header(name, value)
         handler.end_headers()
+        handler.wfile.write(self.reply)
 
 
 class Mailbox:
@@ -112,7 +113,7 @@ class Mailbox:
 
 class Alertmanager:
     def __init__(self, port):
-        self.url = f"http://127.0.0.1:{port}"
+        self.port, self.url = port, f"http://127.0.0.1:{port}"
 
     def alerts(self):
         """`None` while it does not answer."""

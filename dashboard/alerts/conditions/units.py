@@ -42,7 +42,9 @@ def units_of(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[U
             continue
         is_group = spec.per == "group"
         key = key_of(spec.condition, node.simulated if is_group else node.name, spec.group_by, details)
-        is_in_scope = stock.node in scope and (not spec.namespace or fleet.runs(stock.node, spec.namespace, stock.known_until))
+        is_in_scope = stock.node in scope and (
+            not spec.namespace or fleet.runs(stock.node, spec.namespace, stock.known_until)
+        )
         if not is_in_scope and (is_group or key not in active):
             continue
         if key not in units:

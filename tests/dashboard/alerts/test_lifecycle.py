@@ -242,7 +242,9 @@ def test_an_end_that_is_no_recovery_says_so(story, alerting, hook, how, resoluti
     agent, admin = story.agent(state=DRIFTING), alerting.admin
     alerting.wait(60)
     if how == "accept":
-        alerting.create("acceptances/", findings=[alerting.alerts()[0]["finding"]], reason="By design.", expires_at="1d")
+        alerting.create(
+            "acceptances/", findings=[alerting.alerts()[0]["finding"]], reason="By design.", expires_at="1d"
+        )
     elif how == "remove node":
         agent.disconnect()
         store_objects("edge-07", ClusterObjects(is_deleted=True), story.now + 1)
