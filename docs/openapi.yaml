@@ -305,6 +305,930 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
           description: There is no such acceptance.
+  /api/v1/alert-rules/:
+    get:
+      operationId: listAlertRules
+      summary: Alert rules, by name
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      tags:
+      - alert-rules
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertRulePage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - condition: finding
+                      codes:
+                      - pool-exhausted
+                      min_severity: null
+                      below: null
+                      below_percent: null
+                      pods: null
+                      size: null
+                      within_seconds: null
+                      per: null
+                      group_by: null
+                      severity: null
+                      selector: null
+                      manager: null
+                      pool: null
+                      namespace: null
+                      for_seconds: 60
+                      repeat_seconds: 14400
+                      id: 2
+                      name: Exclusive pool exhausted
+                      enabled: true
+                      receivers: []
+                      notifies:
+                      - on-call
+                      source: default
+                      read_only: false
+                      firing: 1
+                      problem: null
+            text/csv:
+              schema:
+                type: string
+          description: ''
+    post:
+      operationId: createAlertRule
+      description: Needs the role operator.
+      summary: Create a rule
+      tags:
+      - alert-rules
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RuleForm'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertRule'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+  /api/v1/alert-rules/{id}/:
+    get:
+      operationId: getAlertRule
+      summary: One rule
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - alert-rules
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertRule'
+              examples:
+                Example:
+                  value:
+                    condition: finding
+                    codes:
+                    - pool-exhausted
+                    min_severity: null
+                    below: null
+                    below_percent: null
+                    pods: null
+                    size: null
+                    within_seconds: null
+                    per: null
+                    group_by: null
+                    severity: null
+                    selector: null
+                    manager: null
+                    pool: null
+                    namespace: null
+                    for_seconds: 60
+                    repeat_seconds: 14400
+                    id: 2
+                    name: Exclusive pool exhausted
+                    enabled: true
+                    receivers: []
+                    notifies:
+                    - on-call
+                    source: default
+                    read_only: false
+                    firing: 1
+                    problem: null
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+    patch:
+      operationId: changeAlertRule
+      description: Needs the role operator. Null clears a field, and a new condition
+        drops the fields that it does not take.
+      summary: Change a rule
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - alert-rules
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedRuleForm'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertRule'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: It is kept in the alerts file, or is still in use.
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+    delete:
+      operationId: deleteAlertRule
+      description: Needs the role operator. Its alerts end, and their receivers are
+        told why.
+      summary: Delete a rule
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - alert-rules
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '204':
+          description: No response body
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: It is kept in the alerts file, or is still in use.
+  /api/v1/alert-rules/preview/:
+    post:
+      operationId: previewAlertRule
+      description: It saves nothing, so a viewer may ask.
+      summary: What a rule would fire for now
+      tags:
+      - alert-rules
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RuleDraft'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RulePreview'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+  /api/v1/alerting/:
+    get:
+      operationId: getAlerting
+      summary: When the rules last ran, and what is waiting
+      tags:
+      - alerting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertingStatus'
+          description: ''
+  /api/v1/alerts/:
+    get:
+      operationId: listAlerts
+      summary: Alerts, newest first
+      parameters:
+      - in: query
+        name: code
+        schema:
+          type: array
+          items:
+            enum:
+            - admission-loop
+            - affinity-drift
+            - affinity-inherited
+            - baseline-lost
+            - claim-invalid
+            - cmk-lock-stuck
+            - core-split
+            - cpuset-drift
+            - exclusive-overlap
+            - exhaustion-expected
+            - free-cpus-low
+            - granted-cpu-offline
+            - host-task-on-exclusive
+            - init-stranded
+            - irq-on-exclusive
+            - isolation-mismatch
+            - manager-conflict
+            - manager-misconfigured
+            - no-room
+            - node-silent
+            - numa-misaligned
+            - pin-missing
+            - pinned-throttled
+            - pool-exhausted
+            - pool-fragmented
+            - profile-drift
+            - profile-invalid
+            - reload-unsafe
+            - resize-stuck
+            - restart-unsafe
+            - shared-pool-empty
+            - shared-pool-saturated
+            - source-unreadable
+            - stale-assignment
+            type: string
+            x-spec-enum-id: 86638ed9819d88b9
+        description: The finding's code, or the condition's. One or more.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's start. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: node
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The node's name.
+      - in: query
+        name: rule
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The rule's name.
+      - in: query
+        name: selector
+        schema:
+          type: string
+          maxLength: 1000
+          examples:
+          - pool=ran,zone in (a,b)
+        description: Only the nodes whose labels match, as in `kubectl -l`.
+      - in: query
+        name: severity
+        schema:
+          type: array
+          items:
+            enum:
+            - info
+            - warning
+            - critical
+            type: string
+            x-spec-enum-id: e01a8ef9002e3899
+        description: The alert's severity. One or more.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            enum:
+            - pending
+            - firing
+            - resolved
+            - all
+            type: string
+            x-spec-enum-id: d32d8cc1425d163a
+        description: Pending and firing by default, and all with a period. One or
+          more.
+      - in: query
+        name: to
+        schema:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+        description: The period's end. RFC 3339, Unix seconds, a date, or relative
+          such as `-1h`.
+      tags:
+      - alerts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - title: The exclusive pool is exhausted
+                      message: The exclusive pool kubelet/allocatable of 6 CPUs has
+                        none free, so it cannot pin another container.
+                      remedy: Running pods are not affected. Add a node, or move or
+                        shrink a pinned pod.
+                      url: https://coreatlas.example.org/nodes/edge-07?at=2026-01-05T03:13:30Z
+                      finding: null
+                      holders:
+                      - name: core5g/upf-0/app
+                        count: 6
+                        cpus: 1-3,5-7
+                      other_holders: 0
+                      labels:
+                        alertname: Exclusive pool exhausted
+                        code: pool-exhausted
+                        node: edge-07
+                        severity: warning
+                      node: edge-07
+                      code: pool-exhausted
+                      severity: warning
+                      simulated: false
+                      since: '2026-01-05T03:12:00Z'
+                      stale: false
+                      id: 7
+                      rule: Exclusive pool exhausted
+                      rule_id: 2
+                      state: firing
+                      fired_at: '2026-01-05T03:13:30Z'
+                      clear_since: null
+                      resolved_at: null
+                      resolution: null
+                      escalated_from: null
+                      acknowledgement: null
+                      silenced_by: []
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/alerts/{id}/:
+    get:
+      operationId: getAlert
+      summary: One alert
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - alerts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alert'
+              examples:
+                Example:
+                  value:
+                    title: The exclusive pool is exhausted
+                    message: The exclusive pool kubelet/allocatable of 6 CPUs has
+                      none free, so it cannot pin another container.
+                    remedy: Running pods are not affected. Add a node, or move or
+                      shrink a pinned pod.
+                    url: https://coreatlas.example.org/nodes/edge-07?at=2026-01-05T03:13:30Z
+                    finding: null
+                    holders:
+                    - name: core5g/upf-0/app
+                      count: 6
+                      cpus: 1-3,5-7
+                    other_holders: 0
+                    labels:
+                      alertname: Exclusive pool exhausted
+                      code: pool-exhausted
+                      node: edge-07
+                      severity: warning
+                    node: edge-07
+                    code: pool-exhausted
+                    severity: warning
+                    simulated: false
+                    since: '2026-01-05T03:12:00Z'
+                    stale: false
+                    id: 7
+                    rule: Exclusive pool exhausted
+                    rule_id: 2
+                    state: firing
+                    fired_at: '2026-01-05T03:13:30Z'
+                    clear_since: null
+                    resolved_at: null
+                    resolution: null
+                    escalated_from: null
+                    acknowledgement: null
+                    silenced_by: []
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+  /api/v1/alerts/{id}/acknowledgement/:
+    post:
+      operationId: acknowledgeAlert
+      description: Needs the role operator. It stops the reminders until the alert
+        gets more severe. Its end is still told.
+      summary: Acknowledge an alert
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - alerts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Acknowledge'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alert'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The alert is not firing.
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+    delete:
+      operationId: unacknowledgeAlert
+      summary: Take an acknowledgement back
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - alerts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alert'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The alert is not firing.
   /api/v1/assignments/:
     get:
       operationId: listAssignments
@@ -921,6 +1845,131 @@ paths:
                       workload: null
                       simulated: false
                       cpu_hours: 48.0
+            text/csv:
+              schema:
+                type: string
+          description: ''
+  /api/v1/deliveries/:
+    get:
+      operationId: listDeliveries
+      summary: The log of messages, newest first
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: id
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The message's id.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: receiver
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The receiver's name.
+      - in: query
+        name: rule
+        schema:
+          type: string
+          maxLength: 253
+          minLength: 1
+        description: The rule's name.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            enum:
+            - waiting
+            - delivered
+            - failed
+            type: string
+            x-spec-enum-id: abcfbcb5208f554b
+        description: How far it has got. One or more.
+      tags:
+      - deliveries
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeliveryPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: 5f0c1d9e7b3a4c62a1e8d47b90c3f215
+                      receiver: on-call
+                      rule: Exclusive pool exhausted
+                      kind: firing
+                      state: delivered
+                      alerts:
+                      - 7
+                      summary: '[FIRING, warning] The exclusive pool is exhausted
+                        on edge-07'
+                      created_at: '2026-01-05T03:13:30Z'
+                      attempts: 1
+                      delivered_at: '2026-01-05T03:13:34Z'
+                      next_attempt_at: null
+                      error: null
             text/csv:
               schema:
                 type: string
@@ -3107,6 +4156,413 @@ paths:
               schema:
                 type: string
           description: ''
+  /api/v1/receivers/:
+    get:
+      operationId: listReceivers
+      summary: Receivers, by name
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      tags:
+      - receivers
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReceiverPage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: 1
+                      name: on-call
+                      kind: webhook
+                      enabled: true
+                      default: true
+                      address: https://hooks.example.org
+                      to: null
+                      has_secret: true
+                      secret: null
+                      source: api
+                      read_only: false
+                      waiting: 0
+                      last_delivered_at: '2026-01-05T03:13:30Z'
+                      last_error: null
+            text/csv:
+              schema:
+                type: string
+          description: ''
+    post:
+      operationId: createReceiver
+      description: Needs the role admin. A webhook without a `secret` is given one,
+        which only this reply shows.
+      summary: Create a receiver
+      tags:
+      - receivers
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReceiverForm'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Receiver'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+  /api/v1/receivers/{id}/:
+    get:
+      operationId: getReceiver
+      summary: One receiver
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - receivers
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Receiver'
+              examples:
+                Example:
+                  value:
+                    id: 1
+                    name: on-call
+                    kind: webhook
+                    enabled: true
+                    default: true
+                    address: https://hooks.example.org
+                    to: null
+                    has_secret: true
+                    secret: null
+                    source: api
+                    read_only: false
+                    waiting: 0
+                    last_delivered_at: '2026-01-05T03:13:30Z'
+                    last_error: null
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+    patch:
+      operationId: changeReceiver
+      description: Needs the role admin. A field that is left out stays. What an old
+        address refused goes to a new one.
+      summary: Change a receiver
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - receivers
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedReceiverForm'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Receiver'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: It is kept in the alerts file, or is still in use.
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+    delete:
+      operationId: deleteReceiver
+      description: Needs the role admin, and that no rule names it.
+      summary: Delete a receiver and its log
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - receivers
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '204':
+          description: No response body
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: It is kept in the alerts file, or is still in use.
+  /api/v1/receivers/{id}/test/:
+    post:
+      operationId: testReceiver
+      description: Needs the role admin. It goes the way of every message, and is
+        tried once; follow it in `deliveries/`.
+      summary: Send a test
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - receivers
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
   /api/v1/session/:
     get:
       operationId: getSession
@@ -3244,6 +4700,281 @@ paths:
           description: The role does not allow it.
         '204':
           description: No response body
+  /api/v1/silences/:
+    get:
+      operationId: listSilences
+      summary: Silences, newest first
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          maxLength: 10000
+          minLength: 1
+        description: From a `next` or `previous` link.
+      - in: query
+        name: format
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          x-spec-enum-id: 2d1a7513ddee4786
+          minLength: 1
+        description: '`Accept: text/csv` works too.'
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: Results per page; 100 by default. CSV without a limit is the
+          whole list.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            enum:
+            - scheduled
+            - active
+            - ended
+            type: string
+            x-spec-enum-id: 984d1fb646009a51
+        description: Scheduled and active by default. One or more.
+      tags:
+      - silences
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SilencePage'
+              examples:
+                Example:
+                  value:
+                    next: null
+                    previous: null
+                    results:
+                    - id: 3
+                      state: active
+                      matchers:
+                        node: edge-07
+                      selector: null
+                      comment: Its replacement is being racked.
+                      created_by: token on-call
+                      starts_at: '2026-01-05T03:13:30Z'
+                      expires_at: '2026-01-05T07:13:30Z'
+                      ended_by: null
+            text/csv:
+              schema:
+                type: string
+          description: ''
+    post:
+      operationId: createSilence
+      description: Needs the role operator. Whoever was told that an alert fires is
+        still told of its end.
+      summary: Silence alerts for a while
+      tags:
+      - silences
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SilenceForm'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Silence'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: ''
+  /api/v1/silences/{id}/:
+    get:
+      operationId: getSilence
+      summary: One silence
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - silences
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Silence'
+              examples:
+                Example:
+                  value:
+                    id: 3
+                    state: active
+                    matchers:
+                      node: edge-07
+                    selector: null
+                    comment: Its replacement is being racked.
+                    created_by: token on-call
+                    starts_at: '2026-01-05T03:13:30Z'
+                    expires_at: '2026-01-05T07:13:30Z'
+                    ended_by: null
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
+    delete:
+      operationId: endSilence
+      description: Needs the role operator. Its record stays.
+      summary: End a silence
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - silences
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '204':
+          description: No response body
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: There is none with this id.
   /api/v1/tokens/:
     get:
       operationId: listTokens
@@ -4237,6 +5968,29 @@ components:
       - accepted_by
       - accepted_at
       - expires_at
+    Acknowledge:
+      type: object
+      description: Refuses unknown fields. A field that is null or empty counts as
+        not given.
+      properties:
+        comment:
+          type: string
+          default: ''
+          maxLength: 1000
+    Acknowledgement:
+      title: Acknowledgement
+      type: object
+      properties:
+        by:
+          type: string
+        at:
+          type: string
+        comment:
+          type: string
+      required:
+      - by
+      - at
+      - comment
     Advice:
       title: Advice
       description: Where the pod would fit after `moves`. With `cut_short`, a way
@@ -4270,6 +6024,362 @@ components:
       - containers
       - unchecked
       - cut_short
+    Alert:
+      title: Alert
+      description: |-
+        `clear_since` is set while its condition is gone, but not yet for long enough to resolve it.
+
+        `resolution` says why it ended. `silenced_by` holds the ids of silences.
+      type: object
+      properties:
+        title:
+          type: string
+        message:
+          type: string
+        remedy:
+          type: string
+        url:
+          type: string
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+        holders:
+          type: array
+          items:
+            $ref: '#/components/schemas/Holder'
+        other_holders:
+          type: integer
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+        node:
+          anyOf:
+          - type: string
+          - type: 'null'
+        code:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+        simulated:
+          type: boolean
+        since:
+          type: string
+        stale:
+          type: boolean
+        id:
+          type: integer
+        rule:
+          type: string
+        rule_id:
+          type: integer
+        state:
+          enum:
+          - firing
+          - pending
+          - resolved
+        fired_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        clear_since:
+          anyOf:
+          - type: string
+          - type: 'null'
+        resolved_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        resolution:
+          anyOf:
+          - type: string
+          - type: 'null'
+        escalated_from:
+          anyOf:
+          - enum:
+            - critical
+            - info
+            - warning
+          - type: 'null'
+        acknowledgement:
+          anyOf:
+          - $ref: '#/components/schemas/Acknowledgement'
+          - type: 'null'
+        silenced_by:
+          type: array
+          items:
+            type: integer
+      required:
+      - title
+      - message
+      - remedy
+      - url
+      - finding
+      - holders
+      - other_holders
+      - labels
+      - node
+      - code
+      - severity
+      - simulated
+      - since
+      - stale
+      - id
+      - rule
+      - rule_id
+      - state
+      - fired_at
+      - clear_since
+      - resolved_at
+      - resolution
+      - escalated_from
+      - acknowledgement
+      - silenced_by
+    AlertPage:
+      title: AlertPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+      required:
+      - next
+      - previous
+      - results
+    AlertRule:
+      title: AlertRule
+      description: |-
+        With no `receivers` it notifies the default ones. `notifies` are those that would hear of it now.
+
+        `problem` says why it could not be evaluated.
+      type: object
+      properties:
+        condition:
+          enum:
+          - exhaustion
+          - finding
+          - free_cpus
+          - room
+        codes:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+        min_severity:
+          anyOf:
+          - enum:
+            - critical
+            - info
+            - warning
+          - type: 'null'
+        below:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        below_percent:
+          anyOf:
+          - type: number
+          - type: 'null'
+        pods:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        size:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        within_seconds:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        per:
+          anyOf:
+          - enum:
+            - group
+            - node
+            - pool
+          - type: 'null'
+        group_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+        severity:
+          anyOf:
+          - enum:
+            - critical
+            - info
+            - warning
+          - type: 'null'
+        selector:
+          anyOf:
+          - type: string
+          - type: 'null'
+        manager:
+          anyOf:
+          - type: string
+          - type: 'null'
+        pool:
+          anyOf:
+          - type: string
+          - type: 'null'
+        namespace:
+          anyOf:
+          - type: string
+          - type: 'null'
+        for_seconds:
+          type: integer
+        repeat_seconds:
+          type: integer
+        id:
+          type: integer
+        name:
+          type: string
+        enabled:
+          type: boolean
+        receivers:
+          type: array
+          items:
+            type: string
+        notifies:
+          type: array
+          items:
+            type: string
+        source:
+          enum:
+          - api
+          - default
+          - file
+        read_only:
+          type: boolean
+        firing:
+          type: integer
+        problem:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - condition
+      - codes
+      - min_severity
+      - below
+      - below_percent
+      - pods
+      - size
+      - within_seconds
+      - per
+      - group_by
+      - severity
+      - selector
+      - manager
+      - pool
+      - namespace
+      - for_seconds
+      - repeat_seconds
+      - id
+      - name
+      - enabled
+      - receivers
+      - notifies
+      - source
+      - read_only
+      - firing
+      - problem
+    AlertRulePage:
+      title: AlertRulePage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/AlertRule'
+      required:
+      - next
+      - previous
+      - results
+    AlertingStatus:
+      title: AlertingStatus
+      description: |-
+        `unattended` are the firing alerts that are neither silenced nor acknowledged.
+
+        `unheard_rules` notify no receiver. `problems` are sentences about what keeps alerts from arriving.
+      type: object
+      properties:
+        runs_in:
+          enum:
+          - celery
+          - serve
+        evaluated_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        is_late:
+          type: boolean
+        pending:
+          type: integer
+        firing:
+          type: integer
+        unattended:
+          type: integer
+        waiting_deliveries:
+          type: integer
+        oldest_waiting_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        failed_deliveries:
+          type: integer
+        unheard_rules:
+          type: array
+          items:
+            type: string
+        file_problem:
+          anyOf:
+          - type: string
+          - type: 'null'
+        problems:
+          type: array
+          items:
+            type: string
+        heartbeat:
+          anyOf:
+          - $ref: '#/components/schemas/Heartbeat'
+          - type: 'null'
+      required:
+      - runs_in
+      - evaluated_at
+      - is_late
+      - pending
+      - firing
+      - unattended
+      - waiting_deliveries
+      - oldest_waiting_at
+      - failed_deliveries
+      - unheard_rules
+      - file_problem
+      - problems
+      - heartbeat
     AskedContainer:
       title: AskedContainer
       description: '`why_shared` names the container and the field that keep the kubelet
@@ -5139,6 +7249,87 @@ components:
       - next
       - previous
       - results
+    Delivery:
+      title: Delivery
+      description: One message to one receiver. Its `id` is the same in every attempt.
+        `error` is that of the last failed one.
+      type: object
+      properties:
+        id:
+          type: string
+        receiver:
+          type: string
+        rule:
+          anyOf:
+          - type: string
+          - type: 'null'
+        kind:
+          enum:
+          - firing
+          - refresh
+          - repeat
+          - resolved
+          - test
+        state:
+          enum:
+          - delivered
+          - failed
+          - waiting
+        alerts:
+          type: array
+          items:
+            type: integer
+        summary:
+          type: string
+        created_at:
+          type: string
+        attempts:
+          type: integer
+        delivered_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        next_attempt_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - receiver
+      - rule
+      - kind
+      - state
+      - alerts
+      - summary
+      - created_at
+      - attempts
+      - delivered_at
+      - next_attempt_at
+      - error
+    DeliveryPage:
+      title: DeliveryPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
+      required:
+      - next
+      - previous
+      - results
     Difference:
       title: Difference
       description: '`usual` is what at least two thirds of the `known` nodes have,
@@ -5485,6 +7676,40 @@ components:
       - next
       - previous
       - results
+    Heartbeat:
+      title: Heartbeat
+      type: object
+      properties:
+        sent_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        problem:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - sent_at
+      - problem
+    Holder:
+      title: Holder
+      description: A container and its exclusive CPUs; or, for many nodes, a workload
+        and their number.
+      type: object
+      properties:
+        name:
+          type: string
+        count:
+          type: integer
+        cpus:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+      required:
+      - name
+      - count
+      - cpus
     HostTask:
       title: HostTask
       description: A process outside every pod that is `pinned` to `cpus`, or else
@@ -6201,6 +8426,238 @@ components:
       - next
       - previous
       - results
+    PatchedReceiverForm:
+      type: object
+      description: Refuses unknown fields. A field that is null or empty counts as
+        not given.
+      properties:
+        name:
+          type: string
+          maxLength: 100
+        kind:
+          enum:
+          - webhook
+          - alertmanager
+          - email
+          - apprise
+          type: string
+          x-spec-enum-id: a04b5d70229a1058
+        url:
+          type: string
+          default: ''
+          description: Never shown again. Email needs none where COREATLAS_SMTP_URL
+            is set.
+          maxLength: 4000
+        secret:
+          type: string
+          default: ''
+          description: 'Never shown again. webhook: the signing key. alertmanager:
+            a bearer token.'
+          maxLength: 4000
+        to:
+          type: array
+          items:
+            type: string
+            format: email
+          description: 'email: the recipients.'
+          maxItems: 50
+        enabled:
+          type: boolean
+          default: true
+        default:
+          type: boolean
+          default: false
+          description: Whether the rules that name no receiver notify it.
+    PatchedRuleForm:
+      type: object
+      description: Refuses unknown fields. A field that is null or empty counts as
+        not given.
+      properties:
+        condition:
+          enum:
+          - finding
+          - free_cpus
+          - room
+          - exhaustion
+          type: string
+          x-spec-enum-id: 6233fc5b52c570bd
+        codes:
+          type:
+          - array
+          - 'null'
+          items:
+            enum:
+            - admission-loop
+            - affinity-drift
+            - affinity-inherited
+            - baseline-lost
+            - claim-invalid
+            - cmk-lock-stuck
+            - core-split
+            - cpuset-drift
+            - exclusive-overlap
+            - granted-cpu-offline
+            - host-task-on-exclusive
+            - init-stranded
+            - irq-on-exclusive
+            - isolation-mismatch
+            - manager-conflict
+            - manager-misconfigured
+            - node-silent
+            - numa-misaligned
+            - pin-missing
+            - pinned-throttled
+            - pool-exhausted
+            - pool-fragmented
+            - profile-drift
+            - profile-invalid
+            - reload-unsafe
+            - resize-stuck
+            - restart-unsafe
+            - shared-pool-empty
+            - shared-pool-saturated
+            - source-unreadable
+            - stale-assignment
+            type: string
+            x-spec-enum-id: fcd180dd28a4dc0a
+          description: 'finding: any of these codes.'
+          maxItems: 100
+        min_severity:
+          enum:
+          - info
+          - warning
+          - critical
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: e01a8ef9002e3899
+          description: 'finding: this severity or a worse one.'
+        below:
+          type:
+          - integer
+          - 'null'
+          maximum: 1000000000
+          minimum: 1
+          description: 'free_cpus: a number.'
+        below_percent:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'free_cpus: a share of all exclusive CPUs.'
+        pods:
+          type:
+          - integer
+          - 'null'
+          maximum: 1000000000
+          minimum: 1
+          description: 'room: how many; 1 by default.'
+        size:
+          type:
+          - integer
+          - 'null'
+          maximum: 8192
+          minimum: 1
+          description: 'room: each pod''s CPUs.'
+        within_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: 'exhaustion: how soon.'
+        per:
+          enum:
+          - node
+          - pool
+          - group
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: 0076a75dca2bb5f7
+          description: 'Not for findings: judge each node (the default), pool or group.'
+        group_by:
+          type:
+          - string
+          - 'null'
+          description: Sum the nodes by this label. Without it, all are one group.
+          maxLength: 317
+        severity:
+          enum:
+          - info
+          - warning
+          - critical
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: e01a8ef9002e3899
+          description: 'Not for findings: the alerts'' severity; warning by default.'
+        selector:
+          type:
+          - string
+          - 'null'
+          description: Only the nodes whose labels match.
+        manager:
+          enum:
+          - kubelet
+          - openshift
+          - dra
+          - nri
+          - koordinator
+          - cmk
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: c4768c0cec6019a3
+        pool:
+          type:
+          - string
+          - 'null'
+          description: A pool's own name, such as allocatable.
+          maxLength: 253
+        namespace:
+          type:
+          - string
+          - 'null'
+          maxLength: 63
+          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+        for_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: How long the condition must last; 0 by default.
+        repeat_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: Between reminders; 4 hours by default, and 0 for none.
+        name:
+          type: string
+          maxLength: 100
+        enabled:
+          type: boolean
+          default: true
+        receivers:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+          description: Their names. With none, the default receivers.
+          maxItems: 100
     PatchedUserChange:
       type: object
       properties:
@@ -6287,6 +8744,66 @@ components:
       - role
       - cpus
       - capacity
+    PossibleAlert:
+      title: PossibleAlert
+      description: '`stale` says that its data has stopped, so that it rests on the
+        last known state.'
+      type: object
+      properties:
+        title:
+          type: string
+        message:
+          type: string
+        remedy:
+          type: string
+        url:
+          type: string
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+        holders:
+          type: array
+          items:
+            $ref: '#/components/schemas/Holder'
+        other_holders:
+          type: integer
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+        node:
+          anyOf:
+          - type: string
+          - type: 'null'
+        code:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+        simulated:
+          type: boolean
+        since:
+          type: string
+        stale:
+          type: boolean
+      required:
+      - title
+      - message
+      - remedy
+      - url
+      - finding
+      - holders
+      - other_holders
+      - labels
+      - node
+      - code
+      - severity
+      - simulated
+      - since
+      - stale
     Preflight:
       title: Preflight
       description: '`outcome` is the worse of `restart` and `reload`. `refusals` say
@@ -6364,6 +8881,550 @@ components:
           type: string
       required:
       - detail
+    Receiver:
+      title: Receiver
+      description: |-
+        `address` is a hint without secrets, for admins only, as is `to`.
+
+        `secret` is given once, in the reply that creates a webhook without one.
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        kind:
+          enum:
+          - alertmanager
+          - apprise
+          - email
+          - webhook
+        enabled:
+          type: boolean
+        default:
+          type: boolean
+        address:
+          anyOf:
+          - type: string
+          - type: 'null'
+        to:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+        has_secret:
+          type: boolean
+        secret:
+          anyOf:
+          - type: string
+          - type: 'null'
+        source:
+          enum:
+          - api
+          - default
+          - file
+        read_only:
+          type: boolean
+        waiting:
+          type: integer
+        last_delivered_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        last_error:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - name
+      - kind
+      - enabled
+      - default
+      - address
+      - to
+      - has_secret
+      - secret
+      - source
+      - read_only
+      - waiting
+      - last_delivered_at
+      - last_error
+    ReceiverForm:
+      type: object
+      description: Refuses unknown fields. A field that is null or empty counts as
+        not given.
+      properties:
+        name:
+          type: string
+          maxLength: 100
+        kind:
+          enum:
+          - webhook
+          - alertmanager
+          - email
+          - apprise
+          type: string
+          x-spec-enum-id: a04b5d70229a1058
+        url:
+          type: string
+          default: ''
+          description: Never shown again. Email needs none where COREATLAS_SMTP_URL
+            is set.
+          maxLength: 4000
+        secret:
+          type: string
+          default: ''
+          description: 'Never shown again. webhook: the signing key. alertmanager:
+            a bearer token.'
+          maxLength: 4000
+        to:
+          type: array
+          items:
+            type: string
+            format: email
+          description: 'email: the recipients.'
+          maxItems: 50
+        enabled:
+          type: boolean
+          default: true
+        default:
+          type: boolean
+          default: false
+          description: Whether the rules that name no receiver notify it.
+      required:
+      - kind
+      - name
+    ReceiverPage:
+      title: ReceiverPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Receiver'
+      required:
+      - next
+      - previous
+      - results
+    RuleDraft:
+      type: object
+      description: Refuses unknown fields. A field that is null or empty counts as
+        not given.
+      properties:
+        condition:
+          enum:
+          - finding
+          - free_cpus
+          - room
+          - exhaustion
+          type: string
+          x-spec-enum-id: 6233fc5b52c570bd
+        codes:
+          type:
+          - array
+          - 'null'
+          items:
+            enum:
+            - admission-loop
+            - affinity-drift
+            - affinity-inherited
+            - baseline-lost
+            - claim-invalid
+            - cmk-lock-stuck
+            - core-split
+            - cpuset-drift
+            - exclusive-overlap
+            - granted-cpu-offline
+            - host-task-on-exclusive
+            - init-stranded
+            - irq-on-exclusive
+            - isolation-mismatch
+            - manager-conflict
+            - manager-misconfigured
+            - node-silent
+            - numa-misaligned
+            - pin-missing
+            - pinned-throttled
+            - pool-exhausted
+            - pool-fragmented
+            - profile-drift
+            - profile-invalid
+            - reload-unsafe
+            - resize-stuck
+            - restart-unsafe
+            - shared-pool-empty
+            - shared-pool-saturated
+            - source-unreadable
+            - stale-assignment
+            type: string
+            x-spec-enum-id: fcd180dd28a4dc0a
+          description: 'finding: any of these codes.'
+          maxItems: 100
+        min_severity:
+          enum:
+          - info
+          - warning
+          - critical
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: e01a8ef9002e3899
+          description: 'finding: this severity or a worse one.'
+        below:
+          type:
+          - integer
+          - 'null'
+          maximum: 1000000000
+          minimum: 1
+          description: 'free_cpus: a number.'
+        below_percent:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'free_cpus: a share of all exclusive CPUs.'
+        pods:
+          type:
+          - integer
+          - 'null'
+          maximum: 1000000000
+          minimum: 1
+          description: 'room: how many; 1 by default.'
+        size:
+          type:
+          - integer
+          - 'null'
+          maximum: 8192
+          minimum: 1
+          description: 'room: each pod''s CPUs.'
+        within_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: 'exhaustion: how soon.'
+        per:
+          enum:
+          - node
+          - pool
+          - group
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: 0076a75dca2bb5f7
+          description: 'Not for findings: judge each node (the default), pool or group.'
+        group_by:
+          type:
+          - string
+          - 'null'
+          description: Sum the nodes by this label. Without it, all are one group.
+          maxLength: 317
+        severity:
+          enum:
+          - info
+          - warning
+          - critical
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: e01a8ef9002e3899
+          description: 'Not for findings: the alerts'' severity; warning by default.'
+        selector:
+          type:
+          - string
+          - 'null'
+          description: Only the nodes whose labels match.
+        manager:
+          enum:
+          - kubelet
+          - openshift
+          - dra
+          - nri
+          - koordinator
+          - cmk
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: c4768c0cec6019a3
+        pool:
+          type:
+          - string
+          - 'null'
+          description: A pool's own name, such as allocatable.
+          maxLength: 253
+        namespace:
+          type:
+          - string
+          - 'null'
+          maxLength: 63
+          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+        for_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: How long the condition must last; 0 by default.
+        repeat_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: Between reminders; 4 hours by default, and 0 for none.
+        name:
+          type: string
+          default: preview
+          maxLength: 100
+        enabled:
+          type: boolean
+          default: true
+        receivers:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+          description: Their names. With none, the default receivers.
+          maxItems: 100
+      required:
+      - condition
+    RuleForm:
+      type: object
+      description: Refuses unknown fields. A field that is null or empty counts as
+        not given.
+      properties:
+        condition:
+          enum:
+          - finding
+          - free_cpus
+          - room
+          - exhaustion
+          type: string
+          x-spec-enum-id: 6233fc5b52c570bd
+        codes:
+          type:
+          - array
+          - 'null'
+          items:
+            enum:
+            - admission-loop
+            - affinity-drift
+            - affinity-inherited
+            - baseline-lost
+            - claim-invalid
+            - cmk-lock-stuck
+            - core-split
+            - cpuset-drift
+            - exclusive-overlap
+            - granted-cpu-offline
+            - host-task-on-exclusive
+            - init-stranded
+            - irq-on-exclusive
+            - isolation-mismatch
+            - manager-conflict
+            - manager-misconfigured
+            - node-silent
+            - numa-misaligned
+            - pin-missing
+            - pinned-throttled
+            - pool-exhausted
+            - pool-fragmented
+            - profile-drift
+            - profile-invalid
+            - reload-unsafe
+            - resize-stuck
+            - restart-unsafe
+            - shared-pool-empty
+            - shared-pool-saturated
+            - source-unreadable
+            - stale-assignment
+            type: string
+            x-spec-enum-id: fcd180dd28a4dc0a
+          description: 'finding: any of these codes.'
+          maxItems: 100
+        min_severity:
+          enum:
+          - info
+          - warning
+          - critical
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: e01a8ef9002e3899
+          description: 'finding: this severity or a worse one.'
+        below:
+          type:
+          - integer
+          - 'null'
+          maximum: 1000000000
+          minimum: 1
+          description: 'free_cpus: a number.'
+        below_percent:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'free_cpus: a share of all exclusive CPUs.'
+        pods:
+          type:
+          - integer
+          - 'null'
+          maximum: 1000000000
+          minimum: 1
+          description: 'room: how many; 1 by default.'
+        size:
+          type:
+          - integer
+          - 'null'
+          maximum: 8192
+          minimum: 1
+          description: 'room: each pod''s CPUs.'
+        within_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: 'exhaustion: how soon.'
+        per:
+          enum:
+          - node
+          - pool
+          - group
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: 0076a75dca2bb5f7
+          description: 'Not for findings: judge each node (the default), pool or group.'
+        group_by:
+          type:
+          - string
+          - 'null'
+          description: Sum the nodes by this label. Without it, all are one group.
+          maxLength: 317
+        severity:
+          enum:
+          - info
+          - warning
+          - critical
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: e01a8ef9002e3899
+          description: 'Not for findings: the alerts'' severity; warning by default.'
+        selector:
+          type:
+          - string
+          - 'null'
+          description: Only the nodes whose labels match.
+        manager:
+          enum:
+          - kubelet
+          - openshift
+          - dra
+          - nri
+          - koordinator
+          - cmk
+          - null
+          type:
+          - string
+          - 'null'
+          x-spec-enum-id: c4768c0cec6019a3
+        pool:
+          type:
+          - string
+          - 'null'
+          description: A pool's own name, such as allocatable.
+          maxLength: 253
+        namespace:
+          type:
+          - string
+          - 'null'
+          maxLength: 63
+          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+        for_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: How long the condition must last; 0 by default.
+        repeat_seconds:
+          oneOf:
+          - type: integer
+            minimum: 0
+          - type: string
+            examples:
+            - 5m
+          - type: 'null'
+          description: Between reminders; 4 hours by default, and 0 for none.
+        name:
+          type: string
+          maxLength: 100
+        enabled:
+          type: boolean
+          default: true
+        receivers:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+          description: Their names. With none, the default receivers.
+          maxItems: 100
+      required:
+      - condition
+      - name
+    RulePreview:
+      title: RulePreview
+      description: |-
+        `total` alerts would fire, once they had lasted; `alerts` has the first 100.
+
+        `nodes` are in the rule's scope, and `unknown` of its subjects cannot be judged for lack of data.
+      type: object
+      properties:
+        total:
+          type: integer
+        nodes:
+          type: integer
+        unknown:
+          type: integer
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/PossibleAlert'
+      required:
+      - total
+      - nodes
+      - unknown
+      - alerts
     ServedFinding:
       title: ServedFinding
       description: '`docs_url` is the page that explains its code. `acceptance` is
@@ -6698,6 +9759,106 @@ components:
           type: string
           description: The fragment of a sign-in link.
           maxLength: 200
+    Silence:
+      title: Silence
+      description: It covers the alerts that have all the labels in `matchers`, on
+        nodes that `selector` selects.
+      type: object
+      properties:
+        id:
+          type: integer
+        state:
+          enum:
+          - active
+          - ended
+          - scheduled
+        matchers:
+          type: object
+          additionalProperties:
+            type: string
+        selector:
+          anyOf:
+          - type: string
+          - type: 'null'
+        comment:
+          type: string
+        created_by:
+          type: string
+        starts_at:
+          type: string
+        expires_at:
+          type: string
+        ended_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - state
+      - matchers
+      - selector
+      - comment
+      - created_by
+      - starts_at
+      - expires_at
+      - ended_by
+    SilenceForm:
+      type: object
+      description: Refuses unknown fields. A field that is null or empty counts as
+        not given.
+      properties:
+        matchers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 2000
+          description: 'The labels that an alert must have: any of alertname, code,
+            severity, node, key, namespace, manager, pool, group, simulated.'
+        selector:
+          type:
+          - string
+          - 'null'
+          description: Only the nodes whose labels match.
+        comment:
+          type: string
+          description: Why.
+          maxLength: 1000
+        starts_at:
+          type: string
+          examples:
+          - -1h
+          - '2026-01-05T03:14:00Z'
+          description: Now by default. RFC 3339, Unix seconds, a date, or relative
+            such as `-1h`.
+        expires_at:
+          type: string
+          examples:
+          - 7d
+          - '2026-01-12T09:00:00Z'
+          description: A time, or a duration from now. At most 366 days away.
+      required:
+      - comment
+      - expires_at
+    SilencePage:
+      title: SilencePage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Silence'
+      required:
+      - next
+      - previous
+      - results
     SingleSignOn:
       title: SingleSignOn
       type: object

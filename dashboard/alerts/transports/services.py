@@ -10,7 +10,7 @@ from dashboard.alerts.transports import http, pagerduty
 from dashboard.alerts.transports.base import TIMEOUT_SECONDS, DeliveryError, Message
 
 _TYPES = {"info": "info", "warning": "warning", "critical": "failure"}
-_TAKE_ANY_TEXT = ("JSON", "XML", "Form")
+_TAKE_ANY_TEXT = ("json", "xml", "form")
 # The services have no common way to escape, so what would make a link, a mention or emphasis becomes a look-alike.
 _INERT = str.maketrans({"<": "\u2039", ">": "\u203a", "*": "\u2217", "`": "\u02cb", "~": "\u223c", "@": "\uff20"})
 
@@ -35,7 +35,7 @@ def send(receiver: Receiver, message: Message) -> None:
     import apprise
 
     service = _service(receiver.url)
-    if service.service_name == "PagerDuty":
+    if service.secure_protocol == "pagerduty":
         pagerduty.send(service, message)
         return
     service.redirects, service.overflow_mode = False, apprise.OverflowMode.TRUNCATE
@@ -43,7 +43,7 @@ def send(receiver: Receiver, message: Message) -> None:
     service.logger, status = logging.Logger("unlogged"), _Status()
     service.logger.addHandler(status)
     title, text = headline(message.kind, message.alerts), body(message.alerts)
-    if service.service_name not in _TAKE_ANY_TEXT:
+    if service.protocol not in _TAKE_ANY_TEXT:
         title, text = _inert(title), _inert(text)
     kind = "success" if message.kind == "resolved" else _TYPES[worst(message.alerts)]
     if not apprise.Apprise(service, asset=service.asset).notify(text, title, kind, body_format="text"):

@@ -46,6 +46,144 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/alert-rules/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Alert rules, by name */
+        get: operations["listAlertRules"];
+        put?: never;
+        /**
+         * Create a rule
+         * @description Needs the role operator.
+         */
+        post: operations["createAlertRule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alert-rules/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One rule */
+        get: operations["getAlertRule"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a rule
+         * @description Needs the role operator. Its alerts end, and their receivers are told why.
+         */
+        delete: operations["deleteAlertRule"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a rule
+         * @description Needs the role operator. Null clears a field, and a new condition drops the fields that it does not take.
+         */
+        patch: operations["changeAlertRule"];
+        trace?: never;
+    };
+    "/api/v1/alert-rules/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * What a rule would fire for now
+         * @description It saves nothing, so a viewer may ask.
+         */
+        post: operations["previewAlertRule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerting/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** When the rules last ran, and what is waiting */
+        get: operations["getAlerting"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Alerts, newest first */
+        get: operations["listAlerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One alert */
+        get: operations["getAlert"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/acknowledgement/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Acknowledge an alert
+         * @description Needs the role operator. It stops the reminders until the alert gets more severe. Its end is still told.
+         */
+        post: operations["acknowledgeAlert"];
+        /** Take an acknowledgement back */
+        delete: operations["unacknowledgeAlert"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/assignments/": {
         parameters: {
             query?: never;
@@ -112,6 +250,23 @@ export interface paths {
          * @description For showback. The period is all of history by default, and the list is always one page.
          */
         get: operations["listCpuHours"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/deliveries/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The log of messages, newest first */
+        get: operations["listDeliveries"];
         put?: never;
         post?: never;
         delete?: never;
@@ -367,6 +522,72 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/receivers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Receivers, by name */
+        get: operations["listReceivers"];
+        put?: never;
+        /**
+         * Create a receiver
+         * @description Needs the role admin. A webhook without a `secret` is given one, which only this reply shows.
+         */
+        post: operations["createReceiver"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/receivers/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One receiver */
+        get: operations["getReceiver"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a receiver and its log
+         * @description Needs the role admin, and that no rule names it.
+         */
+        delete: operations["deleteReceiver"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a receiver
+         * @description Needs the role admin. A field that is left out stays. What an old address refused goes to a new one.
+         */
+        patch: operations["changeReceiver"];
+        trace?: never;
+    };
+    "/api/v1/receivers/{id}/test/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a test
+         * @description Needs the role admin. It goes the way of every message, and is tried once; follow it in `deliveries/`.
+         */
+        post: operations["testReceiver"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/session/": {
         parameters: {
             query?: never;
@@ -381,6 +602,48 @@ export interface paths {
         post: operations["signIn"];
         /** Sign out */
         delete: operations["signOut"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/silences/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Silences, newest first */
+        get: operations["listSilences"];
+        put?: never;
+        /**
+         * Silence alerts for a while
+         * @description Needs the role operator. Whoever was told that an alert fires is still told of its end.
+         */
+        post: operations["createSilence"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/silences/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One silence */
+        get: operations["getSilence"];
+        put?: never;
+        post?: never;
+        /**
+         * End a silence
+         * @description Needs the role operator. Its record stays.
+         */
+        delete: operations["endSilence"];
         options?: never;
         head?: never;
         patch?: never;
@@ -552,6 +815,17 @@ export interface components {
             accepted_at: string;
             expires_at: string;
         };
+        /** @description Refuses unknown fields. A field that is null or empty counts as not given. */
+        Acknowledge: {
+            /** @default  */
+            comment: string;
+        };
+        /** Acknowledgement */
+        Acknowledgement: {
+            by: string;
+            at: string;
+            comment: string;
+        };
         /**
          * Advice
          * @description Where the pod would fit after `moves`. With `cut_short`, a way or a smaller one may have been missed.
@@ -563,6 +837,113 @@ export interface components {
             containers: components["schemas"]["ContainerFit"][];
             unchecked: string[];
             cut_short: boolean;
+        };
+        /**
+         * Alert
+         * @description `clear_since` is set while its condition is gone, but not yet for long enough to resolve it.
+         *
+         *     `resolution` says why it ended. `silenced_by` holds the ids of silences.
+         */
+        Alert: {
+            title: string;
+            message: string;
+            remedy: string;
+            url: string;
+            finding: string | null;
+            holders: components["schemas"]["Holder"][];
+            other_holders: number;
+            labels: {
+                [key: string]: string;
+            };
+            node: string | null;
+            code: string;
+            /** @enum {unknown} */
+            severity: "critical" | "info" | "warning";
+            simulated: boolean;
+            since: string;
+            stale: boolean;
+            id: number;
+            rule: string;
+            rule_id: number;
+            /** @enum {unknown} */
+            state: "firing" | "pending" | "resolved";
+            fired_at: string | null;
+            clear_since: string | null;
+            resolved_at: string | null;
+            resolution: string | null;
+            escalated_from: ("critical" | "info" | "warning") | null;
+            acknowledgement: components["schemas"]["Acknowledgement"] | null;
+            silenced_by: number[];
+        };
+        /** AlertPage */
+        AlertPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Alert"][];
+        };
+        /**
+         * AlertRule
+         * @description With no `receivers` it notifies the default ones. `notifies` are those that would hear of it now.
+         *
+         *     `problem` says why it could not be evaluated.
+         */
+        AlertRule: {
+            /** @enum {unknown} */
+            condition: "exhaustion" | "finding" | "free_cpus" | "room";
+            codes: string[] | null;
+            min_severity: ("critical" | "info" | "warning") | null;
+            below: number | null;
+            below_percent: number | null;
+            pods: number | null;
+            size: number | null;
+            within_seconds: number | null;
+            per: ("group" | "node" | "pool") | null;
+            group_by: string | null;
+            severity: ("critical" | "info" | "warning") | null;
+            selector: string | null;
+            manager: string | null;
+            pool: string | null;
+            namespace: string | null;
+            for_seconds: number;
+            repeat_seconds: number;
+            id: number;
+            name: string;
+            enabled: boolean;
+            receivers: string[];
+            notifies: string[];
+            /** @enum {unknown} */
+            source: "api" | "default" | "file";
+            read_only: boolean;
+            firing: number;
+            problem: string | null;
+        };
+        /** AlertRulePage */
+        AlertRulePage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["AlertRule"][];
+        };
+        /**
+         * AlertingStatus
+         * @description `unattended` are the firing alerts that are neither silenced nor acknowledged.
+         *
+         *     `unheard_rules` notify no receiver. `problems` are sentences about what keeps alerts from arriving.
+         */
+        AlertingStatus: {
+            /** @enum {unknown} */
+            runs_in: "celery" | "serve";
+            evaluated_at: string | null;
+            is_late: boolean;
+            pending: number;
+            firing: number;
+            unattended: number;
+            waiting_deliveries: number;
+            oldest_waiting_at: string | null;
+            failed_deliveries: number;
+            unheard_rules: string[];
+            file_problem: string | null;
+            problems: string[];
+            heartbeat: components["schemas"]["Heartbeat"] | null;
         };
         /**
          * AskedContainer
@@ -815,6 +1196,32 @@ export interface components {
             results: components["schemas"]["CpuHours"][];
         };
         /**
+         * Delivery
+         * @description One message to one receiver. Its `id` is the same in every attempt. `error` is that of the last failed one.
+         */
+        Delivery: {
+            id: string;
+            receiver: string;
+            rule: string | null;
+            /** @enum {unknown} */
+            kind: "firing" | "refresh" | "repeat" | "resolved" | "test";
+            /** @enum {unknown} */
+            state: "delivered" | "failed" | "waiting";
+            alerts: number[];
+            summary: string;
+            created_at: string;
+            attempts: number;
+            delivered_at: string | null;
+            next_attempt_at: string | null;
+            error: string | null;
+        };
+        /** DeliveryPage */
+        DeliveryPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Delivery"][];
+        };
+        /**
          * Difference
          * @description `usual` is what at least two thirds of the `known` nodes have, and null if the pool is split.
          */
@@ -946,6 +1353,20 @@ export interface components {
             next: string | null;
             previous: string | null;
             results: components["schemas"]["Headroom"][];
+        };
+        /** Heartbeat */
+        Heartbeat: {
+            sent_at: string | null;
+            problem: string | null;
+        };
+        /**
+         * Holder
+         * @description A container and its exclusive CPUs; or, for many nodes, a workload and their number.
+         */
+        Holder: {
+            name: string;
+            count: number;
+            cpus: string | null;
         };
         /**
          * HostTask
@@ -1202,6 +1623,84 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Outlier"][];
         };
+        /** @description Refuses unknown fields. A field that is null or empty counts as not given. */
+        PatchedReceiverForm: {
+            name?: string;
+            /** @enum {string} */
+            kind?: "webhook" | "alertmanager" | "email" | "apprise";
+            /**
+             * @description Never shown again. Email needs none where COREATLAS_SMTP_URL is set.
+             * @default
+             */
+            url: string;
+            /**
+             * @description Never shown again. webhook: the signing key. alertmanager: a bearer token.
+             * @default
+             */
+            secret: string;
+            /** @description email: the recipients. */
+            to?: string[];
+            /** @default true */
+            enabled: boolean;
+            /**
+             * @description Whether the rules that name no receiver notify it.
+             * @default false
+             */
+            default: boolean;
+        };
+        /** @description Refuses unknown fields. A field that is null or empty counts as not given. */
+        PatchedRuleForm: {
+            /** @enum {string} */
+            condition?: "finding" | "free_cpus" | "room" | "exhaustion";
+            /** @description finding: any of these codes. */
+            codes?: ("admission-loop" | "affinity-drift" | "affinity-inherited" | "baseline-lost" | "claim-invalid" | "cmk-lock-stuck" | "core-split" | "cpuset-drift" | "exclusive-overlap" | "granted-cpu-offline" | "host-task-on-exclusive" | "init-stranded" | "irq-on-exclusive" | "isolation-mismatch" | "manager-conflict" | "manager-misconfigured" | "node-silent" | "numa-misaligned" | "pin-missing" | "pinned-throttled" | "pool-exhausted" | "pool-fragmented" | "profile-drift" | "profile-invalid" | "reload-unsafe" | "resize-stuck" | "restart-unsafe" | "shared-pool-empty" | "shared-pool-saturated" | "source-unreadable" | "stale-assignment")[] | null;
+            /**
+             * @description finding: this severity or a worse one.
+             * @enum {string|null}
+             */
+            min_severity?: "info" | "warning" | "critical" | null;
+            /** @description free_cpus: a number. */
+            below?: number | null;
+            /**
+             * Format: double
+             * @description free_cpus: a share of all exclusive CPUs.
+             */
+            below_percent?: number | null;
+            /** @description room: how many; 1 by default. */
+            pods?: number | null;
+            /** @description room: each pod's CPUs. */
+            size?: number | null;
+            /** @description exhaustion: how soon. */
+            within_seconds?: number | string | null;
+            /**
+             * @description Not for findings: judge each node (the default), pool or group.
+             * @enum {string|null}
+             */
+            per?: "node" | "pool" | "group" | null;
+            /** @description Sum the nodes by this label. Without it, all are one group. */
+            group_by?: string | null;
+            /**
+             * @description Not for findings: the alerts' severity; warning by default.
+             * @enum {string|null}
+             */
+            severity?: "info" | "warning" | "critical" | null;
+            /** @description Only the nodes whose labels match. */
+            selector?: string | null;
+            /** @enum {string|null} */
+            manager?: "kubelet" | "openshift" | "dra" | "nri" | "koordinator" | "cmk" | null;
+            /** @description A pool's own name, such as allocatable. */
+            pool?: string | null;
+            namespace?: string | null;
+            /** @description How long the condition must last; 0 by default. */
+            for_seconds?: number | string | null;
+            /** @description Between reminders; 4 hours by default, and 0 for none. */
+            repeat_seconds?: number | string | null;
+            name?: string;
+            /** @default true */
+            enabled: boolean;
+            /** @description Their names. With none, the default receivers. */
+            receivers?: string[];
+        };
         PatchedUserChange: {
             /** @enum {string} */
             role?: "viewer" | "operator" | "admin";
@@ -1236,6 +1735,29 @@ export interface components {
             capacity: components["schemas"]["Capacity"] | null;
         };
         /**
+         * PossibleAlert
+         * @description `stale` says that its data has stopped, so that it rests on the last known state.
+         */
+        PossibleAlert: {
+            title: string;
+            message: string;
+            remedy: string;
+            url: string;
+            finding: string | null;
+            holders: components["schemas"]["Holder"][];
+            other_holders: number;
+            labels: {
+                [key: string]: string;
+            };
+            node: string | null;
+            code: string;
+            /** @enum {unknown} */
+            severity: "critical" | "info" | "warning";
+            simulated: boolean;
+            since: string;
+            stale: boolean;
+        };
+        /**
          * Preflight
          * @description `outcome` is the worse of `restart` and `reload`. `refusals` say why the kubelet would not start.
          */
@@ -1262,6 +1784,180 @@ export interface components {
         /** Problem */
         Problem: {
             detail: string;
+        };
+        /**
+         * Receiver
+         * @description `address` is a hint without secrets, for admins only, as is `to`.
+         *
+         *     `secret` is given once, in the reply that creates a webhook without one.
+         */
+        Receiver: {
+            id: number;
+            name: string;
+            /** @enum {unknown} */
+            kind: "alertmanager" | "apprise" | "email" | "webhook";
+            enabled: boolean;
+            default: boolean;
+            address: string | null;
+            to: string[] | null;
+            has_secret: boolean;
+            secret: string | null;
+            /** @enum {unknown} */
+            source: "api" | "default" | "file";
+            read_only: boolean;
+            waiting: number;
+            last_delivered_at: string | null;
+            last_error: string | null;
+        };
+        /** @description Refuses unknown fields. A field that is null or empty counts as not given. */
+        ReceiverForm: {
+            name: string;
+            /** @enum {string} */
+            kind: "webhook" | "alertmanager" | "email" | "apprise";
+            /**
+             * @description Never shown again. Email needs none where COREATLAS_SMTP_URL is set.
+             * @default
+             */
+            url: string;
+            /**
+             * @description Never shown again. webhook: the signing key. alertmanager: a bearer token.
+             * @default
+             */
+            secret: string;
+            /** @description email: the recipients. */
+            to?: string[];
+            /** @default true */
+            enabled: boolean;
+            /**
+             * @description Whether the rules that name no receiver notify it.
+             * @default false
+             */
+            default: boolean;
+        };
+        /** ReceiverPage */
+        ReceiverPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Receiver"][];
+        };
+        /** @description Refuses unknown fields. A field that is null or empty counts as not given. */
+        RuleDraft: {
+            /** @enum {string} */
+            condition: "finding" | "free_cpus" | "room" | "exhaustion";
+            /** @description finding: any of these codes. */
+            codes?: ("admission-loop" | "affinity-drift" | "affinity-inherited" | "baseline-lost" | "claim-invalid" | "cmk-lock-stuck" | "core-split" | "cpuset-drift" | "exclusive-overlap" | "granted-cpu-offline" | "host-task-on-exclusive" | "init-stranded" | "irq-on-exclusive" | "isolation-mismatch" | "manager-conflict" | "manager-misconfigured" | "node-silent" | "numa-misaligned" | "pin-missing" | "pinned-throttled" | "pool-exhausted" | "pool-fragmented" | "profile-drift" | "profile-invalid" | "reload-unsafe" | "resize-stuck" | "restart-unsafe" | "shared-pool-empty" | "shared-pool-saturated" | "source-unreadable" | "stale-assignment")[] | null;
+            /**
+             * @description finding: this severity or a worse one.
+             * @enum {string|null}
+             */
+            min_severity?: "info" | "warning" | "critical" | null;
+            /** @description free_cpus: a number. */
+            below?: number | null;
+            /**
+             * Format: double
+             * @description free_cpus: a share of all exclusive CPUs.
+             */
+            below_percent?: number | null;
+            /** @description room: how many; 1 by default. */
+            pods?: number | null;
+            /** @description room: each pod's CPUs. */
+            size?: number | null;
+            /** @description exhaustion: how soon. */
+            within_seconds?: number | string | null;
+            /**
+             * @description Not for findings: judge each node (the default), pool or group.
+             * @enum {string|null}
+             */
+            per?: "node" | "pool" | "group" | null;
+            /** @description Sum the nodes by this label. Without it, all are one group. */
+            group_by?: string | null;
+            /**
+             * @description Not for findings: the alerts' severity; warning by default.
+             * @enum {string|null}
+             */
+            severity?: "info" | "warning" | "critical" | null;
+            /** @description Only the nodes whose labels match. */
+            selector?: string | null;
+            /** @enum {string|null} */
+            manager?: "kubelet" | "openshift" | "dra" | "nri" | "koordinator" | "cmk" | null;
+            /** @description A pool's own name, such as allocatable. */
+            pool?: string | null;
+            namespace?: string | null;
+            /** @description How long the condition must last; 0 by default. */
+            for_seconds?: number | string | null;
+            /** @description Between reminders; 4 hours by default, and 0 for none. */
+            repeat_seconds?: number | string | null;
+            /** @default preview */
+            name: string;
+            /** @default true */
+            enabled: boolean;
+            /** @description Their names. With none, the default receivers. */
+            receivers?: string[];
+        };
+        /** @description Refuses unknown fields. A field that is null or empty counts as not given. */
+        RuleForm: {
+            /** @enum {string} */
+            condition: "finding" | "free_cpus" | "room" | "exhaustion";
+            /** @description finding: any of these codes. */
+            codes?: ("admission-loop" | "affinity-drift" | "affinity-inherited" | "baseline-lost" | "claim-invalid" | "cmk-lock-stuck" | "core-split" | "cpuset-drift" | "exclusive-overlap" | "granted-cpu-offline" | "host-task-on-exclusive" | "init-stranded" | "irq-on-exclusive" | "isolation-mismatch" | "manager-conflict" | "manager-misconfigured" | "node-silent" | "numa-misaligned" | "pin-missing" | "pinned-throttled" | "pool-exhausted" | "pool-fragmented" | "profile-drift" | "profile-invalid" | "reload-unsafe" | "resize-stuck" | "restart-unsafe" | "shared-pool-empty" | "shared-pool-saturated" | "source-unreadable" | "stale-assignment")[] | null;
+            /**
+             * @description finding: this severity or a worse one.
+             * @enum {string|null}
+             */
+            min_severity?: "info" | "warning" | "critical" | null;
+            /** @description free_cpus: a number. */
+            below?: number | null;
+            /**
+             * Format: double
+             * @description free_cpus: a share of all exclusive CPUs.
+             */
+            below_percent?: number | null;
+            /** @description room: how many; 1 by default. */
+            pods?: number | null;
+            /** @description room: each pod's CPUs. */
+            size?: number | null;
+            /** @description exhaustion: how soon. */
+            within_seconds?: number | string | null;
+            /**
+             * @description Not for findings: judge each node (the default), pool or group.
+             * @enum {string|null}
+             */
+            per?: "node" | "pool" | "group" | null;
+            /** @description Sum the nodes by this label. Without it, all are one group. */
+            group_by?: string | null;
+            /**
+             * @description Not for findings: the alerts' severity; warning by default.
+             * @enum {string|null}
+             */
+            severity?: "info" | "warning" | "critical" | null;
+            /** @description Only the nodes whose labels match. */
+            selector?: string | null;
+            /** @enum {string|null} */
+            manager?: "kubelet" | "openshift" | "dra" | "nri" | "koordinator" | "cmk" | null;
+            /** @description A pool's own name, such as allocatable. */
+            pool?: string | null;
+            namespace?: string | null;
+            /** @description How long the condition must last; 0 by default. */
+            for_seconds?: number | string | null;
+            /** @description Between reminders; 4 hours by default, and 0 for none. */
+            repeat_seconds?: number | string | null;
+            name: string;
+            /** @default true */
+            enabled: boolean;
+            /** @description Their names. With none, the default receivers. */
+            receivers?: string[];
+        };
+        /**
+         * RulePreview
+         * @description `total` alerts would fire, once they had lasted; `alerts` has the first 100.
+         *
+         *     `nodes` are in the rule's scope, and `unknown` of its subjects cannot be judged for lack of data.
+         */
+        RulePreview: {
+            total: number;
+            nodes: number;
+            unknown: number;
+            alerts: components["schemas"]["PossibleAlert"][];
         };
         /**
          * ServedFinding
@@ -1372,6 +2068,53 @@ export interface components {
             password?: string;
             /** @description The fragment of a sign-in link. */
             link?: string;
+        };
+        /**
+         * Silence
+         * @description It covers the alerts that have all the labels in `matchers`, on nodes that `selector` selects.
+         */
+        Silence: {
+            id: number;
+            /** @enum {unknown} */
+            state: "active" | "ended" | "scheduled";
+            matchers: {
+                [key: string]: string;
+            };
+            selector: string | null;
+            comment: string;
+            created_by: string;
+            starts_at: string;
+            expires_at: string;
+            ended_by: string | null;
+        };
+        /** @description Refuses unknown fields. A field that is null or empty counts as not given. */
+        SilenceForm: {
+            /** @description The labels that an alert must have: any of alertname, code, severity, node, key, namespace, manager, pool, group, simulated. */
+            matchers?: {
+                [key: string]: string;
+            };
+            /** @description Only the nodes whose labels match. */
+            selector?: string | null;
+            /** @description Why. */
+            comment: string;
+            /**
+             * @description Now by default. RFC 3339, Unix seconds, a date, or relative such as `-1h`.
+             * @example -1h
+             * @example 2026-01-05T03:14:00Z
+             */
+            starts_at?: string;
+            /**
+             * @description A time, or a duration from now. At most 366 days away.
+             * @example 7d
+             * @example 2026-01-12T09:00:00Z
+             */
+            expires_at: string;
+        };
+        /** SilencePage */
+        SilencePage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["Silence"][];
         };
         /** SingleSignOn */
         SingleSignOn: {
@@ -1822,6 +2565,715 @@ export interface operations {
             };
         };
     };
+    listAlertRules: {
+        parameters: {
+            query?: {
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertRulePage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createAlertRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RuleForm"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertRule"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAlertRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertRule"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteAlertRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It is kept in the alerts file, or is still in use. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    changeAlertRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedRuleForm"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertRule"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It is kept in the alerts file, or is still in use. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewAlertRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RuleDraft"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RulePreview"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAlerting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertingStatus"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listAlerts: {
+        parameters: {
+            query?: {
+                /** @description The finding's code, or the condition's. One or more. */
+                code?: ("admission-loop" | "affinity-drift" | "affinity-inherited" | "baseline-lost" | "claim-invalid" | "cmk-lock-stuck" | "core-split" | "cpuset-drift" | "exclusive-overlap" | "exhaustion-expected" | "free-cpus-low" | "granted-cpu-offline" | "host-task-on-exclusive" | "init-stranded" | "irq-on-exclusive" | "isolation-mismatch" | "manager-conflict" | "manager-misconfigured" | "no-room" | "node-silent" | "numa-misaligned" | "pin-missing" | "pinned-throttled" | "pool-exhausted" | "pool-fragmented" | "profile-drift" | "profile-invalid" | "reload-unsafe" | "resize-stuck" | "restart-unsafe" | "shared-pool-empty" | "shared-pool-saturated" | "source-unreadable" | "stale-assignment")[];
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description The period's start. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                from?: string;
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description The node's name. */
+                node?: string;
+                /** @description The rule's name. */
+                rule?: string;
+                /** @description Only the nodes whose labels match, as in `kubectl -l`. */
+                selector?: string;
+                /** @description The alert's severity. One or more. */
+                severity?: ("info" | "warning" | "critical")[];
+                /** @description Pending and firing by default, and all with a period. One or more. */
+                state?: ("pending" | "firing" | "resolved" | "all")[];
+                /** @description The period's end. RFC 3339, Unix seconds, a date, or relative such as `-1h`. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAlert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alert"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    acknowledgeAlert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Acknowledge"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alert"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The alert is not firing. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unacknowledgeAlert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alert"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The alert is not firing. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listAssignments: {
         parameters: {
             query?: {
@@ -2068,6 +3520,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CpuHoursPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listDeliveries: {
+        parameters: {
+            query?: {
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description The message's id. */
+                id?: string;
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description The receiver's name. */
+                receiver?: string;
+                /** @description The rule's name. */
+                rule?: string;
+                /** @description How far it has got. One or more. */
+                state?: ("waiting" | "delivered" | "failed")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryPage"];
                     "text/csv": string;
                 };
             };
@@ -3045,6 +4561,387 @@ export interface operations {
             };
         };
     };
+    listReceivers: {
+        parameters: {
+            query?: {
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReceiverPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createReceiver: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReceiverForm"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receiver"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getReceiver: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receiver"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteReceiver: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It is kept in the alerts file, or is still in use. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    changeReceiver: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedReceiverForm"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receiver"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It is kept in the alerts file, or is still in use. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testReceiver: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Delivery"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getSession: {
         parameters: {
             query?: never;
@@ -3199,6 +5096,241 @@ export interface operations {
             };
             /** @description The role does not allow it. */
             403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSilences: {
+        parameters: {
+            query?: {
+                /** @description From a `next` or `previous` link. */
+                cursor?: string;
+                /** @description `Accept: text/csv` works too. */
+                format?: "json" | "csv";
+                /** @description Results per page; 100 by default. CSV without a limit is the whole list. */
+                limit?: number;
+                /** @description Scheduled and active by default. One or more. */
+                state?: ("scheduled" | "active" | "ended")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SilencePage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createSilence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SilenceForm"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Silence"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSilence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Silence"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    endSilence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is none with this id. */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -78,7 +78,8 @@ def test_mail_is_plain_text_that_says_everything(incident):
 @pytest.mark.parametrize(("password", "error"), [("p%40ss", None), ("wrong", "refused the password with 535")])
 def test_mail_signs_in_after_starttls(alerting, tmp_path, monkeypatch, password, error):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    arguments = ["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=mail", "-addext", "subjectAltName=IP:127.0.0.1"]
+    arguments = ["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=mail"]
+    arguments += ["-addext", "subjectAltName=IP:127.0.0.1"]
     openssl = require(shutil.which("openssl"), "openssl")
     subprocess.run([openssl, *arguments, "-keyout", key, "-out", certificate], check=True, capture_output=True)
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
