@@ -15,7 +15,6 @@ import msgspec
 from channels.layers import get_channel_layer
 from redis import RedisError
 
-from cpumodel.codec import to_msgpack
 from cpumodel.moments import MINUTE
 from dashboard import clock, telemetry
 from dashboard.live.hub import Hub
@@ -98,6 +97,8 @@ class Relay:
                 log.warning(
                     "Redis is out of reach, so other replicas' nodes are read from the store: %s", first_line(error)
                 )
+            except Exception as error:
+                log.failure(error, "the exchange with other replicas failed, and starts again")
             finally:
                 with suppress(RedisError, OSError):
                     async with asyncio.timeout(_BULLETIN_SECONDS):
@@ -120,7 +121,7 @@ class Relay:
                 bulletin = self._next_bulletin()
                 sent_at, watched = now, bulletin.watched
                 async with asyncio.timeout(_LOST_SECONDS):
-                    await layer.group_send(_GROUP, {"type": "bulletin", "bulletin": to_msgpack(bulletin)})
+                    await layer.group_send(_GROUP, {"type": "bulletin", "bulletin": msgspec.msgpack.encode(bulletin)})
             await asyncio.sleep(_LOOK_SECONDS)
         raise TimeoutError("this replica's own messages do not come back")
 

@@ -1,0 +1,135 @@
+"""An agent's socket while the writer, or the agent, takes nothing: what waits must stay bounded."""
+
+import asyncio
+import logging
+from types import SimpleNamespace
+
+import pytest
+from django.db import OperationalError
+
+from cpumodel import wire
+from dashboard import outages
+from dashboard.ingest import limits
+from dashboard.ingest.consumer import AgentConsumer
+from dashboard.live.hub import Hub
+from tests.e2e.test_streaming import hello
+
+
+class StalledWriter:
+    is_busy = False
+
+    def __init__(self):
+        self.queued = []
+
+    def submit(self, arrival, on_taken):
+        self.queued.append((arrival, on_taken))
+
+
+async def settle():
+    for _ in range(3000):
+        await asyncio.sleep(0)
+
+
+def start_agent(writer, agent_limits, frames, send=lambda message: asyncio.sleep(0)):
+    incoming = asyncio.Queue()
+    for message in [{"type": "websocket.connect"}, *({"type": "websocket.receive", "bytes": f} for f in frames)]:
+        incoming.put_nowait(message)
+    consumer = AgentConsumer(writer, Hub(), agent_limits)
+    return asyncio.create_task(consumer({"type": "websocket", "holder": None}, incoming.get, send))
+
+
+def sample(padding):
+    return wire.encode({"type": "usage", "number": 1, "at": 1, "percent": b"", "padding": bytes(padding)})
+
+
+@pytest.mark.parametrize(("padding", "most"), [(0, 100), (300_000, 5)])
+def test_a_stalled_writer_stops_the_reading_until_it_moves(padding, most):
+    async def play():
+        writer = StalledWriter()
+        agent = start_agent(writer, limits.AgentLimits(), [hello("a"), *[sample(padding)] * 200])
+        await settle()
+        stalled = len(writer.queued)
+        writer.queued[1][1]()
+        await settle()
+        assert (stalled, len(writer.queued), agent.done()) == (most, most + 1, False)
+
+    asyncio.run(play())
+
+
+def test_all_agents_together_have_a_limit_which_shuts_none_out(monkeypatch):
+    monkeypatch.setattr(limits, "QUEUED_BYTES_OF_ALL", 10**6)
+
+    async def play():
+        writer, shared, agents = StalledWriter(), limits.AgentLimits(), []
+        for name in "abcdef":
+            agents.append(start_agent(writer, shared, [hello(name), *[sample(300_000)] * 9]))
+            await settle()
+        assert "".join(arrival.link.name for arrival, _ in writer.queued) == "aaaaabcdef"
+
+    asyncio.run(play())
+
+
+def test_replies_that_are_not_read_end_the_connection():
+    async def play():
+        writer, sent, is_reading = StalledWriter(), [], asyncio.Event()
+
+        async def send(message):
+            if message["type"] != "websocket.accept":
+                await is_reading.wait()
+                sent.append(message)
+
+        agent = start_agent(writer, limits.AgentLimits(), [hello("a")], send)
+        await settle()
+        for number in range(5000):
+            writer.queued[0][0].link.reply(wire.Ack([number]))
+        await settle()
+        is_reading.set()
+        await settle()
+        assert (len(sent), sent[-1]["code"], agent.done()) == (limits.UNREAD_REPLIES + 1, wire.CLOSE_LIMIT, False)
+
+    asyncio.run(play())
+
+
+def test_an_agent_that_costs_the_writer_too_much_time_is_paused():
+    async def play():
+        writer, sent = StalledWriter(), []
+        agent = start_agent(
+            writer, limits.AgentLimits(), [hello("a"), *[sample(0)] * 200], lambda m: asyncio.sleep(0, sent.append(m))
+        )
+        await settle()
+        writer.queued[0][0].link.spent_seconds = 40
+        writer.queued[0][1]()
+        await settle()
+        assert (sent[-1]["reason"], agent.done()) == ("this node is over its limit on processing time", False)
+        assert wire.decode_from_dashboard(sent[-2]["bytes"]).retry_seconds == pytest.approx(120, abs=1)
+
+    asyncio.run(play())
+
+
+@pytest.fixture
+def seconds(monkeypatch):
+    now = SimpleNamespace(value=0)
+    monkeypatch.setattr(outages, "time", SimpleNamespace(monotonic=lambda: now.value))
+    return now
+
+
+def test_a_store_that_hangs_is_not_ready(seconds):
+    health = outages.WriteHealth()
+    health.worked()
+    seconds.value = 20
+    assert health.problem is None
+    seconds.value = 21
+    assert health.problem == "The store does not answer."
+
+
+def test_an_outage_is_a_line_a_minute_and_only_a_defect_has_a_traceback(seconds, caplog):
+    log = outages.SparingLog(logging.getLogger("test"))
+    for seconds.value in range(61):
+        log.failure(OperationalError("the server is down\nIs it running?"), "could not store %s", "it")
+    log.failure(KeyError("x"), "could not store %s", "it")
+
+    assert [(record.getMessage(), bool(record.exc_info)) for record in caplog.records] == [
+        ("could not store it: the server is down", False),
+        ("could not store it: the server is down (59 more like it since the last such line)", False),
+        ("could not store it", True),
+    ]
