@@ -88,8 +88,8 @@ def _split(text: str) -> list[str]:
 
 def _namespace_groups(variable: str) -> dict[str, list[str]]:
     try:
-        # The base loader leaves a group named 1001 or "no" as text.
-        document = yaml.load(environment.secret(variable) or "{}", yaml.BaseLoader)
+        # The base loader leaves a group named 1001 or "no" as text. JSON may have tabs, which YAML may not.
+        document = yaml.load((environment.secret(variable) or "{}").expandtabs(), yaml.BaseLoader)
         given = msgspec.convert(document, dict[str, list[str] | str])
     except (yaml.YAMLError, msgspec.ValidationError, RecursionError) as error:
         raise ImproperlyConfigured(

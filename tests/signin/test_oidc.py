@@ -25,7 +25,7 @@ GROUPS = {
     "COREATLAS_OIDC_ADMIN_GROUPS": "platform",
     "COREATLAS_OIDC_OPERATOR_GROUPS": "on call, sre",
     "COREATLAS_OIDC_VIEWER_GROUPS": '["cn=staff,dc=example"]',
-    "COREATLAS_OIDC_NAMESPACE_GROUPS": "{shop: [web, cart], 1001: telco}",
+    "COREATLAS_OIDC_NAMESPACE_GROUPS": "{shop: [web, cart],\n\t1001: telco}",
 }
 
 

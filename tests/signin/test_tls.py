@@ -10,6 +10,7 @@ import httpx
 import pytest
 from cryptography.hazmat.primitives.serialization import BestAvailableEncryption
 
+from coreatlas import streaming
 from coreatlas.certificate import Certificate
 from coreatlas.client import ApiError, Client
 from coreatlas.options import CommandError
@@ -75,7 +76,9 @@ def test_the_printed_link_signs_in_with_secure_cookies(dashboard):
 
 
 @pytest.mark.parametrize("command", [("get", "nodes"), ("fit", "--cpus", 2), ("agent",), ("simulate", "--nodes", 1)])
-def test_a_command_says_what_is_wrong_with_the_trust(dashboard, cli, tmp_path, command):
+def test_a_command_says_what_is_wrong_with_the_trust(dashboard, cli, tmp_path, monkeypatch, command):
+    monkeypatch.setattr(streaming, "start_agent_logging", lambda: None)  # It would outlast the test.
+
     def ask(url, *ca_file):
         return cli(*command, "--server", url, "--token-file", dashboard.token_file, *ca_file)
 
