@@ -26,8 +26,8 @@ class Certificate:
         self.context = self._newest = self._load()
         self.context.sni_callback = self._present_newest
 
-    def name_for(self, address: str) -> str:
-        """A name under which browsers accept it: the address itself if possible."""
+    def name_for(self, address: str, is_only_local: bool) -> str:
+        """A name that reaches the listener and that browsers accept, or else its address."""
         try:
             leaf = x509.load_pem_x509_certificate(self._chain.read_bytes())
             names = leaf.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
@@ -36,7 +36,8 @@ class Certificate:
         hosts = [name for name in names.get_values_for_type(x509.DNSName) if "*" not in name]
         addresses = [str(listed) for listed in names.get_values_for_type(x509.IPAddress)]
         local = ["localhost"] if "localhost" in hosts and ipaddress.ip_address(address).is_loopback else []
-        return address if address in addresses else [*local, *hosts, *addresses, address][0]
+        others = [] if is_only_local else [*hosts, *addresses]
+        return address if address in addresses else [*local, *others, address][0]
 
     def _present_newest(self, connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
         if (version := self._read_version()) != self._version:

@@ -99,9 +99,8 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
     address = ipaddress.ip_address(host)
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     scheme = "https" if certificate else "http"
-    public_url = settings.PUBLIC_URL or _url(
-        scheme, certificate.name_for(reachable) if certificate else reachable, port
-    )
+    name = certificate.name_for(reachable, address.is_loopback) if certificate else reachable
+    public_url = settings.PUBLIC_URL or _url(scheme, name, port)
     (folder / ADDRESS_FILE).write_text(public_url)
     listener.listen(2048)  # Whoever is quick with the link waits in the queue, instead of being refused.
     print(f"CoreAtlas is at {public_url}/ and keeps its data in {folder}")

@@ -150,13 +150,14 @@ def test_bad_server_files_are_named(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("names", "printed"),
+    ("names", "is_only_local", "printed"),
     [
-        (["atlas.example", "127.0.0.1"], "127.0.0.1"),
-        (["atlas.example", "localhost"], "localhost"),
-        (["*.example", "atlas.example"], "atlas.example"),
-        (["*.example"], "127.0.0.1"),
+        (["atlas.example", "127.0.0.1"], False, "127.0.0.1"),
+        (["atlas.example", "localhost"], True, "localhost"),
+        (["*.example", "atlas.example"], False, "atlas.example"),
+        (["atlas.example"], True, "127.0.0.1"),
+        (["*.example"], False, "127.0.0.1"),
     ],
 )
-def test_links_use_a_name_of_the_certificate(tmp_path, names, printed):
-    assert Certificate(*Authority(tmp_path).issue(*names)).name_for("127.0.0.1") == printed
+def test_links_use_a_name_of_the_certificate_that_reaches_the_listener(tmp_path, names, is_only_local, printed):
+    assert Certificate(*Authority(tmp_path).issue(*names)).name_for("127.0.0.1", is_only_local) == printed

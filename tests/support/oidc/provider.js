@@ -33,6 +33,7 @@ async function interact(request, response) {
   return provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId: await grant.save() } });
 }
 
+provider.use((context, next) => (context.path === "/favicon.ico" ? (context.status = 204) : next()));
 const protocol = provider.callback();
 createServer({ cert: readFileSync(certificate), key: readFileSync(key) }, (request, response) =>
   (request.url.startsWith("/interaction/") ? interact : protocol)(request, response),
