@@ -8,6 +8,7 @@ from dashboard.signin import throttle
 from dashboard.signin.models import Failures
 
 PASSWORD = "the right password"
+STRANGER = Client()  # A client takes long to make.
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +17,8 @@ def admin(story):
 
 
 def post(address="192.0.2.1", browser=None, **body):
-    return (browser or Client()).post("/api/v1/session/", body, "application/json", REMOTE_ADDR=address)
+    STRANGER.cookies.clear()
+    return (browser or STRANGER).post("/api/v1/session/", body, "application/json", REMOTE_ADDR=address)
 
 
 def guess(address="192.0.2.1", name="admin", password="wrong", browser=None):

@@ -20,6 +20,13 @@ from tests.support.services import free_port
 
 ACCOUNT = "coreatlas/agent"
 SHARED = "a-shared-token-of-some-length"
+MAY_REVIEW = {
+    "apiVersion": "rbac.authorization.k8s.io/v1",
+    "kind": "ClusterRoleBinding",
+    "metadata": {"name": "web"},
+    "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "system:auth-delegator"},
+    "subjects": [{"kind": "ServiceAccount", "namespace": "coreatlas", "name": "web"}],
+}
 
 
 @pytest.fixture(scope="module")
@@ -28,16 +35,7 @@ def cluster(tmp_path_factory):
         for name in ("agent", "web", "other"):
             metadata = {"namespace": "coreatlas", "name": name}
             cluster.create({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata})
-        group = "rbac.authorization.k8s.io"
-        cluster.create(
-            {
-                "apiVersion": f"{group}/v1",
-                "kind": "ClusterRoleBinding",
-                "metadata": {"name": "web"},
-                "roleRef": {"apiGroup": group, "kind": "ClusterRole", "name": "system:auth-delegator"},
-                "subjects": [{"kind": "ServiceAccount", "namespace": "coreatlas", "name": "web"}],
-            }
-        )
+        cluster.create(MAY_REVIEW)
         yield cluster
 
 
@@ -201,9 +199,9 @@ def test_real_agents(cluster, serve, host, tmp_path):
     server.stop()
     cluster.delete(pod)
     token_file.write_text(cluster.pod_token(ACCOUNT, "edge-1")[0])
-    cluster.stop_api()
+    cluster.delete(MAY_REVIEW)
     server.start()
     wait_for(lambda: "cannot have pods' tokens reviewed" in server.process.output)
-    cluster.start_api()
+    cluster.create(MAY_REVIEW)
     host.start("shop/later/app")
     wait_for(lambda: any(container["pod"] == "later" for container in server.node("edge-1")["containers"]))
