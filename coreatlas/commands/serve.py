@@ -94,6 +94,7 @@ def _check_access() -> None:
 def _serve(options: Namespace, listener: socket.socket, folder: Path, certificate: Certificate | None) -> None:
     from dashboard.accounts.credentials import create_link, create_process_token
     from dashboard.asgi import application
+    from dashboard.transport import GuardedWebSocket
 
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
@@ -119,7 +120,7 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
         start_demo_fleet(itself, options.demo)
     config = uvicorn.Config(
         application,
-        ws="websockets-sansio",
+        ws=GuardedWebSocket,
         ws_per_message_deflate=False,  # It would nearly triple the memory of each connection.
         ws_max_size=MAX_MESSAGE_BYTES + 1,
         lifespan="on",
