@@ -29,7 +29,11 @@ readOnlyRootFilesystem: true
 {{- range $name, $value := first . }}
 {{- if and $value (not (has $name $replaced)) }}
 - name: {{ $name }}
+  {{- if kindIs "map" $value }}
+  valueFrom: {{ toJson $value }}
+  {{- else }}
   value: {{ $value | replace "$" "$$" | quote }}
+  {{- end }}
 {{- end }}
 {{- end }}
 {{- with last . }}

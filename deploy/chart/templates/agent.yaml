@@ -5,7 +5,7 @@
 {{- $readOnly := include "coreatlas.readOnlyThroughout" . }}
 {{- $server := $agent.server | default (printf "%s://%s:%d" (include "coreatlas.scheme" .) (include "coreatlas.serviceHost" .) (int .Values.service.port)) }}
 {{- $files := dict "COREATLAS_TOKEN_FILE" (pick $agent "existingSecret" "key") "COREATLAS_CA_FILE" .Values.tls.ca }}
-{{- $settings := dict "COREATLAS_SERVER" $server "COREATLAS_ROOT" "/host" "COREATLAS_TOKEN_FILE" "/etc/coreatlas/token" "COREATLAS_LOG_FORMAT" .Values.logs.format "COREATLAS_LOG_LEVEL" .Values.logs.level }}
+{{- $settings := dict "COREATLAS_NODE" (dict "fieldRef" (dict "fieldPath" "spec.nodeName")) "COREATLAS_SERVER" $server "COREATLAS_ROOT" "/host" "COREATLAS_TOKEN_FILE" "/etc/coreatlas/token" "COREATLAS_LOG_FORMAT" .Values.logs.format "COREATLAS_LOG_LEVEL" .Values.logs.level }}
 {{- $settings = merge $settings (include "coreatlas.fileVariables" $files | fromYaml) }}
 apiVersion: v1
 kind: ServiceAccount
@@ -58,11 +58,7 @@ spec:
         - name: agent
           {{- include "coreatlas.image" $own | nindent 10 }}
           command: [coreatlas, agent]
-          env:
-            - name: COREATLAS_NODE
-              valueFrom:
-                fieldRef: {fieldPath: spec.nodeName}
-            {{- include "coreatlas.env" (list $settings $agent.extraEnv) | trim | nindent 12 }}
+          env: {{- include "coreatlas.env" (list $settings $agent.extraEnv) | trim | nindent 12 }}
           resources: {{- toYaml $agent.resources | nindent 12 }}
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
