@@ -14,6 +14,9 @@ fullnameOverride: ""
 # Where people open the dashboard, such as https://tools.example.com/coreatlas. It gives the Ingress its host and path.
 publicUrl: ""
 
+# Stops everything that uses the store, and leaves one idle pod for `coreatlas restore`. Agents buffer meanwhile.
+maintenance: false
+
 logs:
   format: text # Or json.
   level: "" # debug, info, warning or error.

@@ -35,6 +35,17 @@ def test_on_redis_each_process_is_a_pod_and_one_watches():
     assert not of_kind(variant("shared"), "PersistentVolumeClaim")
 
 
+def test_maintenance_leaves_one_idle_pod_with_the_stores_address():
+    replicas = {
+        raw["metadata"]["name"]: raw["spec"]["replicas"] for raw in of_kind(variant("maintenance"), "Deployment")
+    }
+    web = pods(variant("maintenance"))["web"]
+
+    assert {name: count for name, count in replicas.items() if count} == {"coreatlas-web": 1}
+    assert (web.get("initContainers"), web["containers"][0]["command"]) == (None, ["sleep", "infinity"])
+    assert variables(web) == variables(pods(variant("shared"))["web"])
+
+
 @pytest.mark.parametrize("name", VARIANTS)
 def test_no_secret_is_rendered_and_no_service_sets_a_variable(name):
     assert not of_kind(variant(name), "Secret")

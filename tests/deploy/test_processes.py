@@ -157,6 +157,7 @@ def test_a_workers_health_check_passes_only_while_it_runs(tmp_path):
     worker = Checkout(tmp_path).make_env().services()["worker"]
     check = worker["healthcheck"]["test"][1].replace("$$", "$")
     probe = pods(variant("shared"))["worker"]["containers"][0]["livenessProbe"]["exec"]["command"]
+    assert probe[-1] == check.replace("$(uname -n)", "`uname -n`")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
     with running_redis(tmp_path) as redis_url:
@@ -170,5 +171,4 @@ def test_a_workers_health_check_passes_only_while_it_runs(tmp_path):
 
         with running(worker["command"], tmp_path / "worker.log", given) as worker_runs:
             wait_for(lambda: worker_runs() and passes(check), "the worker", 180)
-            assert passes(probe[-1])
         assert not passes(check.replace("--timeout 10", "--timeout 1"))

@@ -69,6 +69,7 @@ VARIANTS = {
     "postgresql": {"database": {"existingSecret": "store"}, "persistence": {"storageClass": "fast"}},
     "shared": SHARED,
     "everything": EVERYTHING,
+    "maintenance": {**SHARED, "maintenance": True, "dashboard": {"replicas": 2}},
     "shared-token": {"agent": {"existingSecret": "agents"}, "watcher": {"enabled": False}},
     "agents-only": {
         "dashboard": {"enabled": False},

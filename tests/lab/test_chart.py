@@ -110,7 +110,8 @@ def test_the_agent_has_no_capability_and_sees_no_other_pods_secrets(release):
 
 
 def test_only_on_request_may_it_read_environments(release):
-    script = f"grep -c COREATLAS_DATA_DIR /host/proc/{rig('ssh', 'pgrep -of [c]oreatlas.serve').strip()}/environ 2>&1 || true"
+    pid = rig("ssh", "pgrep -of '[c]oreatlas serve'").strip()
+    script = f"grep -c COREATLAS_DATA_DIR /host/proc/{pid}/environ 2>&1 || true"
 
     release.run_agent()
     assert "Permission denied" in in_agent(script)

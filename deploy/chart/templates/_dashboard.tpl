@@ -29,7 +29,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "coreatlas.metadata" $own | nindent 2 }}
 spec:
-  replicas: {{ .replicas }}
+  replicas: {{ $values.maintenance | ternary (eq .component "web" | ternary 1 0) .replicas }}
   strategy:
     type: {{ .strategy }}
     {{- if eq .strategy "RollingUpdate" }}
@@ -63,6 +63,13 @@ spec:
           labelSelector:
             matchLabels: {{- include "coreatlas.selector" $own | nindent 14 }}
       {{- end }}
+      {{- if $values.maintenance }}
+      terminationGracePeriodSeconds: 1 # As process 1, sleep ignores SIGTERM.
+      containers:
+        - name: {{ .component }}
+          command: [sleep, infinity]
+          {{- $container | nindent 10 }}
+      {{- else }}
       initContainers:
         {{- /* No probe can cut it short here, and a lock in the database lets only one pod do the work. */}}
         - name: migrate
@@ -73,6 +80,7 @@ spec:
           command: {{ toJson .command }}
           {{- $container | nindent 10 }}
           {{- with .container }}{{ . | nindent 10 }}{{ end }}
+      {{- end }}
       volumes:
         - name: data
           {{- if include "coreatlas.hasClaim" $ }}
