@@ -7,13 +7,12 @@ import re
 import ssl
 import subprocess
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
 
-from tests.deploy.tools import EVERYTHING, Checkout, of_kind, pods, render, variables, variant
+from tests.deploy.tools import EVERYTHING, Checkout, of_kind, pods, render, running, variables, variant
 from tests.support.needs import REPOSITORY
 from tests.support.servers import clean_environment, command, run_command, wait_for
 from tests.support.services import free_port, running_redis
@@ -89,17 +88,6 @@ def test_the_product_reads_every_flag_and_variable_of_a_service(name, tmp_path):
     given = service["environment"] | {"COREATLAS_DATA_DIR": str(tmp_path)}
 
     assert unread(service["command"], given) <= {"COREATLAS_TOKEN"}  # Read only once the command runs.
-
-
-@contextmanager
-def running(arguments, log, given):
-    with log.open("w") as file:
-        process = subprocess.Popen(arguments, env=clean_environment(**given), stdout=file, stderr=file, cwd=log.parent)
-    try:
-        yield lambda: process.poll() is None or pytest.fail(log.read_text())
-    finally:
-        process.kill()
-        process.wait()
 
 
 def as_in_the_agents_image(folder):

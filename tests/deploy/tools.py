@@ -4,12 +4,15 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+import pytest
 import yaml
 
 from tests.support.needs import REPOSITORY, require
+from tests.support.servers import clean_environment
 
 CHART = REPOSITORY / "deploy/chart"
 _FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "coreatlas-tests/packaging/bin"
@@ -113,6 +116,18 @@ def pods(objects):
 
 def variables(pod):
     return {variable["name"]: variable.get("value") for variable in pod["containers"][0]["env"]}
+
+
+@contextmanager
+def running(arguments, log, given):
+    """Yields a check that fails the test, with the log, once the process has ended."""
+    with log.open("w") as file:
+        process = subprocess.Popen(arguments, env=clean_environment(**given), stdout=file, stderr=file, cwd=log.parent)
+    try:
+        yield lambda: process.poll() is None or pytest.fail(log.read_text())
+    finally:
+        process.kill()
+        process.wait()
 
 
 class Checkout:

@@ -1,105 +1,110 @@
-"""The chart's pods on a real kubelet, from images that the Dockerfile's steps make. `make test-lab ARGS=chart`."""
+"""The chart's agent as a pod on a real kubelet. `make test-lab ARGS=chart` starts what this needs.
+
+Both images come from the Dockerfile's steps. The dashboard's would take a quarter of an hour to load into the emulated
+node, so its program runs beside the node, with the settings and the account of its pod.
+"""
 
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import httpx
 import pytest
 
 from cpumodel import __version__
-from tests.deploy.tools import CHART, helm
-from tests.lab.conftest import RIG
+from tests.deploy.tools import CHART, helm, running, variables
+from tests.lab.conftest import HOST_SIDE, PATIENCE_SECONDS, RIG
 from tests.lab.images import add_python, build_stages
-from tests.support.servers import wait_for
+from tests.support.kube import write_kubeconfig
+from tests.support.servers import clean_environment, wait_for
 
 pytestmark = pytest.mark.lab
-PATIENCE_SECONDS = 1200  # Django starts on emulated CPUs.
-COMPARED = ("topology", "managers", "pools", "capacity")
+URL = f"http://{HOST_SIDE}:8000"  # The lab has no DNS and no kube-proxy.
+OF_A_NODE = ("topology", "managers", "pools", "capacity")
 OF_A_CONTAINER = ("namespace", "pod", "name", "id", "qos", "exclusive", "declared", "enforced", "affinity")
-VOLUME = {
-    "apiVersion": "v1",
-    "kind": "PersistentVolume",
-    "metadata": {"name": "data"},
-    "spec": {"capacity": {"storage": "20Gi"}, "accessModes": ["ReadWriteOnce"], "hostPath": {"path": "/srv/data"}},
-}
 
 
-def rig(*arguments, stdin=None):
-    return subprocess.run([RIG / "lab", *arguments], input=stdin, check=True, stdout=subprocess.PIPE, text=True).stdout
+def rig(*arguments):
+    return subprocess.run([RIG / "lab", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
 def kubectl(*arguments):
-    return rig("kubectl", "--namespace", "coreatlas", *arguments).strip()
+    return rig("kubectl", "--namespace", "coreatlas", *arguments)
 
 
-def pod_of(component):
-    (pod,) = json.loads(kubectl("get", "pods", "-l", f"app.kubernetes.io/component={component}", "-o", "json"))["items"]
-    return pod
-
-
-def install(workload, **agent):
-    flags = ("--namespace", "coreatlas", "--kubeconfig", os.environ["KUBECONFIG"])
-    result = helm("upgrade", "--install", "coreatlas", CHART, *flags, values={"agent": agent})
+def install(**agent):
+    flags = ("--namespace", "coreatlas", "--create-namespace", "--kubeconfig", os.environ["KUBECONFIG"])
+    values = {"agent": {"server": URL, **agent}, "dashboard": {"replicas": 0}}
+    result = helm("upgrade", "--install", "coreatlas", CHART, *flags, values=values)
     assert result.returncode == 0, result.stderr
-    kubectl("rollout", "status", workload, f"--timeout={PATIENCE_SECONDS}s")
+    kubectl("rollout", "status", "daemonset/coreatlas-agent", f"--timeout={3 * PATIENCE_SECONDS}s")
 
 
 def in_agent(script):
     return kubectl("exec", "daemonset/coreatlas-agent", "--container", "agent", "--", "sh", "-c", script)
 
 
-class Release:
-    def __init__(self):
-        install("deployment/coreatlas-web")
-        self.url = f"http://{pod_of('web')['status']['podIP']}:8000"  # The lab has no DNS and no kube-proxy.
-        create = ("coreatlas", "token", "create", "tests", "--role", "viewer")
-        self._token = kubectl("exec", "deployment/coreatlas-web", "--container", "web", "--", *create)
-
-    def run_agent(self, **values):
-        install("daemonset/coreatlas-agent", server=self.url, **values)
-
-    def get(self, path):
-        headers = {"Authorization": f"Bearer {self._token}"}
-        return httpx.get(f"{self.url}/api/v1/{path}", headers=headers, timeout=300, trust_env=False)
+@pytest.fixture(scope="module")
+def stages(tmp_path_factory):
+    stages = build_stages(tmp_path_factory.mktemp("stages"))
+    add_python(stages["agent"])
+    rig("image", f"localhost/coreatlas-agent:{__version__}", stages["agent"])
+    return stages
 
 
 @pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    stages = build_stages(tmp_path_factory.mktemp("stages"))
-    for stage, name in (("agent", "coreatlas-agent"), ("dashboard", "coreatlas")):
-        add_python(stages[stage])
-        rig("image", f"localhost/{name}:{__version__}", stages[stage])
-    rig("ssh", "install -d -o 10001 /srv/data")  # The kubelet applies no fsGroup to a host's folder.
-    rig("kubectl", "create", "-f", "-", stdin=json.dumps(VOLUME))
-    kubectl("create", "namespace", "coreatlas")
-    return Release()
+def dashboard(stages, tmp_path_factory):
+    """A viewer's client."""
+    install()
+    folder, program = tmp_path_factory.mktemp("dashboard"), stages["dashboard-build"] / "opt/coreatlas/bin/coreatlas"
+    account = {"token": kubectl("create", "token", "coreatlas-web", "--duration=4h")}
+    trust = {"certificate-authority": str(Path(os.environ["KUBECONFIG"]).with_name("ca.crt"))}
+    kubeconfig = str(write_kubeconfig(folder / "kubeconfig", f"https://{HOST_SIDE}", account, **trust))
+    given = variables(json.loads(kubectl("get", "deployment/coreatlas-web", "-o", "json"))["spec"]["template"]["spec"])
+    given |= {"COREATLAS_DATA_DIR": str(folder), "COREATLAS_TOKEN_REVIEW_KUBECONFIG": kubeconfig}
+    create = [program, "token", "create", "tests", "--role", "viewer"]
+    token = subprocess.check_output(create, env=clean_environment(**given), text=True).strip()
+    serve, log = [program, "serve", "--host", HOST_SIDE, "--no-local-agent", "--kubeconfig", kubeconfig], folder / "log"
+    with (
+        running(serve, log, given) as it_runs,
+        httpx.Client(base_url=URL, headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False) as client,
+    ):
+        wait_for(lambda: it_runs() and "login-link" in log.read_text(), "the dashboard", PATIENCE_SECONDS)
+        yield client
 
 
 def essentials(document):
     containers = [[container[key] for key in OF_A_CONTAINER] for container in document.get("containers", ())]
-    return {key: document.get(key) for key in COMPARED} | {"containers": sorted(containers, key=str)}
+    return {key: document.get(key) for key in OF_A_NODE} | {"containers": sorted(containers, key=str)}
 
 
-def test_the_pod_reports_what_inspect_sees_on_the_node(lab, release):
-    release.run_agent()
+def test_the_pod_reports_what_inspect_sees_on_the_node(lab, dashboard):
     lab("pod telco/upf guaranteed app=3 && pod shop/web burstable app=250m && reconciled")
 
+    def settled():
+        document = dashboard.get("/api/v1/nodes/lab-node/").json()
+        containers = document.get("containers", ())
+        return len(containers) == 3 and all(c["enforced"] == c["affinity"] == c["declared"] for c in containers)
+
+    wait_for(settled, "the agent's report", PATIENCE_SECONDS)
     inspected = json.loads(rig("ssh", "PYTHONPATH=/opt/coreatlas python3 -m coreatlas inspect --json"))
-    wait_for(lambda: len(essentials(release.get("nodes/lab-node/").json())["containers"]) == 4, seconds=300)
-    reported = release.get("nodes/lab-node/").json()
+    reported = dashboard.get("/api/v1/nodes/lab-node/").json()
 
     assert essentials(reported) == essentials(inspected)
+    assert {c["name"]: c["qos"] for c in reported["containers"] if c["namespace"] == "coreatlas"} == {
+        "agent": "Burstable"
+    }
     assert [(c["pod"], c["asked"]) for c in reported["containers"] if c["exclusive"]] == [("upf", 3)]
-    assert all(container["affinity"] for container in reported["containers"])
     assert {source["status"] for source in reported["sources"]} == {"ok"}
-    assert {s["name"] for s in reported["sources"]} == {s["name"] for s in inspected["sources"]} | {"cluster", "dra"}
-    assert pod_of("agent")["status"]["qosClass"] == "Burstable"
+    assert {s["name"] for s in reported["sources"]} == {s["name"] for s in inspected["sources"]} | {"cluster"}
 
 
-def test_the_agent_has_no_capability_and_sees_no_other_pods_secrets(release):
-    release.run_agent()
+def test_the_image_carries_the_pages(dashboard):
+    assert "cpuset-drift" in dashboard.get("/docs/findings/cpuset-drift").text
 
+
+def test_the_agent_has_no_capability_and_sees_no_other_pods_secrets(dashboard):
     assert in_agent("grep CapBnd /proc/self/status").split() == ["CapBnd:", "0" * 16]
     assert in_agent("ls -A /host/var/lib/kubelet/pods") == ""
     assert "Permission denied" in in_agent("ls /host/proc/1/root/ 2>&1 || true")
@@ -109,21 +114,21 @@ def test_the_agent_has_no_capability_and_sees_no_other_pods_secrets(release):
     assert [path for path in writable if not path.startswith(("/host/var/lib/kubelet/pods/", "/host/proc/sys/"))] == []
 
 
-def test_only_on_request_may_it_read_environments(release):
-    pid = rig("ssh", "pgrep -of '[c]oreatlas serve'").strip()
-    script = f"grep -c COREATLAS_DATA_DIR /host/proc/{pid}/environ 2>&1 || true"
+def test_only_on_request_may_it_read_environments(dashboard):
+    rig("ssh", "systemd-run -q --unit told -p User=nobody -E CMK_CPUS_ASSIGNED=3 sleep infinity")
+    pid = rig("ssh", "systemctl show --value -p MainPID told")
+    script = f"grep -c CMK_CPUS_ASSIGNED /host/proc/{pid}/environ 2>&1 || true"
 
-    release.run_agent()
     assert "Permission denied" in in_agent(script)
-    release.run_agent(readEnvironments=True)
+    install(readEnvironments=True)
     assert in_agent(script) == "1"
 
 
-def test_it_is_refused_as_another_node(release):
-    release.run_agent(extraEnv=[{"name": "COREATLAS_NODE", "value": "other-node"}])
+def test_it_is_refused_as_another_node(dashboard):
+    install(extraEnv=[{"name": "COREATLAS_NODE", "value": "other-node"}])
 
     def log():
         return kubectl("logs", "daemonset/coreatlas-agent", "--container", "agent")
 
-    wait_for(lambda: "this token speaks only for the node lab-node" in log(), "the refusal", 300)
-    assert release.get("nodes/other-node/").status_code == 404
+    wait_for(lambda: "this token speaks only for the node lab-node" in log(), "the refusal", PATIENCE_SECONDS)
+    assert dashboard.get("/api/v1/nodes/other-node/").status_code == 404
