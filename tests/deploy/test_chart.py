@@ -120,6 +120,12 @@ def test_only_the_sender_of_alerts_holds_their_secrets(store, sender):
     assert [name for name, pod in found.items() if "receivers" in str(pod["volumes"])] == [sender]
 
 
+def test_the_web_pod_knows_of_the_mail_server_too():
+    found = pods(variant("everything"))
+
+    assert {name for name, pod in found.items() if "COREATLAS_SMTP_URL_FILE" in variables(pod)} == {"web", "worker"}
+
+
 def test_openshift_picks_the_dashboards_user_and_admits_the_agent():
     objects = render({"openshift": {"enabled": True}, "agent": {"readEnvironments": True}})
     (scc,), agent = of_kind(objects, "SecurityContextConstraints"), pods(objects)["agent"]

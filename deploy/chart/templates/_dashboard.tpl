@@ -12,9 +12,11 @@ A Deployment of the dashboard's image. Takes a dict of `root`, `component`, `com
 {{- $sendsAlerts := eq .component (include "coreatlas.isShared" $ | empty | ternary "web" "worker") -}}
 {{- $receivers := and $sendsAlerts $values.alerts.receiverSecret -}}
 {{- if $sendsAlerts -}}
-  {{- $files = merge $files (dict "COREATLAS_ALERTS_FILE" $alerts "COREATLAS_HEARTBEAT_URL_FILE" $values.alerts.heartbeat "COREATLAS_SMTP_URL_FILE" $values.alerts.smtp) -}}
+  {{- $files = merge $files (dict "COREATLAS_ALERTS_FILE" $alerts "COREATLAS_HEARTBEAT_URL_FILE" $values.alerts.heartbeat) -}}
   {{- $_ := set $settings "COREATLAS_EMAIL_FROM" $values.alerts.emailFrom -}}
 {{- end -}}
+{{- /* The web pod needs it too, to know that an email receiver may leave out its server. */ -}}
+{{- if has .component (list "web" "worker") }}{{ $_ := set $files "COREATLAS_SMTP_URL_FILE" $values.alerts.smtp }}{{ end -}}
 {{- $files = merge $files (.files | default dict) -}}
 {{- $settings = merge $settings (.settings | default dict) (include "coreatlas.fileVariables" $files | fromYaml) -}}
 {{- $sources := include "coreatlas.fileSources" $files | trim -}}
