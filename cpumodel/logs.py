@@ -18,7 +18,7 @@ _ADDRESS = re.compile(
     r"(?P<scheme>\b[a-zA-Z][a-zA-Z0-9+]{0,20})://(?P<user>[^\s/'\"]*@)?(?P<host>[^\s/?#'\"]*)"
     r"(?P<path>[^\s?#'\"]*)(?P<query>[^\s'\"]*)"
 )
-_CREDENTIAL = re.compile(r"\b(?:(Bearer |Basic )[\w.~+/=-]{16,}|cat_[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)")
+_CREDENTIAL = re.compile(r"\b(?:(Bearer |Basic )[\w.~+/=-]{16,}|cat_[\w-]{16,}|eyJ[\w.-]{16,})")
 _HIDDEN = "***"
 _USUAL_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 

@@ -10,6 +10,7 @@ from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase, listed
 
 CODE = "exclusive-overlap"
+_MOST_PAIRS = 250_000  # Of owners and containers. Thousands that all overlap would take minutes, and gigabytes.
 
 
 def check(state: NodeState) -> Iterator[Finding | Unchecked]:
@@ -25,9 +26,13 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     contested = _reached_twice([reach for _, reach in reaches])
     if state.report.topology:
         contested &= state.report.topology.online
+    pairs = 0
     for owner in running:
         if not (owned := state.owned_by(owner) & contested):
             continue
+        if (pairs := pairs + len(reaches)) > _MOST_PAIRS:
+            yield Unchecked(CODE, "too many containers overlap to name them all")
+            return
         group = state.terms_of(owner).group
         intruders = [
             (other, reach & owned)

@@ -43,13 +43,18 @@ def _boot_list(items: list[str], online: CpuSet) -> CpuSet:
         for item in items:
             item = item.lower().replace("all", "0-n").replace("n", str(online.last))
             if match := _STRIDE.fullmatch(item):
-                span = CpuSet.parse(match[1])
-                cpus |= CpuSet.of(cpu for cpu in span if (cpu - span.first) % int(match[3]) < int(match[2]))
+                cpus |= _strided(CpuSet.parse(match[1]), int(match[2]), int(match[3]))
             else:
                 cpus |= CpuSet.parse(item)
     except (ValueError, ZeroDivisionError):
         return NO_CPUS  # The kernel ignores an argument that it cannot parse.
     return cpus
+
+
+def _strided(span: CpuSet, used: int, group: int) -> CpuSet:
+    """The first `used` CPUs of each `group` in the span."""
+    bits = ("1" * min(used, group)).rjust(group, "0") * (len(span) // group + 1)
+    return CpuSet(int(bits, 2) << span.first) & span
 
 
 def _parse_optional_list(text: str) -> CpuSet:

@@ -31,6 +31,8 @@ class SourceReader:
             self.fail(error.path, error.reason)
         except ValueError as error:
             self.fail(path, str(error))
+        except RecursionError:
+            self.fail(path, "it is nested too deeply")
         return None
 
     def subfolders(self, path: str) -> list[str] | None:

@@ -7,16 +7,28 @@ import tarfile
 import zlib
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import IO, Any, cast
+from typing import IO, Any, Self, cast
 
 from cpumodel.moments import LAST_MOMENT
-from nodeagent.roots.base import SMALL_FILE_BYTES, HostRoot, ReadError, RootError, too_large
+from nodeagent.roots.base import (
+    MAX_PATH_DEPTH,
+    MAX_PATH_LENGTH,
+    SMALL_FILE_BYTES,
+    HostRoot,
+    ReadError,
+    RootError,
+    too_large,
+)
 
 MAX_ARCHIVE_BYTES = 1024 * 2**20
 MAX_ARCHIVE_MEMBERS = 1_000_000
 UNREADABLE_NOTE = "unreadable: "  # Starts the comment of a member that `capture` could not read.
 _LARGEST_FILE_BYTES = 8 * 2**20
-_DEEPEST_PATH = 128
+_LARGEST_HEADER_BYTES = 3 * MAX_PATH_LENGTH  # A name, a link's target and some attributes.
+_MOST_HEADER_FIELDS = 200
+_FOLDER_BYTES = 2 * tarfile.BLOCKSIZE
+_EXTENDED_HEADERS = (b"x", b"X", b"g", b"L", b"K")  # PAX's, Solaris's and GNU's.
+_OUTSIZED = "a member's header is larger than any file needs"
 _HOST_FOLDERS = {"sys", "proc", "var"}
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -34,6 +46,7 @@ class ArchiveRoot(HostRoot):
         self._links: dict[str, str] = {}
         self._folders: dict[str, dict[str, bool]] = {"": {}}
         self._newest_seconds = 0.0
+        self._name_bytes = 0  # Of the folders that members' names imply.
         try:
             with open(file, "rb") as raw:
                 decompress = _DECOMPRESSORS.get(raw.peek(2)[:2])
@@ -72,11 +85,15 @@ class ArchiveRoot(HostRoot):
 
     def _load(self, stream: "_Bounded") -> None:
         declared_bytes = 0
-        with tarfile.open(fileobj=cast(IO[bytes], stream), mode="r|") as archive:
+        with tarfile.open(fileobj=cast(IO[bytes], stream), mode="r|", tarinfo=_Member) as archive:
             for count, member in enumerate(archive):
                 declared_bytes += member.size
-                if declared_bytes > MAX_ARCHIVE_BYTES or count >= MAX_ARCHIVE_MEMBERS or member.size < 0:
+                if declared_bytes + self._name_bytes > MAX_ARCHIVE_BYTES or member.size < 0:
                     raise ValueError(_PAST_LIMIT)
+                if max(count, len(self._folders) - 1) >= MAX_ARCHIVE_MEMBERS:
+                    raise ValueError(_PAST_LIMIT)
+                if len(member.pax_headers) > _MOST_HEADER_FIELDS:
+                    raise ValueError(_OUTSIZED)
                 if path := _inside_path(member.name):
                     self._add(path, member, archive)
             end_of_members = archive.offset
@@ -104,6 +121,7 @@ class ArchiveRoot(HostRoot):
         is_folder = member.isdir()
         while path:
             path, _, name = path.rpartition("/")
+            self._name_bytes += 0 if path in self._folders else len(path) + _FOLDER_BYTES
             self._folders.setdefault(path, {})[name] = is_folder
             is_folder = True
 
@@ -121,7 +139,18 @@ class ArchiveRoot(HostRoot):
 def _inside_path(name: str) -> str:
     """The member's path below the root, or nothing for one that points out of it."""
     parts = [part for part in name.split("/") if part not in ("", ".")]
-    return "" if ".." in parts or len(parts) > _DEEPEST_PATH else "/".join(parts)
+    return "" if ".." in parts or len(parts) > MAX_PATH_DEPTH else "/".join(parts)
+
+
+class _Member(tarfile.TarInfo):
+    """tarfile reads an extended header whole, and searches it in a time that grows with its square."""
+
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+        member = super().frombuf(buf, encoding, errors)
+        if member.type in _EXTENDED_HEADERS and not 0 <= member.size <= _LARGEST_HEADER_BYTES:
+            raise ValueError(_OUTSIZED)
+        return member
 
 
 class _Bounded:

@@ -7,8 +7,11 @@ from collections.abc import Collection
 SMALL_FILE_BYTES = 64 * 1024
 MAX_FOLDER_ENTRIES = 100_000
 MAX_REPLY_BYTES = 8 * 2**20
+MAX_PATH_LENGTH = 4096  # The kernel's PATH_MAX.
+MAX_PATH_DEPTH = 128
 _MAX_LINKS = 40
 _MAX_ENVIRONMENT_BYTES = 4 * 2**20
+_NO_FILE_NAME = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # The other surrogates stand for bytes.
 _CPU_LIST = re.compile(rb"([0-9,-]{1,50000})\0")
 
 
@@ -89,6 +92,9 @@ class HostRoot(ABC):
 
     def _resolve(self, path: str) -> str:
         """Follow links as a chroot would: neither `/` nor `..` leads out."""
+        # Flags and links name paths too, and any process can call itself the kubelet.
+        if len(path) > MAX_PATH_LENGTH or path.count("/") > MAX_PATH_DEPTH or _NO_FILE_NAME.search(path):
+            raise ReadError(path, "no file has such a path")
         parent, _, name = path.rpartition("/")
         resolved, remaining, links = self._resolve_folder(parent), [name], 0
         while remaining:
@@ -97,6 +103,8 @@ class HostRoot(ABC):
                 resolved = resolved.rpartition("/")[0]
             elif part not in ("", "."):
                 candidate = f"{resolved}/{part}" if resolved else part
+                if len(candidate) > MAX_PATH_LENGTH:
+                    raise ReadError(path, "its links lead to too long a path")
                 target = self._link_target(candidate)
                 if target is None:
                     resolved = candidate

@@ -16,7 +16,7 @@ import atheris
 with atheris.instrument_imports(include=["cpumodel", "nodeagent"]):
     from tests.fuzz.targets import TARGETS
 
-_HANG_SECONDS = 5  # Of CPU time, with the instrumentation's cost.
+_HANG_SECONDS = 2  # Of CPU time, with the instrumentation's cost.
 _MOST_MEMORY = 2 * 2**30
 
 

@@ -21,7 +21,11 @@ def mutated_value(value, rng):
     places = list(_places(holder))
     parent, key = rng.choice(places)
     old, roll = parent[key], rng.random()
-    if roll < 0.15 and parent is not holder:
+    if roll < 0.01 and isinstance(old, str):
+        parent[key] = stretched(old.encode(errors="replace"), rng)[: rng.choice((4096, 60_000))].decode(
+            errors="replace"
+        )
+    elif roll < 0.15 and parent is not holder:
         del parent[key]
     elif roll < 0.22 and isinstance(parent, list):
         parent.append(copy.deepcopy(old))
@@ -48,6 +52,8 @@ def mutated_text(data, rng):
             return json.dumps(mutated_value(json.loads(data), rng)).encode()
         except (ValueError, RecursionError):
             pass
+    if rng.random() < 0.05:
+        return stretched(data, rng)
     words, lines = list(_WORD.finditer(data)), data.splitlines(keepends=True)
     if len(lines) > 1 and rng.random() < 0.2:
         place = rng.randrange(len(lines))
@@ -55,6 +61,13 @@ def mutated_text(data, rng):
         return b"".join(lines)
     start, end = rng.choice(words).span() if words and rng.random() < 0.9 else (0, len(data))
     return data[:start] + str(rng.choice([*WORDS, *NUMBERS])).encode(errors="surrogatepass") + data[end:]
+
+
+def stretched(data, rng):
+    """A short part of the input thousands of times, which shows work that grows faster than the input."""
+    start = rng.randrange(len(data) + 1)
+    part = data[start : start + rng.choice((1, 1, 2, 3, 5, 12))]
+    return data[:start] + part * (60_000 // max(1, len(part))) + data[start:]
 
 
 def _places(parent):

@@ -14,7 +14,7 @@ from tests.managers.test_missing_inputs import balloons, dra, koordinator_beside
 from tests.support import nri_nodes
 from tests.support.cmk_nodes import CmkNode
 from tests.support.dra_nodes import UPF, WEB
-from tests.support.hosts import CPU, Host
+from tests.support.hosts import CHECKPOINT, CPU, Host
 from tests.support.manifests import node_object, rejected_pod
 from tests.support.needs import CAPTURES
 
@@ -54,7 +54,7 @@ class MemoryRoot(HostRoot):
         return self._files.get(path)
 
     def entries(self, path):
-        return self._folders.get(path)
+        return self._folders.get(self._resolve_folder(path))
 
     def _link_target(self, resolved_path):
         return None
@@ -98,7 +98,43 @@ def _real_kubelet(folder):
 
 def _nri_with_cache(folder):
     host, objects = topology_aware(folder)
+    host.remove("var/lib/nri-resource-policy/containers")
     host.write(nri_nodes.CACHE, nri_nodes.cache("topology-aware", {UPF: "4-5,12-13"}))
+    return host, objects
+
+
+def _dra_with_driver(folder):
+    host, objects = dra(folder)
+    host.write(f"proc/{host.pids[WEB]}/comm", "dracpu\n")
+    host.write(f"proc/{host.pids[WEB]}/cmdline", "dracpu\0--config=/etc/driver.yaml\0")
+    volume = f"var/lib/kubelet/pods/{host.uid(WEB)}/volumes/kubernetes.io~configmap/config"
+    host.write(f"{volume}/driver.yaml", "reservedCPUs: 0,8\n")
+    return host, objects
+
+
+def _unusual(folder):
+    """k3s with drop-ins, the newest checkpoint, the memory manager, and four NUMA nodes."""
+    host, objects = _kubelet(folder)
+    host.remove("proc/901")
+    arguments = ["config-dir=/etc/kubelet.d", "feature-gates=PodLevelResourceManagers=true", "reserved-cpus=0,8"]
+    host.write("etc/rancher/k3s/config.yaml", json.dumps({"kubelet-arg": arguments}))
+    host.write("var/lib/kubelet/kubeadm-flags.env", 'ARGS="--kube-reserved=cpu=500m --root-dir /var/lib/kubelet"\n')
+    options = {"cpuManagerPolicyOptions": {"full-pcpus-only": "true"}, "cpuManagerReconcilePeriod": "1m5s"}
+    host.write("etc/kubelet.d/10-cpus.conf", json.dumps({**options, "topologyManagerPolicy": "restricted"}))
+    uid = host.uid(UPF)
+    state = {"policyName": "static", "defaultCpuSet": host.shared_pool, "entries": {uid: {"app": "1,9"}}}
+    state |= {"baselines": {uid: {"app": {"baseline": "1,9"}}}, "podEntries": {uid: {"cpuSet": "1,9"}}}
+    host.write(CHECKPOINT, json.dumps({"data": json.dumps(state), "checksum": 1}))
+    memory = {"policyName": "Static", "entries": {uid: {"app": [{"numaAffinity": [0]}]}}}
+    host.write("var/lib/kubelet/memory_manager_state", json.dumps(memory))
+    host.remove("sys/devices/system/node")
+    for node in range(4):
+        cpus = [cpu for cpu in range(16) if cpu % 8 // 2 == node]
+        host.write(f"sys/devices/system/node/node{node}/cpulist", f"{','.join(map(str, cpus))}\n")
+        host.write(f"sys/devices/system/node/node{node}/distance", "10 12 32 32\n")
+        for cpu in cpus:
+            host.write(f"{CPU}/cpu{cpu}/topology/core_id", f"{cpu % 4}\n")
+            host.write(f"{CPU}/cpu{cpu}/topology/physical_package_id", f"{node // 2}\n")
     return host, objects
 
 
@@ -113,7 +149,8 @@ def _cmk(layout):
 @cache
 def seed_nodes():
     """Each has only the files that the agent reads."""
-    managers = [dra, balloons, _nri_with_cache, koordinator_beside_static, _cmk("configmap"), _cmk("directory")]
+    managers = [_dra_with_driver, balloons, _nri_with_cache, koordinator_beside_static]
+    managers += [_cmk("configmap"), _cmk("directory"), topology_aware, _unusual]
     nodes = []
     for build in (_kubelet, _real_kubelet, openshift("v2-crun-partition", True).values[0], *managers):
         with tempfile.TemporaryDirectory() as folder:

@@ -88,7 +88,8 @@ class Files(Target):
         kinds = {}
         for number, node in enumerate(seed_nodes()):
             for path, content in node.files.items():
-                kinds.setdefault(_alike(path), bytes([number]) + path.encode() + b"\n" + content)
+                is_state = path.startswith("var/lib/kubelet/") or path.endswith("cmdline")  # These differ in kind.
+                kinds.setdefault((_alike(path), is_state and number), bytes([number]) + path.encode() + b"\n" + content)
         self.seeds, self._judged = list(kinds.values()), set()
 
     def mutate(self, data, rng):

@@ -35,7 +35,8 @@ def parse_checkpoint(text: str) -> Checkpoint:
         for key, v in mapping(fields.get("entries"), "entries").items()
         if isinstance(v, str)
     }
-    if len(by_id) > MAX_CONTAINERS:
+    pod_entries = mapping(fields.get("podentries"), "podEntries")
+    if max(len(by_id), len(pod_entries)) > MAX_CONTAINERS:
         raise ValueError(f"it has more than the limit of {MAX_CONTAINERS} containers")
     entries: dict[str, dict[str, CpuSet]] = {}
     baselines: dict[str, dict[str, CpuSet]] = {}
@@ -49,17 +50,15 @@ def parse_checkpoint(text: str) -> Checkpoint:
             if shape or key != "entries":
                 first = shape.get("baseline", shape.get("original")) if shape else value
                 baselines.setdefault(uid, {})[name] = _cpus(first, "a baseline")
-    pod_entries = mapping(fields.get("podentries"), "podEntries")
+    pod_sets = {uid: _cpus(lowered(e, "a pod entry").get("cpuset"), "a pod entry") for uid, e in pod_entries.items()}
     return Checkpoint(
         policy=policy,
         default_cpus=_cpus(fields.get("defaultcpuset", "" if policy == "none" else None), "defaultCpuSet"),
         entries=entries,
         baselines=baselines,
-        pod_sets={
-            clean(uid): _cpus(lowered(e, "a pod entry").get("cpuset"), "a pod entry") for uid, e in pod_entries.items()
-        },
+        pod_sets={clean(uid): cpus for uid, cpus in pod_sets.items()},
         entries_by_id=by_id,
-        is_checksum_right=is_checksum_right(outer),
+        is_checksum_right=is_checksum_right(outer, pod_sets),
     )
 
 
