@@ -28,6 +28,7 @@ _COMMANDS = {
     "user": "manage the people who sign in with a password",
     "login-link": "print a sign-in link that works once",
     "migrate": "bring the store up to date with this release",
+    "doctor": "check an installation or a node, and say what to fix",
     "backup": "save the store in one file, while it runs",
     "restore": "fill an empty store from a backup",
 }

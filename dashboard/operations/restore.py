@@ -1,6 +1,7 @@
 """Makes an empty store what a backup holds, or leaves it as it was."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from cpumodel import __version__
 from cpumodel.text import excerpt, listed
+from dashboard import clock
 from dashboard.operations.backup_file import BackupReader, BadBackupError
 from dashboard.operations.errors import StoreError, failing_to, store_name
 from dashboard.operations.files import put_in_place
@@ -25,6 +27,8 @@ _INITIAL_ROWS = {
     **dict.fromkeys(("accounts_signinlink", "alerts_evaluation", "alerts_rule_receivers"), "TRUE"),
     **dict.fromkeys(("alerts_rule", "alerts_receiver"), "source IN ('default', 'file')"),
 }
+_LAST_ROUND = "SELECT max(evaluated_at) FROM alerts_evaluation"
+_BETWEEN_ROUNDS_MS = 10_000
 _OTHER_SESSIONS = """
     SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
     AND usename = current_user AND backend_type = 'client backend'
@@ -83,10 +87,21 @@ def _replacing_tables() -> Iterator[None]:
 
 
 def _require_no_other_session() -> None:
+    """A worker connects only for a moment, so where one ran just now, it is waited for."""
     with connection.cursor() as cursor:
-        cursor.execute(_OTHER_SESSIONS)
-        if cursor.fetchone()[0]:
-            raise StoreError(_in_use())
+
+        def answer(query: str) -> int:
+            cursor.execute(query)
+            return int(cursor.fetchone()[0] or 0)
+
+        has_rounds = "alerts_evaluation" in connection.introspection.table_names(cursor)
+        last_round = answer(_LAST_ROUND) if has_rounds else 0
+        deadline = min(last_round, clock.now()) + _BETWEEN_ROUNDS_MS
+        while not (answer(_OTHER_SESSIONS) or (has_rounds and answer(_LAST_ROUND) != last_round)):
+            if clock.now() > deadline:
+                return
+            time.sleep(0.2)
+    raise StoreError(_in_use())
 
 
 @contextmanager

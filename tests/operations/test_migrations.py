@@ -34,8 +34,8 @@ def test_commands_that_start_together_on_sqlite_migrate_once(new_store, tmp_path
 @pytest.mark.parametrize(
     ("kind", "app", "commands"),
     [
-        ("sqlite", "history", [["serve", "--port", "0"], ["token", "list"]]),
-        ("postgresql", "an_app_to_come", [["migrate"]]),
+        ("sqlite", "history", [["serve", "--port", "0"], ["token", "list"], ["celery", "beat"]]),
+        ("postgresql", "an_app_to_come", [["migrate"], ["celery", "worker"]]),
     ],
 )
 def test_a_newer_store_is_refused_untouched(new_store, kind, app, commands):
