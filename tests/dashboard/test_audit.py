@@ -54,6 +54,21 @@ def test_a_view_needs_no_code_of_its_own_to_be_recorded(story, api, operator, ad
     ]
 
 
+def test_a_receivers_address_and_secret_stay_out(admin):
+    receiver = admin.post("receivers/", name="chat", kind="webhook", url="http://127.0.0.1:9/hook-key").json()
+    admin.patch(f"receivers/{receiver['id']}/", secret="a signing secret of its own")
+    admin.post(f"receivers/{receiver['id']}/test/")
+    assert (
+        admin.post("alert-rules/preview/", name="any", condition="finding", codes=["cpuset-drift"]).status_code == 200
+    )
+
+    assert log(admin, "action", "target", "details") == [
+        ("receivers.create", "chat", {"name": "chat", "kind": "webhook", "url": WITHHELD}),
+        ("receivers.change", "chat", {"secret": WITHHELD}),
+        ("receivers.test", str(receiver["id"]), {}),
+    ]
+
+
 def test_questions_mistakes_and_strangers_are_not_recorded(client, admin):
     replies = (admin.post("fit/", cpus=2), admin.post("users/"), client.post("/api/v1/users/"), admin.post("none/"))
 
