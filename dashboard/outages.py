@@ -7,8 +7,6 @@ import time
 
 from django.db import Error, InterfaceError, OperationalError
 
-logger = logging.getLogger(__name__)
-
 # Lost connection, no resources, shutdown, disk error; a standby after a failover; a transaction that stood still.
 _POSTGRESQL_STATES = ("08", "53", "57", "58", "25006", "25P03")
 _SQLITE_CODES = (
@@ -46,6 +44,7 @@ class SparingLog:
         self._logger = to
         self._said: dict[object, tuple[float, int]] = {}
         self._lock = threading.Lock()
+        self._owes_all_clear = False
 
     def warning(self, message: str, *values: object, kind: object = None) -> None:
         if (left_out := self._turn((message, kind))) is not None:
@@ -58,6 +57,12 @@ class SparingLog:
         elif (left_out := self._turn((message, type(error)))) is not None:
             self._logger.error(message + left_out, *values, exc_info=error)
 
+    def all_clear(self, message: str) -> None:
+        """Said only if this log has complained since the last time."""
+        if self._owes_all_clear:
+            self._owes_all_clear = False
+            self._logger.warning(message)
+
     def _turn(self, key: object) -> str | None:
         now = time.monotonic()
         with self._lock:
@@ -65,7 +70,7 @@ class SparingLog:
             if now - said_at < _REPEAT_SECONDS:
                 self._said[key] = (said_at, skipped + 1)
                 return None
-            self._said[key] = (now, 0)
+            self._said[key], self._owes_all_clear = (now, 0), True
         return f" ({skipped} more like it since the last such line)" if skipped else ""
 
 
@@ -85,8 +90,6 @@ class WriteHealth:
         return None
 
     def worked(self) -> None:
-        if self.has_failed:
-            logger.warning("the store can be written again")
         self._worked_at, self.has_failed = time.monotonic(), False
 
     def failed(self) -> None:

@@ -36,11 +36,16 @@ class Batch:
     def committing(self, names: Collection[str]) -> Iterator[None]:
         """With the rows of these nodes locked."""
         self._holdings.locked.clear()
-        with short_transaction():
-            self._holdings.lock(names)
-            yield
-        for link, message in self._replies:
-            link.reply(message)
+        try:
+            with short_transaction():
+                self._holdings.lock(names)
+                yield
+        except BaseException:
+            self._take_back_replies(0)
+            raise
+        finally:
+            for link, message in self._replies:
+                link.reply(message)
 
     @contextmanager
     def for_node(self, name: str, on_failure: Callable[[], None]) -> Iterator[None]:
@@ -55,10 +60,14 @@ class Batch:
                 raise
             log.failure(error, "could not store the messages of %s; its agent will send them again", name)
             telemetry.STORE_FAILURES.inc()
-            self._replies[replies:] = [reply for reply in self._replies[replies:] if isinstance(reply[1], Close)]
+            self._take_back_replies(replies)
             self.news.summaries.pop(name, None)
             self.news.epochs.pop(name, None)
             self._holdings.forget(name)
             if hold:
                 self._holdings.locked[name] = hold
             on_failure()
+
+    def _take_back_replies(self, first: int) -> None:
+        """A close stands, since the intake has forgotten that socket and would never answer it again."""
+        self._replies[first:] = [reply for reply in self._replies[first:] if isinstance(reply[1], Close)]

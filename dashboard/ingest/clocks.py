@@ -11,12 +11,14 @@ _LONGEST_DELAY_MS = 10 * SECOND
 _IDLE_MS = SECOND
 
 
-def clock_offset_ms(node: Node, hello: Hello, received_at: int) -> int:
+def clock_offset_ms(node: Node, hello: Hello, opened_at: int | None, received_at: int) -> int:
     """What to add to the stream's times. A stream keeps its offset, so that a message sent again lands where it did."""
-    measured = received_at - hello.sent_at
-    if hello.stream == node.stream and -_TOLERANCE_MS <= measured - node.clock_offset_ms <= _LONGEST_DELAY_MS:
+    # The hello was sent between the socket's opening and its reading, which a loaded dashboard leaves far apart.
+    most = received_at - hello.sent_at
+    least = most if opened_at is None else min(most, opened_at - hello.sent_at)
+    if hello.stream == node.stream and least - _LONGEST_DELAY_MS <= node.clock_offset_ms <= most + _TOLERANCE_MS:
         return node.clock_offset_ms
-    return measured if abs(measured) > _TOLERANCE_MS else 0
+    return 0 if least - _TOLERANCE_MS <= 0 <= most + _TOLERANCE_MS else most
 
 
 def has_credible_time(link: Link, at: int, received_at: int) -> bool:

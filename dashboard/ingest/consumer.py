@@ -33,6 +33,7 @@ class AgentConsumer(PlainConsumer):
         self._replier: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
+        self._opened_at = clock.now()
         await self.accept()
         self._replier = asyncio.create_task(self._reply_forever())
         loop = asyncio.get_running_loop()
@@ -88,7 +89,9 @@ class AgentConsumer(PlainConsumer):
             self._pause(hello.node, 0, "connections")
         else:
             loop, may_add_node = asyncio.get_running_loop(), partial(self._limits.may_add_node, holder_key(holder))
-            self._link = Link(hello.node, lambda reply: loop.call_soon_threadsafe(self._reply, reply), may_add_node)
+            self._link = Link(
+                hello.node, lambda reply: loop.call_soon_threadsafe(self._reply, reply), may_add_node, self._opened_at
+            )
 
     def _is_within_limits(self, link: Link, size: int) -> bool:
         uncharged = link.spent_seconds - self._charged_seconds

@@ -136,7 +136,7 @@ class Intake:
         recorder = self._holdings.recorder(link.name)
         node = recorder.node
         agent_before = (node.agent_version, node.clock_offset_ms)
-        node.clock_offset_ms = link.clock_offset_ms = clock_offset_ms(node, hello, received_at)
+        node.clock_offset_ms = link.clock_offset_ms = clock_offset_ms(node, hello, link.opened_at, received_at)
         node.stream, node.agent_version = hello.stream, hello.agent_version
         node.save(update_fields=["clock_offset_ms", "stream", "agent_version"])
         # History keeps an agent's version and offset with its reports, so a change of either asks for a new one.

@@ -25,6 +25,7 @@ class Link:
     name: str
     reply: Callable[[wire.FromDashboard | Close], object]
     may_add_node: Callable[[], bool] = lambda: True
+    opened_at: int | None = None
     hold: Hold | None = None  # The node's row as this socket left it. Any other means that it was replaced.
     spent_seconds: float = 0  # Of the writer's time.
     clock_offset_ms: int = 0

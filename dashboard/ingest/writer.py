@@ -67,6 +67,7 @@ class Writer:
             try:
                 self._write([arrival for arrival, _ in batch], news)
                 write_health.worked()
+                log.all_clear("the store can be written again")
             except Exception as error:
                 write_health.failed()
                 log.failure(error, "could not write to the store; agents keep their data and will send it again")

@@ -23,7 +23,7 @@ from dashboard.outages import SparingLog, first_line
 from dashboard.usage.samples import relayed_usage, uncommitted_usage
 
 logger = logging.getLogger(__name__)
-log = SparingLog(logger)
+log, outage_log = SparingLog(logger), SparingLog(logger)
 
 _GROUP = "replicas"
 _LOOK_SECONDS = 0.05
@@ -61,7 +61,6 @@ class Relay:
         self._unsent = News()
         self._number = 0
         self._echoed_at = self._resynced_at = time.monotonic()
-        self._has_failed = False
         hub.pass_on = lambda news: self._unsent.merge(news)
 
     async def run(self) -> None:
@@ -92,9 +91,8 @@ class Relay:
                 receiver = asyncio.create_task(self._receive_forever(layer, channel))
                 await self._send_forever(layer)
             except (RedisError, OSError) as error:
-                self._has_failed = True
                 telemetry.RELAY_UP.set(0)
-                log.warning(
+                outage_log.warning(
                     "Redis is out of reach, so other replicas' nodes are read from the store: %s", first_line(error)
                 )
             except Exception as error:
@@ -150,9 +148,8 @@ class Relay:
                 del relayed_usage[node]
 
     def _note_echo(self) -> None:
-        if self._has_failed:
-            logger.warning("Redis answers again")
-        self._echoed_at, self._has_failed = time.monotonic(), False
+        outage_log.all_clear("Redis answers again")
+        self._echoed_at = time.monotonic()
         telemetry.RELAY_UP.set(1)
 
     def _share_watched(self) -> None:

@@ -18,8 +18,8 @@ if not USAGE_RAW_HOURS / 24 <= USAGE_5M_DAYS <= USAGE_HOURLY_DAYS:
         "COREATLAS_USAGE_RAW_HOURS, COREATLAS_USAGE_5M_DAYS and COREATLAS_USAGE_HOURLY_DAYS must not get shorter"
     )
 
-MAX_AGENTS = int(environment.number("MAX_AGENTS", 1, 10**6) or 20_000)
-MAX_AGENTS_PER_TOKEN = int(environment.number("MAX_AGENTS_PER_TOKEN", 1, 10**6) or 10_000)
+MAX_AGENTS = int(environment.number("MAX_AGENTS", 1, 10**6) or 40_000)
+MAX_AGENTS_PER_TOKEN = int(environment.number("MAX_AGENTS_PER_TOKEN", 1, 10**6) or 20_000)
 MAX_VIEWERS = int(environment.number("MAX_VIEWERS", 1, 10**6) or 2000)
 MAX_VIEWERS_PER_USER = int(environment.number("MAX_VIEWERS_PER_USER", 1, 10**6) or 200)
 

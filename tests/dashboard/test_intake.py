@@ -6,7 +6,7 @@ from cpumodel import wire
 from cpumodel.moments import DAY, HOUR, MINUTE, SECOND, rfc3339
 from dashboard.history import recorder
 from dashboard.history.models import Chunk, Report
-from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Close
+from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link
 from tests.support.stories import report
 
 UPF = "telco/upf/app"
@@ -114,6 +114,14 @@ def test_a_stream_keeps_its_offset_across_a_slow_hello(story):
     agent.send(message)
 
     assert Report.objects.count() == 1
+
+
+def test_a_hello_that_was_read_late_is_no_wrong_clock(story):
+    for name, error in (("right", 0), ("behind", -HOUR)):
+        link, hello = Link(name, [].append, opened_at=story.now), wire.Hello(1, name, "ab", story.now + error + 5)
+        story.intake.take([Arrival(link, hello, story.now + 20 * SECOND)], story.now + 20 * SECOND)
+
+        assert link.clock_offset_ms == (error and HOUR + 20 * SECOND - 5)
 
 
 def test_a_clock_that_jumps_in_mid_stream_is_measured_again(story, api):
