@@ -15,12 +15,12 @@ from tests.support.needs import REPOSITORY
 _NUMBERS = count()
 
 
-def wait_for(condition, what="the condition", seconds=60):
+def wait_for(condition, what="the condition", seconds=60, pause=0.05):
     """Poll until `condition()` is true, and return it. The deadline only ends a test that would hang."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
@@ -120,6 +120,13 @@ class Server:
     def post(self, path, **body):
         headers = {"Authorization": f"Bearer {self.token('viewer')}"}
         return httpx.post(f"{self.url}/api/v1/{path}", json=body, headers=headers, timeout=60, trust_env=False)
+
+    def create(self, path, **body):
+        """As an admin. Returns what was created."""
+        headers = {"Authorization": f"Bearer {self.token('admin')}"}
+        reply = httpx.post(f"{self.url}/api/v1/{path}", json=body, headers=headers, timeout=60, trust_env=False)
+        assert reply.is_success, reply.text
+        return reply.json()
 
     def node(self, name):
         """The node's document, or an empty dict while there is none."""
