@@ -27,9 +27,14 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def server_settings():
+    return {}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, server_settings):
     """One dashboard for all the tests of a file."""
-    server = Server(tmp_path_factory.mktemp("server"))
+    server = Server(tmp_path_factory.mktemp("server"), **server_settings)
     try:
         yield server.start()
     finally:

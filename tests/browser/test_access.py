@@ -58,6 +58,7 @@ def test_an_admin_creates_changes_and_deletes_a_user(admin, server, expected_err
 
     tab(admin, "Audit log").click()
     admin.get_by_label("Action").fill("users.create")
+    admin.keyboard.press("Enter")
     admin.get_by_label("Outcome").select_option("done")
     entries = admin.get_by_role("table", name="Audit log").locator("tbody tr")
     expect(entries.filter(has_not_text="users.create")).to_have_count(0)
@@ -107,7 +108,7 @@ def test_a_limited_viewer_sees_other_tenants_only_as_taken(page, server, host):
     for name in ("Findings", "Capacity", "Waste"):
         offered.get_by_text(name).click()
         expect(page.get_by_text("Updated")).to_be_visible()
-    for path in ("preflight", "admin/tokens"):
+    for path in ("preflight", "alerts", "admin/tokens"):
         page.goto(f"{server.url}/{path}")
         expect(page.get_by_role("heading", name="This page is not open to you")).to_be_visible()
 

@@ -9,7 +9,7 @@ import { ChoiceField, TextField } from "../forms/fields";
 import { Form } from "../forms/Form";
 import { useDraft } from "../forms/useDraft";
 import { When } from "../time/Moment";
-import { Command } from "../ui/Command";
+import { NewSecrets, type Secret } from "../ui/NewSecrets";
 import { Records } from "../ui/Records";
 import { AdminSection, describeNamespaces, REFRESH_MS, RightsFields, rightsFrom } from "./common";
 
@@ -17,19 +17,10 @@ const EXPIRIES = { "1d": "1 day", "7d": "7 days", "30d": "30 days", "90d": "90 d
 
 export function TokensScreen() {
   const answer = usePolled(listTokens, REFRESH_MS);
-  const [fresh, setFresh] = useState<NewToken[]>([]);
+  const [fresh, setFresh] = useState<Secret[]>([]);
   return (
     <AdminSection aside={<EditButton id="new">New token</EditButton>}>
-      {fresh.map((token) => (
-        <section key={token.id} class="notice stack" aria-label="New secret">
-          <Command label={`The secret of ${token.name}. Copy it now: it is never shown again.`} text={token.secret} />
-          <p>
-            <button type="button" class="button" onClick={() => setFresh(fresh.filter((other) => other !== token))}>
-              I have copied it
-            </button>
-          </p>
-        </section>
-      ))}
+      <NewSecrets secrets={fresh} onChange={setFresh} />
       <Listed what="the tokens" answer={answer}>
         {(tokens) => (
           <>

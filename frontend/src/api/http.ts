@@ -15,8 +15,13 @@ export async function get<T>(path: string, signal: AbortSignal): Promise<T> {
   return (await (await request("GET", path, undefined, signal)).json()) as T;
 }
 
-export async function send<T>(method: "POST" | "PUT" | "PATCH", path: string, body: object): Promise<T> {
-  return (await (await request(method, path, body)).json()) as T;
+export async function send<T>(
+  method: "POST" | "PUT" | "PATCH",
+  path: string,
+  body: object,
+  signal?: AbortSignal,
+): Promise<T> {
+  return (await (await request(method, path, body, signal)).json()) as T;
 }
 
 /** Sends a request to the API, or throws an error whose message is fit to show. */

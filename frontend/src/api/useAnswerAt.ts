@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { dashboardTime } from "../live/clock";
 import { rfc3339 } from "../time/moments";
@@ -43,8 +43,11 @@ export function useAnswerAt<T>(
   return useAnswer(dated, at === null ? `${ticks} ${revision}` : "");
 }
 
-/** For what has only a present. */
+/** For what has only a present. A failure stands until an answer comes, so that it does not blink with each attempt. */
 export function usePolled<T>(ask: Ask<T> | null, everyMs: number): Answer<Dated<T>> {
   const askNow = useMemo<AskAt<T> | null>(() => ask && ((_, signal) => ask(signal)), [ask]);
-  return useAnswerAt(askNow, null, everyMs);
+  const answer = useAnswerAt(askNow, null, everyMs);
+  const last = useRef({ ask, error: answer.error });
+  if (!answer.loading || last.current.ask !== ask) last.current = { ask, error: answer.error };
+  return last.current.error ? { ...answer, loading: false, error: last.current.error } : answer;
 }

@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 
+import { AlertingStatusProvider } from "../alerts/status";
 import type { Session } from "../api/types";
 import { useFeed } from "../live/useFeed";
 import { Link } from "../routing/Link";
@@ -34,7 +35,7 @@ export function Dashboard({ session, recheck, signOut }: Props) {
   }, [connection, recheck]);
 
   return (
-    <>
+    <AlertingStatusProvider>
       <div class="masthead">
         <Header
           session={session}
@@ -66,6 +67,6 @@ export function Dashboard({ session, recheck, signOut }: Props) {
           )}
         </ErrorBoundary>
       </main>
-    </>
+    </AlertingStatusProvider>
   );
 }

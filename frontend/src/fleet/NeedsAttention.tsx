@@ -1,6 +1,7 @@
 import { memo } from "preact/compat";
 
 import type { NodeSummary } from "../api/types";
+import { AllClear } from "../findings/AllClear";
 import { CodeLink } from "../findings/CodeLink";
 import { isAccepted, isNote } from "../findings/findings";
 import { MarkIcon } from "../findings/MarkIcon";
@@ -23,9 +24,7 @@ export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: N
     <div class="stack">
       <section class="card" aria-label="Needs attention">
         <h2>Needs attention</h2>
-        {concerns.length + inGap === 0 && (
-          <p class="all-clear">{notes.length + accepted ? "No alarms." : "No open findings."}</p>
-        )}
+        {concerns.length + inGap === 0 && <AllClear isQuiet={notes.length + accepted > 0} />}
         {inGap > 0 && (
           <p class="notice">{plural(inGap, "node")} sent no data at this moment, so this list may lack findings.</p>
         )}

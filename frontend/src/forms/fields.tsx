@@ -1,7 +1,8 @@
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
-import { useContext, useId } from "preact/hooks";
+import { useContext } from "preact/hooks";
 
 import { messagesIn } from "../api/http";
+import { useUniqueId } from "../ui/useUniqueId";
 import { FieldErrors } from "./Form";
 import type { Bound } from "./useDraft";
 
@@ -12,7 +13,7 @@ interface Labelled {
 
 /** The attributes that tie a control to its hint and its error, and those two. */
 function useNotes(name: string, hint: ComponentChildren) {
-  const id = useId();
+  const id = useUniqueId();
   const error = messagesIn(useContext(FieldErrors)[name]).join(" ");
   const notes = (
     <div id={`${id}-notes`}>

@@ -8,7 +8,7 @@ export function Link(props: AnchorHTMLAttributes & { href: string }) {
   const href = keepingTime(props.href, useLocation());
   function follow(event: MouseEvent) {
     event.stopPropagation(); // It may lie in a row that a click selects.
-    if (!isPlainClick(event)) return;
+    if (props.target || !isPlainClick(event)) return;
     event.preventDefault();
     navigate(href);
   }

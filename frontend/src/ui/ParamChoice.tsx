@@ -25,3 +25,22 @@ export function ParamChoice({ name, label, choices }: Props) {
     </label>
   );
 }
+
+/** The same as a row of buttons. */
+export function ParamSwitch({ name, label, choices }: Props) {
+  const value = useChoice(name, choices);
+  return (
+    <div class="segmented" role="group" aria-label={label}>
+      {choices.map((choice, index) => (
+        <button
+          key={choice}
+          type="button"
+          aria-pressed={choice === value}
+          onClick={() => setParams({ [name]: index ? choice : null })}
+        >
+          {choice}
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,6 +1,7 @@
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 
 import { setParams, useLocation } from "../routing/location";
+import { useUniqueId } from "./useUniqueId";
 
 interface Props {
   name: string;
@@ -12,7 +13,7 @@ interface Props {
 /** A text field for one parameter of the address. It applies on Enter, on leaving it, and on picking a suggestion. */
 export function ParamField({ name, label, placeholder, suggestions = [] }: Props) {
   const value = useLocation().searchParams.get(name) ?? "";
-  const list = useId();
+  const list = useUniqueId();
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (input.current) input.current.value = value;

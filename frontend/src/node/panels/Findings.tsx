@@ -1,4 +1,5 @@
 import type { TrackedFinding } from "../../api/types";
+import { AllClear } from "../../findings/AllClear";
 import { FindingBody } from "../../findings/FindingBody";
 import { isAccepted, isNote, isOpen, isPending, worstFirst } from "../../findings/findings";
 import { MarkIcon } from "../../findings/MarkIcon";
@@ -37,7 +38,9 @@ export function Findings({ node, findings, incomplete, selected = null, point }:
           (incomplete ? (
             <li>{isQuiet ? "No alarms" : "None open"} among what could be checked.</li>
           ) : (
-            <li class="all-clear">{isQuiet ? "No alarms." : "No open findings."}</li>
+            <li>
+              <AllClear isQuiet={isQuiet} />
+            </li>
           ))}
         {[...listed, ...accepted].map((finding) => (
           <OpenFinding

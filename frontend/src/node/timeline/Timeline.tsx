@@ -6,6 +6,7 @@ import { Failure } from "../../api/Failure";
 import type { TrackedNode } from "../../api/types";
 import type { Answer } from "../../api/useAnswer";
 import { Legend, LoadKey, ToneKey } from "../../cpus/Legend";
+import { useRights } from "../../session/rights";
 import { Axis } from "../../time/Axis";
 import { formatDay, zoneOf } from "../../time/moments";
 import { fractionOf } from "../../time/span";
@@ -33,6 +34,7 @@ interface Props {
 }
 
 export function Timeline({ node, time, history: { value: history, loading, error, retry }, owners }: Props) {
+  const { seeAll } = useRights();
   const { span } = time;
   const [plot, width] = useWidth<HTMLDivElement>();
   const mode = useMode(node);
@@ -65,7 +67,7 @@ export function Timeline({ node, time, history: { value: history, loading, error
           ) : (
             <>
               {reserved && <ToneKey tone="reserved" label="reserved" />}
-              <ToneKey tone="shared" label="no known grant" />
+              <ToneKey tone="shared" label={seeAll ? "no known grant" : "no grant of yours"} />
               <li>
                 <span class="swatch load-key" /> load
               </li>
