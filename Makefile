@@ -62,5 +62,5 @@ $(BIN)/pip:
 	$(PIP) --require-hashes -r requirements-dev.lock
 	@touch $@
 
-frontend/node_modules/.package-lock.json: frontend/package-lock.json
-	cd frontend && npm ci --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund

@@ -63,8 +63,10 @@ def _due(now: int) -> QuerySet[Delivery]:
 def _take(receiver: int, now: int) -> Delivery | None:
     """Counting the attempt closes the message to further alerts, so it is read only after that."""
     chosen = _due(now).filter(receiver=receiver).order_by("due_at").values_list("pk", flat=True).first()
-    rows = Delivery.objects.filter(pk=chosen)
-    return rows.select_related("receiver").first() if chosen and rows.update(attempts=F("attempts") + 1) else None
+    if chosen is None:
+        return None
+    Delivery.objects.filter(pk=chosen).update(attempts=F("attempts") + 1)
+    return Delivery.objects.filter(pk=chosen).select_related("receiver").first()
 
 
 def _attempt(delivery: Delivery, renew: Callable[[], bool]) -> DeliveryError | None:

@@ -203,7 +203,7 @@ class ReceiverForm(Form):
             unless = ", unless COREATLAS_SMTP_URL is set" if kind == "email" else ""
             raise ValidationError({"url": [f"This field is required{unless}."]})
         try:
-            TRANSPORTS[kind].hint(attrs["url"] or settings.SMTP_URL)
+            TRANSPORTS[kind].hint(attrs["url"] or settings.SMTP_URL or "")
         except ValueError as error:
             raise ValidationError({"url": [str(error)]}) from error
         if problem := _secret_problem(kind, attrs["secret"]):

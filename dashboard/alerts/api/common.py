@@ -27,12 +27,6 @@ class ConflictError(APIException):
     status_code = 409
 
 
-class PlainList(parameters.ListQuery):
-    """For a list that is not about nodes."""
-
-    selector = None  # type: ignore[assignment]
-
-
 class PlainView(APIView):
     """Takes no query parameters."""
 

@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema_view
 from cpumodel.moments import to_datetime
 from dashboard.alerts import shapes
 from dashboard.alerts.api import examples
-from dashboard.alerts.api.common import PlainList, newest_first
+from dashboard.alerts.api.common import newest_first
 from dashboard.alerts.describing import time_or_none
 from dashboard.alerts.models import Delivery
 from dashboard.api import parameters
@@ -16,7 +16,7 @@ from dashboard.api.schema import list_operation
 from dashboard.queries.common import matching
 
 
-class DeliveryQuery(PlainList):
+class DeliveryQuery(parameters.PageQuery):
     id = parameters.text("The message's id.")
     receiver = parameters.text("The receiver's name.")
     rule = parameters.text("The rule's name.")

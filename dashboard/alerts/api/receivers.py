@@ -21,7 +21,6 @@ from dashboard.alerts.api.common import (
     NOT_FOUND,
     NOT_JSON,
     ConflictError,
-    PlainList,
     PlainView,
     changes_in,
     check_editable,
@@ -37,6 +36,7 @@ from dashboard.alerts.transports import TRANSPORTS, webhook
 from dashboard.api import parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation, operation
+from dashboard.audit.middleware import name_target
 from dashboard.queries.common import bytewise
 
 _RECEIVERS: QuerySet[Any] = Receiver.objects.annotate(
@@ -44,10 +44,12 @@ _RECEIVERS: QuerySet[Any] = Receiver.objects.annotate(
 )
 
 
-@extend_schema_view(get=list_operation("listReceivers", "Receivers, by name", PlainList, [examples.RECEIVER]))
+@extend_schema_view(
+    get=list_operation("listReceivers", "Receivers, by name", parameters.PageQuery, [examples.RECEIVER])
+)
 class ReceiverList(ListView):
     permission_classes = [CanConfigure]
-    query = PlainList
+    query = parameters.PageQuery
     table_name = "receivers"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
@@ -109,6 +111,7 @@ class ReceiverDetail(PlainView):
                 catalog.delete_receiver(row)
             except catalog.InUseError as error:
                 raise ConflictError(f"{error} Change the rules first.") from error
+        name_target(request, row.name)
         return Response(status=204)
 
 

@@ -17,7 +17,6 @@ from dashboard.alerts.api.common import (
     CONFLICT,
     NOT_FOUND,
     NOT_JSON,
-    PlainList,
     PlainView,
     changes_in,
     check_editable,
@@ -32,6 +31,7 @@ from dashboard.alerts.preview import preview
 from dashboard.api import parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation, operation
+from dashboard.audit.middleware import name_target
 from dashboard.queries.common import bytewise
 
 _RULES = Rule.objects.prefetch_related("receivers")
@@ -43,10 +43,10 @@ class RuleDraft(RuleForm):
     name = Name(max_length=100, default="preview")
 
 
-@extend_schema_view(get=list_operation("listAlertRules", "Alert rules, by name", PlainList, [examples.RULE]))
+@extend_schema_view(get=list_operation("listAlertRules", "Alert rules, by name", parameters.PageQuery, [examples.RULE]))
 class RuleList(ListView):
     permission_classes = [CanOperate]
-    query = PlainList
+    query = parameters.PageQuery
     table_name = "alert-rules"
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
@@ -97,6 +97,7 @@ class RuleDetail(PlainView):
             catalog.lock()
             check_editable(rule := found(_RULES, id))
             rule.delete()
+        name_target(request, rule.name)
         return Response(status=204)
 
 

@@ -13,7 +13,7 @@ from dashboard import clock
 from dashboard.accounts.authentication import CanOperate, name_of
 from dashboard.alerts import shapes
 from dashboard.alerts.api import examples
-from dashboard.alerts.api.common import NOT_FOUND, NOT_JSON, PlainList, PlainView, found, newest_first
+from dashboard.alerts.api.common import NOT_FOUND, NOT_JSON, PlainView, found, newest_first
 from dashboard.alerts.forms import Form, SelectorText
 from dashboard.alerts.models import Silence
 from dashboard.alerts.silences import describe_silence, in_state
@@ -46,7 +46,7 @@ class SilenceForm(Form):
         return attrs
 
 
-class SilenceQuery(PlainList):
+class SilenceQuery(parameters.PageQuery):
     state = parameters.AnyOf("Scheduled and active by default.", get_args(shapes.SilenceState))
 
 

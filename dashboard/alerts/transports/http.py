@@ -1,6 +1,5 @@
 """One request to an address that an admin has set."""
 
-import ipaddress
 import ssl
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,6 +10,7 @@ from time import time
 import httpx
 
 from cpumodel import __version__
+from cpumodel.addresses import is_loopback
 from dashboard.alerts.transports.base import TIMEOUT_SECONDS, DeliveryError, network_problem
 
 _WORTH_RETRYING = (408, 409, 425, 429)
@@ -28,7 +28,7 @@ def hint(url: str) -> str:
 def request(url: str, body: bytes | None, headers: Mapping[str, str] | None = None) -> None:
     """POST, or GET without a body. The reply's body is never read."""
     sent = {"User-Agent": f"CoreAtlas/{__version__}", **({"Content-Type": "application/json"} if body else {})}
-    client = httpx.Client(verify=_trusted(), timeout=TIMEOUT_SECONDS, trust_env=not _is_loopback(url))
+    client = httpx.Client(verify=_trusted(), timeout=TIMEOUT_SECONDS, trust_env=not is_loopback(url))
     try:
         with (
             client,
@@ -63,11 +63,3 @@ def _seconds(retry_after: str) -> float:
 def _trusted() -> ssl.SSLContext:
     """The system's authorities, or those that `SSL_CERT_FILE` names."""
     return ssl.create_default_context()
-
-
-def _is_loopback(url: str) -> bool:
-    """A proxy would take such an address to mean itself."""
-    host = httpx.URL(url).host
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"

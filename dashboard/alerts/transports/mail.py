@@ -26,9 +26,9 @@ def hint(url: str) -> str:
 
 
 def send(receiver: Receiver, message: Message) -> None:
-    url = receiver.url or settings.SMTP_URL
+    url = receiver.url or settings.SMTP_URL or ""
     try:
-        hint(url or "")
+        hint(url)
     except ValueError as error:
         raise DeliveryError(
             f"The receiver has no url, and the worker's COREATLAS_SMTP_URL will not do. {error}"

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.dashboard.conftest import Api
 from tests.support.alerting import Alerting
 from tests.support.receivers import Webhook
 
@@ -12,6 +11,6 @@ def hook():
 
 
 @pytest.fixture
-def alerting(story, client, hook, settings):
+def alerting(story, admin, hook, settings):
     settings.PUBLIC_URL = "https://atlas.example.org"
-    return Alerting(story, Api(client, "admin"), hook)
+    return Alerting(story, admin, hook)
