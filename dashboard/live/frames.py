@@ -6,6 +6,7 @@ from typing import Annotated
 
 import msgspec
 from channels.db import database_sync_to_async
+from django.db import Error
 
 from cpumodel.codec import from_json
 from cpumodel.cpuset import CpuSet
@@ -20,6 +21,7 @@ from dashboard import clock
 from dashboard.accounts.authentication import tenant_of
 from dashboard.history.documents import current_document, present_nodes, reporting_node, summary_json
 from dashboard.live.news import News
+from dashboard.outages import is_outage
 from dashboard.queries.tenants import taken_since
 
 
@@ -75,7 +77,12 @@ async def _usage(news: News, tenant: Tenant | None) -> dict[str, object]:
 def _samples_for(tenant: Tenant, samples: dict[str, tuple[int, bytes]]) -> dict[str, tuple[int, bytes]]:
     """The load of other tenants' CPUs is unknown. A silent node's last sample is left out, as its grants have ended."""
     since = clock.now() - GAP_MS
-    taken = taken_since(tenant, [node for node, (at, _) in samples.items() if at > since], since - GAP_MS)
+    try:
+        taken = taken_since(tenant, [node for node, (at, _) in samples.items() if at > since], since - GAP_MS)
+    except Error as error:
+        if is_outage(error):  # The load alone is no reason to close a socket.
+            return {}
+        raise
     return {node: (samples[node][0], _without(cpus, samples[node][1])) for node, cpus in taken.items()}
 
 

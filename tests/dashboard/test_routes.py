@@ -14,6 +14,8 @@ from dashboard.api.views.nodes import NodeList
 from dashboard.audit.models import Entry
 from tests.support.routes import ANYONE, API_ROUTES, OPEN_ROUTES, SOCKETS, routed_views
 
+pytestmark = pytest.mark.parametrize("migrated_store", ["sqlite"], indirect=True)  # Roles do not depend on it.
+
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from asgiref.sync import async_to_sync
-from django.db import connection
+from django.db import OperationalError, connection
 from msgspec.structs import replace
 
 from cpumodel.codec import to_json
@@ -16,7 +16,7 @@ from cpumodel.report import Source
 from cpumodel.simulation.fleet import build_fleet
 from cpumodel.simulation.node import SimulatedNode
 from dashboard.accounts.models import Token
-from dashboard.history.models import Node, WatchStatus
+from dashboard.history.models import Assignment, Node, WatchStatus
 from dashboard.history.objects import store_objects
 from dashboard.live.frames import OfFleet, OfNode, build_frame
 from dashboard.live.news import News
@@ -227,6 +227,16 @@ def test_the_live_feed_hides_that_load_too(invaded, story, frame):
         ["edge-07"],
         {},
     )
+
+
+def test_in_an_outage_the_feed_goes_on_without_the_load(story, frame, monkeypatch):
+    def fail(*_):
+        raise OperationalError("the server is gone")
+
+    monkeypatch.setattr(Assignment.objects, "filter", fail)
+    news = News(usage={"edge-07": (story.now, bytes(16))})
+
+    assert frame(["telco"], OfFleet(), news, is_snapshot=False)["usage"] == {}
 
 
 def test_fit_advises_moving_only_its_own_pods(story, client, api, tenant):
