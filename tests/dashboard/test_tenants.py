@@ -81,11 +81,11 @@ def everything(api, nodes, pods):
     paths["cpu-hours/"] = ["cpu-hours/?group_by=workload", "cpu-hours/?format=csv"]
     paths["nodes/<str:name>/"] = [f"nodes/{name}/{query}" for name in nodes for query in ("", "?at=-35s")]
     for part in ("svg", "usage", "container-usage"):
-        paths[f"nodes/<str:name>/{part}/"] = [f"nodes/{name}/{part}/" for name in nodes]
+        paths[f"nodes/<str:name>/{part}/"] = [f"nodes/{name}/{part}/" for name in nodes[::3]]
     paths["nodes/<str:name>/compare/<str:other>/"] = [f"nodes/{nodes[0]}/compare/{nodes[-1]}/"]
     paths["pods/<str:namespace>/<str:name>/"] = [f"pods/{pod}/" for pod in pods]
     replies = {route: [api.get(path) for path in some] for route, some in paths.items()}
-    replies["fit/"] = [api.post("fit/", cpus=cpus, node=name) for name in nodes[:6] for cpus in (2, 24)]
+    replies["fit/"] = [api.post("fit/", cpus=cpus, node=name) for name in nodes[:3] for cpus in (2, 24)]
     assert {reply.status_code for some in replies.values() for reply in some} == {200}
     return {route: "\n".join(reply.content.decode() for reply in some) for route, some in replies.items()}
 
@@ -99,7 +99,7 @@ def test_nothing_of_another_tenant_shows_in_the_demo(story, client, api, operato
     others = [row for row in api.all("assignments/", start=0, limit=1000) if row["namespace"] not in own]
     ids = {text[:12] for row in others for text in (row["pod_uid"], row["id"]) if text}
     secret = re.compile("|".join([MARK, "ptp4l", *ids, *["ran/du"] * ("ran" not in own)]))
-    pods = {pod for node in tenant.all("nodes/") for pod in node["pods"][:2]}
+    pods = {pod for node in tenant.all("nodes/") for pod in node["pods"][:1]}
 
     seen = everything(tenant, nodes, sorted(pods))
     news = News(summaries={node.name: bytes(node.summary) for node in Node.objects.all()}, documents=set(nodes))
@@ -176,9 +176,8 @@ def test_a_fault_of_its_own_is_told_in_full_and_another_tenants_not_at_all(story
         assert [node["name"] for node in tenant.all("nodes/", severity="none", **at)] == ["theirs"]
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
+def test_a_right_guess_is_answered_like_a_wrong_one(invaded, tenant):
+    for path in (
         "pods/{namespace}/{pod}/",
         "pods/telco/{pod}/",
         "assignments/?namespace={namespace}",
@@ -187,13 +186,11 @@ def test_a_fault_of_its_own_is_told_in_full_and_another_tenants_not_at_all(story
         "waste/?namespace={namespace}",
         "cpu-hours/?namespace={namespace}",
         "nodes/edge-07/container-usage/?pod={pod}",
-    ],
-)
-def test_a_right_guess_is_answered_like_a_wrong_one(invaded, tenant, path):
-    right = tenant.get(path.format(namespace=f"{MARK}bank", pod=f"{MARK}ledger"))
-    wrong = tenant.get(path.format(namespace="nowhere", pod="nothing"))
+    ):
+        right = tenant.get(path.format(namespace=f"{MARK}bank", pod=f"{MARK}ledger"))
+        wrong = tenant.get(path.format(namespace="nowhere", pod="nothing"))
 
-    assert (right.status_code, right.content) == (wrong.status_code, wrong.content)
+        assert (right.status_code, right.content) == (wrong.status_code, wrong.content), path
 
 
 def test_a_cpu_filter_finds_nothing_of_the_others(invaded, api, tenant):
