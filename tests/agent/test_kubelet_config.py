@@ -133,3 +133,10 @@ def test_a_capture_keeps_the_flags_that_matter_and_no_secret(cli, host, tmp_path
 
     assert b"SECRET" not in gzip.decompress((tmp_path / "out.tar.gz").read_bytes())
     assert json.loads(cli("inspect", "--json", "--root", tmp_path / "out.tar.gz").out)["pools"][0]["cpus"] == "7"
+
+
+def test_drop_ins_do_not_stand_in_for_a_main_file_that_is_out_of_sight(host):
+    host.write("srv/d/10-first.conf", settings(topologyManagerPolicy="restricted"))
+    run_kubelet(host, "--config", "/srv/main.yaml", "--config-dir=/srv/d")
+
+    assert host.report().kubelet_config is None

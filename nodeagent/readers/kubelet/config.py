@@ -44,10 +44,11 @@ Settings = dict[str, Any]
 
 def read_config(source: SourceReader, flags: dict[str, str], folder: str) -> KubeletConfig | None:
     """`None` also when one part is broken, since the rest could then say the opposite of what is in force."""
-    layers = [layer for layer in (_main_file(source, flags, folder), *_drop_ins(source, flags)) if layer is not None]
+    main = _main_file(source, flags, folder)
+    layers = [layer for layer in (main, *_drop_ins(source, flags)) if layer is not None]
     from_flags = {FLAG_KEYS[name]: _flag_value(name, value) for name, value in flags.items() if name in FLAG_KEYS}
     # A file that the flags name but that is out of sight leaves too much unknown.
-    if source.failures or not (layers or (from_flags and "config" not in flags)):
+    if source.failures or (main is None and flags.get("config")) or not (layers or from_flags):
         return None
     settings: Settings = {}
     for layer in layers:
