@@ -41,17 +41,18 @@ def check_node(root: HostRoot, path: str) -> Iterator[Check]:
         expected["systemd"] = "no /run/systemd/transient"
     for name, why in expected.items():
         sources.setdefault(name, Source(name, "absent", why))
+    is_mounted = isinstance(root, FolderRoot) and os.path.realpath(path) != "/"
     for source in sources.values():
-        yield _of_source(source, report, path)
+        yield _of_source(source, report, path if is_mounted else "the agent's --root")
     if report.cmk or report.openshift:
         yield _of_environments(root)
-    if isinstance(root, FolderRoot) and os.path.realpath(path) != "/" and os.path.exists("/proc/self/mountinfo"):
+    if is_mounted and os.path.exists("/proc/self/mountinfo"):
         yield from check_mounts(os.path.realpath(path), Path("/proc/self/mountinfo").read_text(errors="replace"))
 
 
 def _of_source(source: Source, report: NodeReport, path: str) -> Check:
     name, (folder, loss) = f"node-{source.name}", _NEEDS.get(source.name, ("its folder", "its rules are unchecked"))
-    mount = f"Mount {folder} of the host, read-only, at the same path under {path}."
+    mount = f"Mount {folder} from the host, read-only, at the same path under {path}."
     if source.name == "cgroups" and source.status == "ok" and not report.pods:
         return Check(name, "warning", "The cgroup tree holds no pod, so it may be a container's own.", mount)
     if source.status == "ok":
@@ -67,7 +68,7 @@ def _of_source(source: Source, report: NodeReport, path: str) -> Check:
     else:
         remedy = mount + _HOST_PIDS * (source.name == "processes")
     is_error = source.status == "error" or source.name in _ESSENTIAL
-    return Check(name, "error" if is_error else "warning", f"{loss[0].upper()}{loss[1:]}: {source.detail}", remedy)
+    return Check(name, "error" if is_error else "warning", f"{loss[0].upper()}{loss[1:]}: {source.detail}.", remedy)
 
 
 def _has_systemd_scopes(root: HostRoot, report: NodeReport) -> bool:

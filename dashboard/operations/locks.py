@@ -13,7 +13,7 @@ from dashboard.operations.errors import StoreError
 
 logger = logging.getLogger(__name__)
 
-USE_LOCK = "store.lock"  # Shared by each process that has the store open. A restore takes it alone.
+USE_LOCK = "store.lock"  # Shared by each process that has the store open. A restore into SQLite takes it alone.
 SCHEMA_LOCK_KEY = int.from_bytes(b"CAschema")  # Releases that run side by side must agree on it.
 _POLL_SECONDS = 0.2
 _until_exit = ExitStack()

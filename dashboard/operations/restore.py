@@ -42,8 +42,8 @@ def restore_backup(backup: BackupReader) -> None:
             f"it is from a newer release ({excerpt(backup.header.release)}, with {listed(unknown)}, which CoreAtlas "
             f"{__version__} does not know): restore it with that one"
         )
-    replacing = _replacing_file if connection.vendor == "sqlite" else _replacing_tables
-    with failing_to("restore into"), file_lock(USE_LOCK, if_taken=_in_use()), replacing():
+    replacing = _replacing_unused_file if connection.vendor == "sqlite" else _replacing_tables
+    with failing_to("restore into"), replacing():
         _migrate_to(backup.header.migrations)
         try:
             _load(backup, tables_after(backup.header.migrations))
@@ -102,6 +102,12 @@ def _require_no_other_session() -> None:
                 return
             time.sleep(0.2)
     raise StoreError(_in_use())
+
+
+@contextmanager
+def _replacing_unused_file() -> Iterator[None]:
+    with file_lock(USE_LOCK, if_taken=_in_use()), _replacing_file():
+        yield
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +15,7 @@ from django.db.models.functions import Cast
 from dashboard.operations.schema import MigrationKey
 
 LIVENESS_TABLES = {"history_replica", "history_watchlease"}  # They say who runs now, which no backup can.
-_ROWS_PER_FETCH = 100  # A row can hold a whole report.
+_ROWS_AT_ONCE = 100  # A row can hold a whole report.
 _ESCAPE = re.compile(r"\\(?:u0000|.)")
 _TYPES: dict[Any, type] = {
     models.BooleanField: bool,
@@ -39,7 +40,7 @@ class ModelTable:
     def read(self) -> Iterator[list[Any]]:
         fields = list(self._fields.values())
         wanted = [Cast(f.attname, models.TextField()) if isinstance(f, models.JSONField) else f.attname for f in fields]
-        for row in self.model._base_manager.order_by().values_list(*wanted).iterator(_ROWS_PER_FETCH):
+        for row in self.model._base_manager.order_by().values_list(*wanted).iterator(_ROWS_AT_ONCE):
             yield [repr(value) if type(value) is float else value for value in row]
 
     def shape(self, columns: list[str]) -> Any:
@@ -61,7 +62,8 @@ class ModelTable:
         with connection.cursor() as cursor, connection.wrap_database_errors:
             if connection.vendor == "sqlite":
                 statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
-                cursor.executemany(statement, values)  # type: ignore[arg-type]
+                while batch := list(islice(values, _ROWS_AT_ONCE)):  # Django would keep all that an iterator gave.
+                    cursor.executemany(statement, batch)
                 return
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in values:

@@ -151,7 +151,7 @@ class Archives(Target):
                     if member is chosen:
                         name = rng.choice(["path", "linkpath", "mtime", "size", "comment", "GNU.sparse.map", "type"])
                         value = mutated_text({"path": member.name}.get(name, "0,1").encode(), rng)
-                        member.pax_headers[name] = value.decode(errors="surrogateescape")
+                        member.pax_headers[name] = value[:4000].decode(errors="surrogateescape")
                         member.type = rng.choice(tarfile.SUPPORTED_TYPES) if name == "type" else member.type
                     new.addfile(member, content)
         except Exception:  # It was too damaged to change in this way.

@@ -7,6 +7,8 @@ import psycopg
 
 from tests.support.servers import run_command
 
+_MIGRATED = []
+
 
 class Store:
     def __init__(self, folder, url=None):
@@ -19,6 +21,15 @@ class Store:
 
     def run(self, *arguments, **variables):
         return run_command(*arguments, **{**self.variables, **variables})
+
+    def migrate(self):
+        """On SQLite by a copy of the first store that did, which takes no time."""
+        if self.url or not _MIGRATED:
+            assert self.run("migrate").returncode == 0
+            _MIGRATED.extend([] if self.url else [self.file.read_bytes()])
+        else:
+            self.file.parent.mkdir(mode=0o700, exist_ok=True)
+            self.file.write_bytes(_MIGRATED[0])
 
     def connect(self):
         connection = psycopg.connect(self.url, autocommit=True) if self.url else sqlite3.connect(self.file, 30, 0, None)

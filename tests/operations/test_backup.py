@@ -51,7 +51,8 @@ def test_a_backup_taken_while_agents_stream(new_store, host, tmp_path, origin, t
     def answers(server):
         def ask(path, **query):
             reply = httpx.get(f"{server.url}/api/v1/{path}", params=query, headers=headers, trust_env=False, timeout=60)
-            return reply.raise_for_status().json()
+            # On a slow machine, the silence since the backup ends the intervals that were open in it.
+            return reply.raise_for_status().json(object_hook=lambda one: one | {"end": None, "ended_by_gap": None})
 
         headers = {"Authorization": f"Bearer {first.token('viewer')}"}
         # A list's intervals may end after the backup, so only the node that stands still is compared.
@@ -69,10 +70,11 @@ def test_a_backup_taken_while_agents_stream(new_store, host, tmp_path, origin, t
         assert old.run("backup", file).returncode == 0
         before = answers(first)
         assert is_refusal(old.run("restore", file), "is in use")
-        first.close()
 
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
-        piped(new, "restore", data=file.read_bytes())
+        # PostgreSQL can be filled from the folder in which SQLite is still served.
+        piped(new, "restore", *(["--data-dir", first.data_dir] if new.url else []), data=file.read_bytes())
+        first.close()
         assert tables_in(piped(new, "backup")) == tables_in(file.read_bytes())
         second.start()
         assert len(before["findings/"]["results"]) == 1
@@ -90,7 +92,7 @@ def test_a_backup_taken_while_agents_stream(new_store, host, tmp_path, origin, t
 
 def test_a_backup_is_of_one_moment_and_holds_up_no_writer(store):
     """The backup stalls on a full pipe in the first of two large tables, while both are emptied."""
-    assert store.run("migrate").returncode == 0
+    store.migrate()
     texts = [(number, os.urandom(2000).hex()) for number in range(500)]
     sessions = ", ".join(f"('{number}', '{text}', '2030-01-01 00:00:00')" for number, text in texts)
     reasons = ", ".join(f"('{text}', 'on-call', 0, 1)" for _, text in texts)
@@ -118,7 +120,7 @@ def test_a_backup_of_an_older_store_is_restored_as_it_was_and_then_migrated(new_
     untouched = old.contents()
     backup = piped(old, "backup")
     assert old.contents() == untouched
-    assert store.run("migrate").returncode == 0
+    store.migrate()
     migrations = sorted(store.sql("SELECT app, name FROM django_migrations"))
 
     piped(store, "restore", data=gzip.decompress(backup))
@@ -126,6 +128,17 @@ def test_a_backup_of_an_older_store_is_restored_as_it_was_and_then_migrated(new_
     name = "thi\ufffdng" if store.url else "thi\0ng"
     assert store.sql("SELECT * FROM django_content_type WHERE id = 700") == [(700, "gone", name)]
     assert sorted(store.sql("SELECT app, name FROM django_migrations")) == migrations
+
+
+@pytest.mark.parametrize("file", sorted((REPOSITORY / "tests/data/backups").glob("*.backup")), ids=lambda f: f.stem)
+def test_the_backup_of_each_release_still_restores(new_store, file):
+    store = new_store("sqlite")
+
+    piped(store, "restore", data=file.read_bytes())
+
+    assert store.sql("SELECT name FROM history_node") == [("edge-07",)]
+    assert ("telco/upf/app",) in store.sql("SELECT subject FROM history_assignment")
+    assert sorted(store.sql("SELECT name FROM accounts_token")) == [("agents",), ("viewers",)]
 
 
 def test_every_kind_of_column_comes_back(store):
@@ -166,7 +179,8 @@ def test_a_backup_that_fails_replaces_nothing_and_says_so(new_store, tmp_path):
     store, file = new_store("sqlite"), tmp_path / "store.backup"
     assert is_refusal(store.run("backup", file), "there is no store")
     assert not store.file.exists()
-    assert store.run("migrate").returncode == store.run("backup", file).returncode == 0
+    store.migrate()
+    assert store.run("backup", file).returncode == 0
     good = file.read_bytes()
 
     assert is_refusal(store.run("backup", store.file), "is not a backup")

@@ -74,6 +74,7 @@ def test_an_embedded_store_running_newer_and_broken(new_store):
     server = Server(store.folder)
     try:
         server.start()
+        wait_for(lambda: store.sql("SELECT 1 FROM alerts_evaluation WHERE evaluated_at > 0"))
         running = wait_for(lambda: "jobs" in (found := diagnose(store)).named("ok") and found)
     finally:
         server.close()
@@ -112,12 +113,13 @@ def test_a_missing_worker_is_told_from_a_missing_beat(new_store, tmp_path):
         server = Server(store.folder, **store.variables)
         try:
             neither = diagnose(store)
-            server.start_celery("worker")
+            worker = server.start_celery("worker", "--loglevel", "info")
+            wait_for(lambda: " ready." in worker.output, seconds=120)
             no_beat = wait_for(lambda: "workers" in (found := diagnose(store)).named("ok") and found, seconds=120)
             server.start_celery("beat")
             wait_for(lambda: store.sql("SELECT 1 FROM alerts_evaluation WHERE evaluated_at > 0"), seconds=120)
             both = wait_for(lambda: not (found := diagnose(store)).named("error") and found)
-            elsewhere = store.run("restore", tmp_path / "backup", "--data-dir", tmp_path / "elsewhere")
+            restoring = store.run("restore", tmp_path / "backup")
         finally:
             server.close()
 
@@ -125,7 +127,7 @@ def test_a_missing_worker_is_told_from_a_missing_beat(new_store, tmp_path):
     assert "Start `celery -A dashboard beat`" in no_beat.about("jobs")
     assert {"database-writing", "migrations", "redis", "workers", "jobs"} <= both.named("ok")
     assert {"web", "alerts"} <= both.named("warning")
-    assert is_refusal(elsewhere, "is in use")
+    assert is_refusal(restoring, "is in use")
 
 
 def test_redis(tmp_path):

@@ -40,7 +40,7 @@ def test_commands_that_start_together_on_sqlite_migrate_once(new_store, tmp_path
 )
 def test_a_newer_store_is_refused_untouched(new_store, kind, app, commands):
     store = new_store(kind)
-    assert store.run("migrate").returncode == 0
+    store.migrate()
     store.make_newer(app)
     store.sql("DELETE FROM django_migrations WHERE app = 'sessions'")  # Something that it would otherwise apply.
     before = store.contents()

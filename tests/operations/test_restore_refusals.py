@@ -71,7 +71,7 @@ def test_what_is_no_backup_of_ours(backup, spoil, cause):
 
 
 def test_a_bad_backup_leaves_the_target_as_it_was(store, backup, tmp_path):
-    assert store.run("migrate").returncode == 0
+    store.migrate()
     before = store.contents()
     bad = {
         "it is cut short": backup[:-20],
@@ -92,7 +92,7 @@ def test_a_bad_backup_leaves_the_target_as_it_was(store, backup, tmp_path):
 
 def test_a_target_that_is_open_or_holds_anything_is_refused(store, backup, tmp_path):
     (file := tmp_path / "backup").write_bytes(backup)
-    assert store.run("migrate").returncode == 0
+    store.migrate()
     with store.connect() as other:
         other.execute("SELECT 1 FROM django_migrations").fetchall()
         assert is_refusal(store.run("restore", file), "is in use")
