@@ -1,4 +1,5 @@
 PYTHON ?= python3
+JOBS ?= 4
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := uv pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11 pyproject.toml
@@ -16,7 +17,7 @@ demo: .venv/.runtime
 	$(BIN)/coreatlas serve --demo 200 $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(JOBS) --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 test-faults: .venv/.dev
 	$(BIN)/python -m pytest -m faults tests/faults $(ARGS)

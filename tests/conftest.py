@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import NamedTuple
 
 import hypothesis
@@ -10,6 +11,24 @@ from tests.support.services import running_postgresql
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+# These mostly wait for servers. Started first, they leave the quick tests to fill the gaps.
+SLOW_FOLDERS = ("faults", "e2e", "browser", "cluster", "signin", "operations", "dashboard")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a server or a store stay with one of `make test`'s processes."""
+
+    def folder(item):
+        return item.path.relative_to(Path(__file__).parent).parts[0]
+
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        store = parameters.get("migrated_store") or parameters.get("store_variables")
+        item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{store or item.path.stem}"))
+    items.sort(key=lambda item: SLOW_FOLDERS.index(folder(item)) if folder(item) in SLOW_FOLDERS else len(SLOW_FOLDERS))
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from pathlib import Path
 from django.db import transaction
 
 from coreatlas.options import CommandError, add_data_dir
+from coreatlas.output import print_lines
 from coreatlas.store import open_store
 from cpumodel.text import counted
 
@@ -30,8 +31,8 @@ def run(options: Namespace) -> int:
             transaction.set_rollback(True)
     except FileError as error:
         raise CommandError(f"{options.file}: {error}") from error
-    print(*sorted(receivers), *sorted(rules), sep="\n")
-    print(f"The file is sound: {counted(len(rules), 'rule')} and {counted(len(receivers), 'receiver')}.")
+    verdict = f"The file is sound: {counted(len(rules), 'rule')} and {counted(len(receivers), 'receiver')}."
+    print_lines([*sorted(receivers), *sorted(rules), verdict])
     return 0
 
 

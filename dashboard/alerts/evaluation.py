@@ -38,7 +38,7 @@ def evaluate(now: int) -> bool:
     """False if another run finished meanwhile, whose result then stands."""
     last, fleet = last_evaluation(), Fleet(now)
     rules = {rule.pk: rule for rule in Rule.objects.prefetch_related("receivers")}
-    before = {alert.pk: alert for alert in Alert.objects.filter(resolved_at=None)}
+    before = {alert.pk: alert for alert in Alert.objects.filter(resolved_at=None).order_by("pk")}
     alerts = [copy(alert) for alert in before.values()]
     for alert in alerts:
         if reason := _why_void(alert, rules.get(alert.rule_id), fleet):

@@ -1,5 +1,6 @@
 """Checks rules and receivers, alike from the API and from the file."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, get_args
 
@@ -21,6 +22,7 @@ from dashboard.alerts.conditions import CONDITIONS
 from dashboard.alerts.transports import TRANSPORTS, webhook
 
 _LONGEST_SECONDS = 30 * DAY // SECOND
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
@@ -64,7 +66,7 @@ class Choice(serializers.ChoiceField):
 class Name(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         name = super().to_internal_value(data)
-        if not name.isprintable():
+        if _CONTROL.search(name):
             raise ValidationError("It must be one line, without control characters.")
         return name
 
