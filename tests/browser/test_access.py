@@ -20,6 +20,7 @@ from tests.browser.pages import (
     submit_password,
     tab,
 )
+from tests.support.servers import wait_for
 
 
 @pytest.fixture
@@ -123,3 +124,17 @@ def test_a_user_who_is_deleted_is_led_to_the_sign_in_page(page, server, expected
     server.run("user", "remove", "leaver")
 
     expect(page.get_by_text("Your session has ended")).to_be_visible()
+
+
+def test_too_many_wrong_passwords_say_how_long_to_wait(page, server, expected_errors):
+    expected_errors.append("status of 4(00|29)")
+    page.goto(server.url)
+
+    def is_throttled():
+        with page.expect_response(lambda reply: reply.request.method == "POST") as attempt:
+            submit_password(page, "forgetful", "a guess")
+        return attempt.value.status == 429
+
+    wait_for(is_throttled, "the throttle")
+
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"Too many wrong passwords.*\d"))

@@ -41,7 +41,8 @@ def server(tmp_path_factory):
 
 
 @pytest.mark.parametrize("ending", ["", "/"], ids=["prefix-kept", "prefix-stripped"])
-def test_pages_api_and_agents_work_through_nginx(page, server, host, tmp_path, ending):
+def test_pages_api_and_agents_work_through_nginx(page, server, host, tmp_path, expected_errors, ending):
+    expected_errors.extend(["status of 401", "WebSocket connection"])  # What is under way as it signs out.
     public, name = server.public, f"edge-{len(ending)}"
     requested = []
     page.on("request", lambda request: requested.append(request.url))
@@ -83,6 +84,7 @@ def test_pages_api_and_agents_work_through_nginx(page, server, host, tmp_path, e
         assert client.get(f"{public}/static/app.js").headers["Content-Encoding"] == "gzip"
 
         page.goto(public)
+        expect(connection(page)).to_have_text("Live")
         choose_in_account_menu(page, "Sign out")
         expect(page.get_by_label("Password")).to_be_visible()
     assert [url for url in requested if not url.startswith((public, "data:", "blob:"))] == []

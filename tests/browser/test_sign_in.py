@@ -4,7 +4,7 @@ from tests.browser.pages import PASSWORD, choose_in_account_menu, connection, si
 
 
 def test_a_link_signs_in_once(page, serve, expected_errors):
-    expected_errors.append("status of 400")
+    expected_errors.extend(["status of 40[01]", "WebSocket connection"])  # Also what is under way as it signs out.
     server = serve()
     sign_in(page, server)
     expect(page).to_have_url(f"{server.url}/")
