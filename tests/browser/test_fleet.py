@@ -19,6 +19,9 @@ def test_an_empty_dashboard_says_how_to_connect_an_agent(page, serve, host):
     data_dir = shlex.quote(str(server.data_dir))
     expect(page.get_by_text(f"token create agents --role agent --data-dir {data_dir} > agent.token")).to_be_visible()
 
+    expect(page.get_by_text("helm install")).to_contain_text(f"--set agent.server={server.url}")
+    page.get_by_role("button", name="One machine").click()
+    expect(page.get_by_text("helm install")).to_have_count(0)
     page.get_by_role("button", name="Copy").last.click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
