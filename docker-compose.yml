@@ -25,6 +25,7 @@ x-dashboard: &dashboard
   <<: *service
   build: {context: ., target: dashboard}
   cap_drop: [ALL]
+  stop_grace_period: 30s # A stop may wait 25 s for a store that hangs.
   tmpfs: [/tmp, "/data:uid=10001"]
   env_file: [{path: settings.env, required: false}] # Any other COREATLAS_* settings.
   environment: *settings

@@ -122,7 +122,7 @@ tls:
 oidc:
   issuer: ""
   clientId: ""
-  existingSecret: ""
+  existingSecret: "" # None for a public client.
   key: client-secret
   ca: {existingConfigMap: "", existingSecret: "", key: ca.crt}
   adminGroups: []

@@ -48,7 +48,7 @@ EVERYTHING = {
         "clientId": "coreatlas",
         "existingSecret": "oidc",
         "ca": {"existingSecret": "oidc"},
-        "adminGroups": ["sre", "CPU admins"],
+        "adminGroups": ["sre", "cn=CPU admins,dc=example"],
         "operatorGroups": ["on-call"],
         "viewerGroups": ["staff"],
         "namespaceGroups": {"team-a": ["shop", "web"]},

@@ -72,6 +72,7 @@ spec:
           command: [sleep, infinity]
           {{- $container | nindent 10 }}
       {{- else }}
+      terminationGracePeriodSeconds: 40 # A stop may wait 25 s for a store that hangs.
       initContainers:
         {{- /* No probe can cut it short here, and a lock in the database lets only one pod do the work. */}}
         - name: migrate

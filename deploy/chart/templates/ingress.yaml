@@ -2,6 +2,7 @@
 {{- $url := urlParse .Values.publicUrl }}
 {{- /* Agents and browsers keep their WebSockets open, which these two controllers would otherwise end. */}}
 {{- $annotations := dict "nginx.ingress.kubernetes.io/proxy-read-timeout" "3600" "nginx.ingress.kubernetes.io/proxy-send-timeout" "3600" "haproxy.router.openshift.io/timeout-tunnel" "24h" }}
+{{- $_ := set $annotations "nginx.ingress.kubernetes.io/proxy-body-size" "4m" }}
 {{- if .Values.tls.existingSecret }}
   {{- $_ := set $annotations "nginx.ingress.kubernetes.io/backend-protocol" "HTTPS" }}
 {{- end }}

@@ -41,9 +41,9 @@ lifecycle:
 {{- if .issuer }}
   {{- $_ := set $settings "COREATLAS_OIDC_ISSUER" .issuer }}
   {{- $_ := set $settings "COREATLAS_OIDC_CLIENT_ID" .clientId }}
-  {{- $_ := set $settings "COREATLAS_OIDC_ADMIN_GROUPS" (join "," .adminGroups) }}
-  {{- $_ := set $settings "COREATLAS_OIDC_OPERATOR_GROUPS" (join "," .operatorGroups) }}
-  {{- $_ := set $settings "COREATLAS_OIDC_VIEWER_GROUPS" (join "," .viewerGroups) }}
+  {{- $_ := set $settings "COREATLAS_OIDC_ADMIN_GROUPS" (and .adminGroups (toJson .adminGroups)) }}
+  {{- $_ := set $settings "COREATLAS_OIDC_OPERATOR_GROUPS" (and .operatorGroups (toJson .operatorGroups)) }}
+  {{- $_ := set $settings "COREATLAS_OIDC_VIEWER_GROUPS" (and .viewerGroups (toJson .viewerGroups)) }}
   {{- $_ := set $settings "COREATLAS_OIDC_NAMESPACE_GROUPS" (and .namespaceGroups (toJson .namespaceGroups)) }}
   {{- $_ := set $settings "COREATLAS_OIDC_GROUPS_CLAIM" .groupsClaim }}
   {{- $_ := set $settings "COREATLAS_OIDC_USERNAME_CLAIM" .usernameClaim }}
