@@ -22,7 +22,7 @@ def build_stages(folder):
         if verb == "FROM":
             parent, _, name = rest.split()
             here = root = stages[name] = folder / name
-            root.mkdir()
+            root.mkdir(parents=True)
             if parent in stages:
                 _copy(stages[parent], root)
         elif verb == "WORKDIR":
@@ -71,3 +71,7 @@ def _copy(source, target):
 def _with_parent(path):
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+if __name__ == "__main__":
+    add_python(build_stages(Path(sys.argv[1]))["agent"])

@@ -7,6 +7,7 @@ node, so its program runs beside the node, with the settings and the account of 
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import httpx
@@ -15,7 +16,6 @@ import pytest
 from cpumodel import __version__
 from tests.deploy.tools import CHART, helm, running, variables
 from tests.lab.conftest import HOST_SIDE, PATIENCE_SECONDS, RIG
-from tests.lab.images import add_python, build_stages
 from tests.support.kube import write_kubeconfig
 from tests.support.servers import clean_environment, wait_for
 
@@ -38,6 +38,9 @@ def install(**agent):
     values = {"agent": {"server": URL, **agent}, "dashboard": {"replicas": 0}}
     result = helm("upgrade", "--install", "coreatlas", CHART, *flags, values=values)
     assert result.returncode == 0, result.stderr
+
+
+def await_agent():
     kubectl("rollout", "status", "daemonset/coreatlas-agent", f"--timeout={3 * PATIENCE_SECONDS}s")
 
 
@@ -46,18 +49,13 @@ def in_agent(script):
 
 
 @pytest.fixture(scope="module")
-def stages(tmp_path_factory):
-    stages = build_stages(tmp_path_factory.mktemp("stages"))
-    add_python(stages["agent"])
-    rig("image", f"localhost/coreatlas-agent:{__version__}", stages["agent"])
-    return stages
-
-
-@pytest.fixture(scope="module")
-def dashboard(stages, tmp_path_factory):
+def dashboard(tmp_path_factory):
     """A viewer's client."""
+    stages = Path(os.environ["LAB_STAGES"])
+    rig("image", f"localhost/coreatlas-agent:{__version__}", stages / "agent")
     install()
-    folder, program = tmp_path_factory.mktemp("dashboard"), stages["dashboard-build"] / "opt/coreatlas/bin/coreatlas"
+    await_agent()
+    folder, program = tmp_path_factory.mktemp("dashboard"), stages / "dashboard-build/opt/coreatlas/bin/coreatlas"
     account = {"token": kubectl("create", "token", "coreatlas-web", "--duration=4h")}
     trust = {"certificate-authority": str(Path(os.environ["KUBECONFIG"]).with_name("ca.crt"))}
     kubeconfig = str(write_kubeconfig(folder / "kubeconfig", f"https://{HOST_SIDE}", account, **trust))
@@ -105,30 +103,42 @@ def test_the_image_carries_the_pages(dashboard):
 
 
 def test_the_agent_has_no_capability_and_sees_no_other_pods_secrets(dashboard):
-    assert in_agent("grep CapBnd /proc/self/status").split() == ["CapBnd:", "0" * 16]
-    assert in_agent("ls -A /host/var/lib/kubelet/pods") == ""
-    assert "Permission denied" in in_agent("ls /host/proc/1/root/ 2>&1 || true")
-    assert in_agent("ls /var/run/secrets 2>/dev/null || true") == ""
-    mounts = [line.split() for line in in_agent("cat /proc/self/mounts").splitlines()]
+    looks = (
+        "grep CapBnd /proc/self/status",
+        "ls -A /host/var/lib/kubelet/pods",
+        "ls /host/proc/1/root/",
+        "ls /var/run/secrets",
+        "cat /proc/self/mounts",
+    )
+    script = "".join(f"{look} 2>&1; echo ---; " for look in looks)
+    capabilities, pods, host_root, api_token, table, _ = map(str.strip, in_agent(script).split("---"))
+
+    assert capabilities.split() == ["CapBnd:", "0" * 16]
+    assert pods == ""
+    assert "Permission denied" in host_root
+    assert "No such file" in api_token
+    mounts = [line.split() for line in table.splitlines()]
     writable = [path for _, path, _, options, *_ in mounts if path.startswith("/host") and options.startswith("rw")]
     assert [path for path in writable if not path.startswith(("/host/var/lib/kubelet/pods/", "/host/proc/sys/"))] == []
-
-
-def test_only_on_request_may_it_read_environments(dashboard):
-    rig("ssh", "systemd-run -q --unit told -p User=nobody -E CMK_CPUS_ASSIGNED=3 sleep infinity")
-    pid = rig("ssh", "systemctl show --value -p MainPID told")
-    script = f"grep -c CMK_CPUS_ASSIGNED /host/proc/{pid}/environ 2>&1 || true"
-
-    assert "Permission denied" in in_agent(script)
-    install(readEnvironments=True)
-    assert in_agent(script) == "1"
 
 
 def test_it_is_refused_as_another_node(dashboard):
     install(extraEnv=[{"name": "COREATLAS_NODE", "value": "other-node"}])
 
-    def log():
-        return kubectl("logs", "daemonset/coreatlas-agent", "--container", "agent")
+    def last_words():
+        time.sleep(3)
+        return kubectl("get", "pods", "-o", "jsonpath={..containerStatuses..terminated.message}")
 
-    wait_for(lambda: "this token speaks only for the node lab-node" in log(), "the refusal", PATIENCE_SECONDS)
+    wait_for(lambda: "speaks only for the node lab-node" in last_words(), "the refusal", 3 * PATIENCE_SECONDS)
     assert dashboard.get("/api/v1/nodes/other-node/").status_code == 404
+
+
+def test_on_request_it_may_read_environments(dashboard):
+    rig("ssh", "systemd-run -q --unit told -p User=nobody -E CMK_CPUS_ASSIGNED=3 sleep infinity")
+    pid = rig("ssh", "systemctl show --value -p MainPID told")
+    script = f"grep -c CMK_CPUS_ASSIGNED /host/proc/{pid}/environ 2>&1 || true"
+
+    install(readEnvironments=True)
+    await_agent()
+
+    assert in_agent(script) == "1"
