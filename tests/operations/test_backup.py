@@ -67,6 +67,8 @@ def test_a_backup_taken_while_agents_stream(new_store, host, tmp_path, origin, t
         host.set_cpuset("telco/upf/app", "1")
         wait_for(lambda: [finding["state"] for finding in first.node("edge-07")["findings"]] == ["open"])
         moment = datetime.now(UTC).isoformat()
+        # Until the agent's next message, what is known of that moment can still grow.
+        wait_for(lambda: datetime.fromisoformat(first.node("edge-07")["observed_at"]) > datetime.fromisoformat(moment))
         assert old.run("backup", file).returncode == 0
         before = answers(first)
         assert is_refusal(old.run("restore", file), "is in use")
