@@ -18,7 +18,7 @@ def clock_offset_ms(node: Node, hello: Hello, opened_at: int | None, received_at
     least = most if opened_at is None else min(most, opened_at - hello.sent_at)
     if hello.stream == node.stream and least - _LONGEST_DELAY_MS <= node.clock_offset_ms <= most + _TOLERANCE_MS:
         return node.clock_offset_ms
-    return 0 if least - _TOLERANCE_MS <= 0 <= most + _TOLERANCE_MS else most
+    return 0 if least - _TOLERANCE_MS <= 0 <= most + _TOLERANCE_MS else least
 
 
 def has_credible_time(link: Link, at: int, received_at: int) -> bool:

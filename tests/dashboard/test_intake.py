@@ -121,7 +121,7 @@ def test_a_hello_that_was_read_late_is_no_wrong_clock(story):
         link, hello = Link(name, [].append, opened_at=story.now), wire.Hello(1, name, "ab", story.now + error + 5)
         story.intake.take([Arrival(link, hello, story.now + 20 * SECOND)], story.now + 20 * SECOND)
 
-        assert link.clock_offset_ms == (error and HOUR + 20 * SECOND - 5)
+        assert link.clock_offset_ms == (error and HOUR - 5)
 
 
 def test_a_clock_that_jumps_in_mid_stream_is_measured_again(story, api):

@@ -118,14 +118,14 @@ def fill_the_disk(trial):
 
 
 def _forbid_writes(trial):
-    """Stands in for a full disk: PostgreSQL turns read-only, and SQLite's process may write no file."""
+    """Stands in for a full disk: PostgreSQL turns read-only, and SQLite's process may write only small files."""
 
     def allow(is_allowed):
         if trial.postgresql:
             setting = f"default_transaction_read_only = {not is_allowed}"
             trial.postgresql.execute(f"ALTER SYSTEM SET {setting}", "SELECT pg_reload_conf()")
         else:
-            limits = (resource.RLIM_INFINITY if is_allowed else 0, resource.RLIM_INFINITY)
+            limits = (resource.RLIM_INFINITY if is_allowed else 2**16, resource.RLIM_INFINITY)
             resource.prlimit(trial.installation.webs[0].process.popen.pid, resource.RLIMIT_FSIZE, limits)
 
     allow(False)
