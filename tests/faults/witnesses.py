@@ -45,7 +45,7 @@ class LedgerAgent(Stream):
         return not self._is_drifted and len(self.alerts("resolved")) >= self.drifts
 
     async def live_its_life(self):
-        await asyncio.gather(self.run(), self._answer_forever(), self._change_until_done())
+        await asyncio.gather(self.run(), self._answer_forever(), self._act())
 
     def _keep(self, message):
         self.ledger.append(message)
@@ -60,10 +60,10 @@ class LedgerAgent(Stream):
             self.rescan.clear()
             self._scan()
 
-    async def _change_until_done(self):
+    async def _act(self):
         for step in count():
             if self.is_done:
-                return
+                break
             if self._is_drifted:
                 self._is_drifted = len(self.alerts("firing")) < self.drifts
             elif self.has_heard_every_alert and not self.is_winding_down:
@@ -75,6 +75,9 @@ class LedgerAgent(Stream):
             if step % _STEPS_PER_COUNTERS == 0:
                 self.counters([ContainerCounters("0123456789abc", CpuCounters(step, None, None, None))])
             await asyncio.sleep(_STEP_SECONDS * self._rng.uniform(0.8, 1.2))
+        while True:  # It adds nothing more to its ledger, but must not fall silent while it is judged.
+            self._obey(wire.Rescan())
+            await asyncio.sleep(_STEP_SECONDS)
 
     @property
     def last_sample(self):
