@@ -47,7 +47,8 @@ class Service:
         self.process.stop(signal.SIGKILL)
 
     def stop_cleanly(self):
-        assert self.process.stop() == 0, self.process.output
+        self.process.popen.terminate()
+        assert self.process.popen.wait(180) == 0, self.process.output
 
     def _is_up(self):
         return self._first_words is None or self._first_words in self.process.output
