@@ -25,23 +25,26 @@ from dashboard.transport import with_limited_bodies
 def build_application(http_application: Any) -> Any:
     replica, hub = process_name(), Hub()
     writer = Writer(replica, hub.publish)
-    timer = JobTimer()
+    timer, relay = JobTimer(), None
+    if settings.REDIS_URL:
+        from dashboard.live.relay import Relay  # Without Redis, its client need not be loaded.
+
+        relay = Relay(replica, hub, lambda: writer.peers)
 
     async def lifespan(_scope: Any, receive: Any, send: Any) -> None:
         await receive()
         await writer.start()
         timer.start()
-        tasks = [asyncio.create_task(hub.broadcast_forever())]
-        if settings.REDIS_URL:
-            from dashboard.live.relay import Relay  # Without Redis, its client need not be loaded.
-
-            tasks.append(asyncio.create_task(Relay(replica, hub, lambda: writer.peers).run()))
+        broadcasts = asyncio.create_task(hub.broadcast_forever())
+        if relay:
+            relay.start()
         await send({"type": "lifespan.startup.complete"})
         await receive()
         await asyncio.gather(writer.stop(), asyncio.to_thread(timer.stop))
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+        broadcasts.cancel()
+        hub.broadcast()
+        if relay:
+            await relay.stop()
         await send({"type": "lifespan.shutdown.complete"})
 
     agent = AgentConsumer.as_asgi(writer=writer, hub=hub, agent_limits=AgentLimits())

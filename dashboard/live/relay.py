@@ -29,6 +29,7 @@ _GROUP = "replicas"
 _LOOK_SECONDS = 0.05
 _BULLETIN_SECONDS = 1
 _LOST_SECONDS = 5
+_STOP_SECONDS = 2
 _WAITING_SAMPLES = 12  # A sample waits for 70 s at most.
 _WAITING_MS = 3 * MINUTE
 
@@ -60,12 +61,20 @@ class Relay:
         self._peers: dict[str, _Peer] = {}
         self._unsent = News()
         self._number = 0
+        self._is_stopping = False
         self._echoed_at = self._resynced_at = time.monotonic()
         hub.pass_on = lambda news: self._unsent.merge(news)
 
-    async def run(self) -> None:
+    def start(self) -> None:
         logging.getLogger("channels_redis.pubsub").disabled = True  # It logs a traceback a second in an outage.
-        await asyncio.gather(self._exchange_forever(get_channel_layer()), self._mind_peers_forever())
+        self._exchange = asyncio.create_task(self._exchange_until_stopped(get_channel_layer()))
+        self._minder = asyncio.create_task(self._mind_peers_forever())
+
+    async def stop(self) -> None:
+        """By a flag, because Redis's client can swallow a cancellation, and the process would then never end."""
+        self._is_stopping = True
+        self._minder.cancel()
+        await asyncio.wait([self._exchange], timeout=_STOP_SECONDS)
 
     def take(self, bulletin: Bulletin) -> None:
         if bulletin.replica == self._replica:
@@ -81,15 +90,15 @@ class Relay:
         self._hub.publish_relayed(bulletin.news)
         self._share_watched()
 
-    async def _exchange_forever(self, layer: Any) -> None:
-        while True:
+    async def _exchange_until_stopped(self, layer: Any) -> None:
+        while not self._is_stopping:
             receiver: asyncio.Task[None] | None = None
             try:
                 async with asyncio.timeout(_LOST_SECONDS):
                     channel = await layer.new_channel()
                     await layer.group_add(_GROUP, channel)
                 receiver = asyncio.create_task(self._receive_forever(layer, channel))
-                await self._send_forever(layer)
+                await self._send_until_stopped(layer)
             except (RedisError, OSError) as error:
                 telemetry.RELAY_UP.set(0)
                 outage_log.warning(
@@ -103,16 +112,16 @@ class Relay:
                         await layer.flush()
                 if receiver:
                     receiver.cancel()
-            await asyncio.sleep(_BULLETIN_SECONDS)
+            await asyncio.sleep(0 if self._is_stopping else _BULLETIN_SECONDS)
 
     async def _receive_forever(self, layer: Any, channel: str) -> None:
-        while True:
+        while channel in layer.channels:  # After a flush, `receive` would subscribe anew.
             try:
                 self.take(_BULLETIN.decode((await layer.receive(channel))["bulletin"]))
             except (ValueError, KeyError, TypeError) as error:
                 log.warning("ignoring a message in Redis that is not a replica's: %s", first_line(error))
 
-    async def _send_forever(self, layer: Any) -> None:
+    async def _send_until_stopped(self, layer: Any) -> None:
         self._echoed_at, sent_at, watched = time.monotonic(), 0.0, set[str]()
         while (now := time.monotonic()) - self._echoed_at < _LOST_SECONDS:
             if self._unsent or now - sent_at >= _BULLETIN_SECONDS or watched != self._hub.watched_here:
@@ -120,6 +129,8 @@ class Relay:
                 sent_at, watched = now, bulletin.watched
                 async with asyncio.timeout(_LOST_SECONDS):
                     await layer.group_send(_GROUP, {"type": "bulletin", "bulletin": msgspec.msgpack.encode(bulletin)})
+            if self._is_stopping:
+                return
             await asyncio.sleep(_LOOK_SECONDS)
         raise TimeoutError("this replica's own messages do not come back")
 

@@ -35,7 +35,9 @@ class Disk:
 def small_disk(mebibytes):
     with tempfile.TemporaryDirectory(prefix="coreatlas-disk-") as folder:
         mount = ["mount", "-t", "tmpfs", "-o", f"size={mebibytes}m", "tmpfs", folder]
-        is_real = os.geteuid() == 0 and sys.platform == "linux" and subprocess.run(mount, capture_output=True).returncode == 0
+        is_real = (
+            os.geteuid() == 0 and sys.platform == "linux" and subprocess.run(mount, capture_output=True).returncode == 0
+        )
         try:
             yield Disk(Path(folder), is_real)
         finally:

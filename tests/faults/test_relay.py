@@ -1,5 +1,6 @@
 """Two real replicas on PostgreSQL and Redis: what a browser on one sees of an agent on the other."""
 
+import asyncio
 import base64
 import json
 import secrets
@@ -9,6 +10,9 @@ import pytest
 
 from cpumodel import wire
 from dashboard import clock
+from dashboard.live import relay
+from dashboard.live.hub import Hub
+from dashboard.live.news import News
 from tests.dashboard.test_intake import DRIFTED, HEALTHY
 from tests.e2e.test_streaming import close_of, frames, hello, open_socket
 from tests.support.servers import Server, wait_for
@@ -125,3 +129,23 @@ def test_without_redis_a_browser_still_follows_and_afterwards_the_load_returns(r
 
         next(frame for frame in frames(browser) if load_in(frame, "far") == bytes([7]))
     wait_for(lambda: all("Redis answers again" in server.process.output for server in replicas))
+
+
+def test_a_relay_that_is_stopped_while_it_sends_leaves_no_task_behind(redis, settings, monkeypatch):
+    backend = "channels_redis.pubsub.RedisPubSubChannelLayer"
+    settings.CHANNEL_LAYERS = {"default": {"BACKEND": backend, "CONFIG": {"hosts": [redis.url], "prefix": "apart"}}}
+    monkeypatch.setattr(relay, "_LOOK_SECONDS", 0)
+
+    async def start_and_stop():
+        for turns in range(100, 150):
+            hub = Hub()
+            one = relay.Relay("here", hub, set)
+            one.start()
+            for _ in range(turns):
+                hub.pass_on(News(documents={"edge-07"}))
+                await asyncio.sleep(0)
+            await one.stop()
+            if others := asyncio.all_tasks() - {asyncio.current_task()}:
+                assert not (await asyncio.wait(others, timeout=30))[1]
+
+    asyncio.run(start_and_stop())
