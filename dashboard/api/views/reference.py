@@ -30,7 +30,7 @@ class SchemaView(SpectacularAPIView):
 
     @extend_schema(exclude=True)
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        response: Response = super().get(request, *args, **kwargs)
+        response: Response = super().get(request, *args, **kwargs)  # type: ignore[no-untyped-call]
         if settings.PATH_PREFIX:
             response.data["servers"] = [{"url": settings.PATH_PREFIX}]
         return response

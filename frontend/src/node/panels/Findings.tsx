@@ -5,6 +5,7 @@ import { isAccepted, isNote, isOpen, isPending, worstFirst } from "../../finding
 import { MarkIcon } from "../../findings/MarkIcon";
 import { Link } from "../../routing/Link";
 import { findingsUrl } from "../../routing/routes";
+import { useRights } from "../../session/rights";
 import { formatDuration, plural } from "../../ui/format";
 import type { Focus } from "../focus";
 import { focusHandlers, isSame, type Point } from "../useFocus";
@@ -26,6 +27,7 @@ export function Findings({ node, findings, incomplete, selected = null, point }:
   const accepted = findings.filter(isAccepted);
   const isQuiet = notes + accepted.length > 0;
   const pending = findings.filter(isPending);
+  const { operate } = useRights();
   return (
     <section class="card" aria-label="Findings">
       <h2>
@@ -55,7 +57,7 @@ export function Findings({ node, findings, incomplete, selected = null, point }:
       </ul>
       {listed.length + accepted.length > 0 && (
         <Link class="to-incidents" href={findingsUrl({ node })}>
-          See causes, or accept
+          {operate ? "See causes, or accept" : "See causes"}
         </Link>
       )}
     </section>
