@@ -27,10 +27,11 @@ app.conf.update(
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     # A thread for each task and one to spare, so that upkeep never holds up alerts.
     worker_pool="threads",
     worker_concurrency=len(TASKS) + 1,
-    beat_scheduler="celery.beat:Scheduler",  # In memory: nothing depends on when a task last ran.
+    beat_scheduler="dashboard.jobs.scheduler:QuietScheduler",
     beat_schedule={
         task.name: {
             "task": f"coreatlas.{task.name}",

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from django.db.models import Q
+
 from cpumodel.moments import MINUTE, SECOND
 from dashboard.alerts.models import Alert, Delivery, Receiver, Rule
 from dashboard.alerts.outbox import enqueue
 from dashboard.alerts.silences import Silencer
 
 REFRESH_MS = MINUTE
+_REMINDERS = ("repeat", "refresh")
 
 _Mail = dict[tuple[int, int, str, bool], list[Alert]]  # By receiver, rule, kind, and whether they are simulated.
 
@@ -35,10 +38,11 @@ def announce(alerts: Sequence[Alert], rules: Mapping[int, Rule], now: int) -> No
     for rule, its_alerts in loud.items():
         _tell(mail, its_alerts, rules[rule], receivers_of(rules[rule], list(receivers.values())), now)
     _refresh(mail, [alert for alert in alerts if not alert.resolved_at], list(receivers.values()), now)
-    behind = set(Delivery.objects.filter(state="waiting").values_list("receiver", "rule_id")) if mail else set()
+    overdue = Delivery.objects.filter(Q(attempts__gt=0) | Q(kind__in=_REMINDERS), state="waiting")
+    behind = set(overdue.values_list("receiver", "rule_id")) if mail else set()
     for (receiver, rule, kind, _), its_alerts in mail.items():
         # A receiver that is down gets every change, but no pile of reminders.
-        if receiver in receivers and not (kind in ("repeat", "refresh") and (receiver, rule) in behind):
+        if receiver in receivers and not (kind in _REMINDERS and (receiver, rule) in behind):
             enqueue(receivers[receiver], rules.get(rule), kind, its_alerts, now)
 
 

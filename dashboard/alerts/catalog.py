@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.db.models import F
+from msgspec.structs import replace
 from rest_framework.exceptions import ValidationError
 
 from cpumodel.codec import to_builtins
 from cpumodel.text import excerpt, listed
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.models import Evaluation, Receiver, Rule
+from dashboard.alerts.shapes import RuleSpec
 
 
 class InUseError(Exception):
@@ -25,7 +27,7 @@ def save_rule(rule: Rule, fields: dict[str, Any], source: str) -> Rule:
     receivers = Receiver.objects.in_bulk(fields["receivers"], field_name="name")
     if missing := [name for name in fields["receivers"] if name not in receivers]:
         raise ValidationError({"receivers": [f"There is no receiver called {excerpt(missing[0])}."]})
-    rule.revision += rule.pk is not None and rule.spec != fields["spec"]
+    rule.revision += rule.pk is not None and _what_it_watches(rule.spec) != _what_it_watches(fields["spec"])
     rule.name, rule.source, rule.is_enabled = fields["name"], source, fields["enabled"]
     rule.definition = to_builtins(fields["spec"])
     rule.save()
@@ -52,6 +54,10 @@ def delete_receiver(receiver: Receiver) -> None:
     if names := sorted(receiver.rules.values_list("name", flat=True)):
         raise InUseError(f"The receiver {receiver.name!r} is named by {listed([repr(name) for name in names])}.")
     receiver.delete()
+
+
+def _what_it_watches(spec: RuleSpec) -> RuleSpec:
+    return replace(spec, for_seconds=0, repeat_seconds=0, severity=None)
 
 
 def _check_name(row: Rule | Receiver, name: str) -> None:

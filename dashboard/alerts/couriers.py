@@ -72,7 +72,7 @@ def _take(receiver: int, now: int) -> Delivery | None:
 def _attempt(delivery: Delivery, renew: Callable[[], bool]) -> DeliveryError | None:
     """A receiver can trickle its answer past any socket's timeout, so the sending is watched from outside."""
     receiver = delivery.receiver
-    message = Message(delivery.identity, delivery.kind, alerts_in(delivery), clock.now(), _others_firing(delivery))
+    message = Message(delivery.identity, delivery.kind, alerts_in(delivery), clock.now(), _closed_by(delivery))
     outcome: list[DeliveryError | None] = []
 
     def send() -> None:
@@ -95,11 +95,18 @@ def _attempt(delivery: Delivery, renew: Callable[[], bool]) -> DeliveryError | N
     return outcome[0] if outcome else DeliveryError(f"It did not finish its answer within {_LONGEST_SEND_SECONDS} s.")
 
 
-def _others_firing(delivery: Delivery) -> bool:
-    firing = Alert.objects.filter(rule_id=delivery.rule_id or 0, resolved_at=None, simulated=delivery.simulated)
-    return delivery.kind == "resolved" and any(
-        delivery.receiver_id in one for one in firing.values_list("told", flat=True)
-    )
+def _closed_by(delivery: Delivery) -> list[str]:
+    if delivery.kind != "resolved" or delivery.rule_id is None:
+        return []
+    alerts = Alert.objects.filter(rule_id=delivery.rule_id)
+    firing = set(alerts.filter(resolved_at=None).values_list("pk", flat=True))
+    began_at = alerts.filter(pk__in=delivery.alert_ids).aggregate(at=Min("fired_at"))["at"] or 0
+    openers = delivery.receiver.deliveries.filter(rule_id=delivery.rule_id, kind="firing", finished_at__gte=began_at)
+    return [
+        identity
+        for identity, ids in openers.values_list("identity", "alert_ids")
+        if firing.isdisjoint(ids) and not set(ids).isdisjoint(delivery.alert_ids)
+    ]
 
 
 @transaction.atomic

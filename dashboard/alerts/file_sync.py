@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TypeVar
 
 from django.conf import settings
@@ -20,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 Row = TypeVar("Row", Rule, Receiver)
 
+_seen = SimpleNamespace(digest=None)  # The last version that this process has applied, or found applied.
+
 
 def sync_file(now: int) -> None:
     """Without the setting, what a file once defined stays, and can be edited like the rest."""
@@ -28,11 +31,14 @@ def sync_file(now: int) -> None:
     if settings.ALERTS_FILE:
         try:
             entries = read_entries(Path(settings.ALERTS_FILE).expanduser())
-            digest = key_of(repr([(entry.kind, entry.fields) for entry in entries]))
-            if digest != last.file_digest:
+            digest = own = key_of(repr([(entry.kind, entry.fields) for entry in entries]))
+            if last.file_digest and own == _seen.digest:
+                digest = last.file_digest  # Another worker's copy of the file may be ahead of this one.
+            elif digest != last.file_digest:
                 with transaction.atomic():
                     apply_entries(entries, now)
                     Evaluation.objects.update(file_digest=digest)
+            _seen.digest = own
         except FileError as error:
             digest, problem = last.file_digest or "", f"{settings.ALERTS_FILE}: {error}"
     if problem and problem != last.file_problem:

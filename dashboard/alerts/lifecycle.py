@@ -11,6 +11,7 @@ from dashboard.alerts.shapes import RuleSpec
 
 RELAPSE_MS = 30 * MINUTE
 _LONGEST_CLEARING_MS = 5 * MINUTE
+_NO_POOL = "It no longer has an exclusive pool that the rule applies to."
 
 
 def start(rule: Rule, reading: Reading, now: int, is_relapse: bool) -> Alert:
@@ -50,7 +51,7 @@ def advance(alert: Alert, spec: RuleSpec, reading: Reading | None, now: int, was
     else:
         alert.clear_since = alert.clear_since or now
         if now - alert.clear_since >= _clearing_ms(alert, spec, verdict):
-            gone = "The finding is over." if spec.condition == "finding" else "It has no exclusive pool any more."
+            gone = "The finding is over." if spec.condition == "finding" else _NO_POOL
             end(alert, now, reading.message if reading else gone)
 
 

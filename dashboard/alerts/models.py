@@ -32,7 +32,7 @@ class Receiver(models.Model):
 
 
 class Rule(models.Model):
-    """`revision` counts the changes of `definition`."""
+    """`revision` counts the changes of what it watches, after which its alerts must qualify anew."""
 
     name = models.CharField(max_length=100, unique=True)
     source = models.CharField(max_length=8, default="api")

@@ -5,7 +5,7 @@ from django.db.models import Q
 from cpumodel.moments import to_datetime
 from cpumodel.selector import parse_selector
 from dashboard.alerts import shapes
-from dashboard.alerts.models import Alert, Silence
+from dashboard.alerts.models import Alert, Rule, Silence
 from dashboard.queries.labels import selected_nodes
 
 
@@ -19,12 +19,14 @@ class Silencer:
     """The silences of one moment, for asking about many alerts."""
 
     def __init__(self, now: int) -> None:
+        self._rule_names = dict(Rule.objects.values_list("pk", "name"))
         self._silences = [
             (one, _nodes_of(one)) for one in Silence.objects.filter(in_state("active", now)).order_by("pk")
         ]
 
     def covering(self, alert: Alert) -> list[int]:
-        labels = alert.labels.items()
+        # An alert keeps its labels when its rule is renamed, and answers to both names.
+        labels = {*alert.labels.items(), ("alertname", self._rule_names.get(alert.rule_id))}
         return [
             silence.pk
             for silence, nodes in self._silences

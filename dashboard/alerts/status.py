@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from django.conf import settings
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, Value
+from django.db.models.functions import Coalesce
 
 from cpumodel.moments import DAY, MINUTE, rfc3339
 from dashboard.alerts.announcing import receivers_of
@@ -58,6 +59,10 @@ def breakdowns(last: Evaluation, now: int) -> Iterator[str]:
     heard_at = present_nodes().exclude(stream="").filter(is_silent=False).aggregate(at=Max("heard_at"))["at"]
     if heard_at is not None and now - heard_at > _UNNOTICED_MS:
         yield f"Nothing from the nodes has been stored since {rfc3339(heard_at)}. Check the dashboard's web process."
+    given_up = Delivery.objects.filter(state="failed", receiver__is_enabled=True).exclude(kind="test")
+    since_it_worked = given_up.filter(finished_at__gte=Coalesce("receiver__delivered_at", Value(0)))
+    for name in sorted(set(since_it_worked.values_list("receiver__name", flat=True))):
+        yield f"A message to {name} was given up, and none has arrived since."
     stuck = Delivery.objects.filter(state="waiting", receiver__is_enabled=True, created_at__lt=now - _STUCK_MS)
     for name in sorted(set(stuck.values_list("receiver__name", flat=True))):
         yield f"A message to {name} has waited for over {_STUCK_MS // MINUTE} minutes."

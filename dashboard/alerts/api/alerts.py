@@ -18,7 +18,7 @@ from dashboard.alerts.conditions import CAPACITY_CODES
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.describing import dashboard_url, describe_alert
 from dashboard.alerts.forms import Form
-from dashboard.alerts.models import Alert
+from dashboard.alerts.models import Alert, Rule
 from dashboard.alerts.silences import Silencer
 from dashboard.alerts.status import current_status
 from dashboard.api import parameters
@@ -56,7 +56,9 @@ class AlertList(ListView):
         states = filters.get("state") or (["all"] if period else ["pending", "firing"])
         if not {"all", "resolved"} & set(states):
             rows = rows.filter(resolved_at=None)  # That has an index.
-        wanted = {"rule_name": filters.get("rule"), "node": filters.get("node"), "code__in": filters.get("code")}
+        if name := filters.get("rule"):
+            rows = rows.filter(Q(rule_name=name) | Q(rule_id__in=Rule.objects.filter(name=name).values("pk")))
+        wanted = {"node": filters.get("node"), "code__in": filters.get("code")}
         wanted |= {"severity__in": filters.get("severity"), "state__in": None if "all" in states else states}
         return newest_first(matching(rows, **wanted))
 

@@ -58,4 +58,6 @@ def check_editable(row: Rule | Receiver) -> None:
 def changes_in(request: Request) -> Mapping[str, Any]:
     if not isinstance(request.data, Mapping):
         raise ValidationError({"detail": "Give an object with named fields."})
-    return request.data
+    # A switch that is null, or a secret that a form left blank, is no change.
+    unsaid = (("enabled", None), ("default", None), ("url", ""), ("secret", ""))
+    return {name: value for name, value in request.data.items() if (name, value) not in unsaid}

@@ -68,7 +68,7 @@ def _concerns(spec: RuleSpec, fleet: Fleet, node: int, finding: TrackedFinding) 
         return spec.pool in pools
     if namespaces:
         return Assignment.objects.filter(node=node, subject__in=finding.subjects[:100], pool=spec.pool).exists()
-    return any(stock.node == node and stock.pool.name == spec.pool for stock in fleet.stocks)
+    return fleet.has_pool(node, spec.pool)
 
 
 def _namespaces(finding: TrackedFinding) -> list[str]:

@@ -9,12 +9,13 @@ import msgspec
 from django.db.models import OuterRef, Subquery
 
 from cpumodel.moments import rfc3339
+from cpumodel.rules import node_silent
 from cpumodel.selector import parse_selector
 from cpumodel.timeline import GAP_MS
 from dashboard.alerts.conditions.stocks import Stock, read_stocks
 from dashboard.alerts.shapes import RuleSpec
 from dashboard.history.documents import present_nodes
-from dashboard.history.entries import lasting_at
+from dashboard.history.entries import lasting_at, unresolved
 from dashboard.history.models import Assignment, ProfileVersion
 from dashboard.queries.labels import selected_nodes
 
@@ -65,10 +66,37 @@ class Fleet:
         return nodes
 
     def runs(self, node: int, namespace: str, known_until: int | None = None) -> bool:
-        """Whether the namespace has a pod there, or had one when the node's data ended."""
-        if known_until is None:
-            return namespace in self._namespaces.get(node, ())
-        return Assignment.objects.filter(lasting_at(known_until - 1), node=node, namespace=namespace).exists()
+        """Whether the namespace has a pod there, or had one when the node's data ended or its pods lost their names."""
+        if known_until is None and namespace in self._namespaces.get(node, ()):
+            return True
+        its_own = Assignment.objects.filter(node=node, namespace=namespace)
+        if known_until is not None and its_own.filter(lasting_at(known_until - 1)).exists():
+            return True
+        return node in self._nameless_pods and its_own.filter(pod_uid__in=self._nameless_pods[node]).exists()
+
+    def has_pool(self, node: int, name: str) -> bool:
+        return (node, name) in self._pools
+
+    def missing_ms(self, stock: Stock) -> int:
+        """How long a pool has lacked data, less the time in which the dashboard itself was not listening."""
+        if self.is_silent(stock.node):
+            return self.now - self._silent_since.get(stock.node, self.now)
+        return self.now - (stock.known_until or self.now)
+
+    @cached_property
+    def _pools(self) -> set[tuple[int, str]]:
+        return {(stock.node, stock.pool.name) for stock in self.stocks}
+
+    @cached_property
+    def _silent_since(self) -> dict[int, int]:
+        return dict(unresolved().filter(code=node_silent.CODE).values_list("node", "since"))
+
+    @cached_property
+    def _nameless_pods(self) -> dict[int, set[str]]:
+        pods: dict[int, set[str]] = {}
+        for node, uid in Assignment.objects.filter(namespace=None, end=None).values_list("node", "pod_uid"):
+            pods.setdefault(node, set()).add(uid)
+        return pods
 
     @cached_property
     def _labels(self) -> dict[int, dict[str, str]]:

@@ -51,7 +51,7 @@ def units_of(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[U
             units[key] = Unit(key, None if is_group else stock.node, details, node.simulated)
         if stock.known_until is None:
             units[key].current.append(stock)
-        elif fleet.now - stock.known_until < _STANDS_IN_MS:
+        elif fleet.missing_ms(stock) < _STANDS_IN_MS:
             units[key].lately_missing.append(stock)
         else:
             units[key].long_missing.append(stock)

@@ -11,13 +11,13 @@ TIMEOUT_SECONDS = 10
 
 
 class Message(NamedTuple):
-    """`others_firing` says whether the receiver knows of alerts of this rule that are still firing."""
+    """`closes` are the ids of the earlier messages whose last alerts have ended with this one."""
 
     id: str
     kind: str
     alerts: list[Alert]
     now: int
-    others_firing: bool = False
+    closes: list[str]
 
 
 class DeliveryError(Exception):

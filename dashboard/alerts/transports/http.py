@@ -13,7 +13,8 @@ from cpumodel import __version__
 from cpumodel.addresses import is_loopback
 from dashboard.alerts.transports.base import TIMEOUT_SECONDS, DeliveryError, network_problem
 
-_WORTH_RETRYING = (408, 409, 425, 429)
+# Any other refusal may pass, as the 404 of an ingress during a deployment does.
+_ABOUT_THE_MESSAGE = (400, 413, 422)
 _LONGEST_RETRY_SECONDS = 3600
 
 
@@ -43,11 +44,9 @@ def request(url: str, body: bytes | None, headers: Mapping[str, str] | None = No
 
 def refusal(status: int, retry_after: str = "") -> DeliveryError:
     if 300 <= status < 400:
-        return DeliveryError(f"It answered {status}, and redirects are not followed. Give the final address.", True)
-    is_final = 400 <= status < 500 and status not in _WORTH_RETRYING
-    return DeliveryError(
-        f"It answered {status} {httpx.codes.get_reason_phrase(status)}".strip() + ".", is_final, _seconds(retry_after)
-    )
+        return DeliveryError(f"It answered {status}, and redirects are not followed. Give the final address.")
+    answer = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
+    return DeliveryError(f"It answered {answer}.", status in _ABOUT_THE_MESSAGE, _seconds(retry_after))
 
 
 def _seconds(retry_after: str) -> float:

@@ -49,11 +49,12 @@ def send(receiver: Receiver, message: Message) -> None:
         EmailMessage(subject, text, settings.EMAIL_FROM, receiver.to, connection=backend, headers=headers).send()
     except smtplib.SMTPRecipientsRefused as error:
         code = min(code for code, _ in error.recipients.values())
-        raise DeliveryError(f"The mail server refused every recipient with {code}.", code >= 500) from None
+        raise DeliveryError(f"The mail server refused every recipient with {code}.") from None
     except smtplib.SMTPResponseException as error:
         what = "the password" if isinstance(error, smtplib.SMTPAuthenticationError) else "the mail"
-        raise DeliveryError(f"The mail server refused {what} with {error.smtp_code}.", error.smtp_code >= 500) from None
+        is_final = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
+        raise DeliveryError(f"The mail server refused {what} with {error.smtp_code}.", is_final) from None
     except smtplib.SMTPNotSupportedError:
-        raise DeliveryError("The mail server offers no STARTTLS, or no sign-in.", True) from None
+        raise DeliveryError("The mail server offers no STARTTLS, or no sign-in.") from None
     except OSError as error:
         raise DeliveryError(network_problem(error)) from None

@@ -1,5 +1,6 @@
 """PagerDuty's Events API. Apprise can only trigger, so the end of an alert would page someone again."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from cpumodel.codec import to_json
@@ -11,25 +12,31 @@ _LONGEST_SUMMARY = 1024
 
 
 def send(service: Any, message: Message) -> None:
-    """`service` is Apprise's reading of the address. A rule has one incident, which ends with its last alert."""
+    """`service` is Apprise's reading of the address."""
     from apprise.plugins.pagerduty import PAGERDUTY_API_LOOKUP
 
-    if message.kind == "resolved" and message.others_firing:
-        return
-    first = message.alerts[0]
-    rule = message.id if message.kind == "test" else f"{first.rule_id}{'-simulated' * first.simulated}"
-    event = {
-        "routing_key": service.integration_key,
-        "dedup_key": f"coreatlas-{service.source}-{rule}"[-255:],
-        "event_action": "resolve" if message.kind == "resolved" else "trigger",
-        "payload": {
-            "summary": headline(message.kind, message.alerts)[:_LONGEST_SUMMARY],
-            "severity": service.severity or worst(message.alerts),
-            "source": first.node or "CoreAtlas",
-            "class": first.code,
-            "custom_details": {"details": body(message.alerts)},
-        },
-        "client": "CoreAtlas",
-        "links": [{"href": first.url, "text": "Open in CoreAtlas"}] if first.url.startswith("http") else [],
-    }
-    http.request(PAGERDUTY_API_LOOKUP[service.region_name], to_json(event))
+    for event in _events(message, service.severity):
+        http.request(
+            PAGERDUTY_API_LOOKUP[service.region_name], to_json({"routing_key": service.integration_key, **event})
+        )
+
+
+def _events(message: Message, severity: str | None) -> Iterator[dict[str, Any]]:
+    """Each firing message is an incident, which ends with its last alert. PagerDuty does its own reminding."""
+    for opener in message.closes:
+        yield {"event_action": "resolve", "dedup_key": opener}
+    if message.kind in ("firing", "test"):
+        first = message.alerts[0]
+        yield {
+            "event_action": "trigger",
+            "dedup_key": message.id,
+            "payload": {
+                "summary": headline(message.kind, message.alerts)[:_LONGEST_SUMMARY],
+                "severity": severity or worst(message.alerts),
+                "source": first.node or "CoreAtlas",
+                "class": first.code,
+                "custom_details": {"details": body(message.alerts)},
+            },
+            "client": "CoreAtlas",
+            "links": [{"href": first.url, "text": "Open in CoreAtlas"}] if first.url.startswith("http") else [],
+        }

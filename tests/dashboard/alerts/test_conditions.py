@@ -101,7 +101,10 @@ def test_a_node_that_stops_pinning_ends_its_alert(story, alerting, hook):
     agent.state(replace(configured(report(), policy="none"), checkpoint=Checkpoint("none", CpuSet(), {})))
     alerting.wait(20)
 
-    assert hook.bodies[-1]["commonAnnotations"]["resolution"] == "It has no exclusive pool any more."
+    assert (
+        hook.bodies[-1]["commonAnnotations"]["resolution"]
+        == "It no longer has an exclusive pool that the rule applies to."
+    )
 
 
 def test_a_steady_fall_is_told_before_the_pool_is_empty(story, alerting, hook):

@@ -6,7 +6,9 @@ import pytest
 
 from cpumodel.moments import DAY, MINUTE
 from dashboard.alerts import couriers, heartbeat, retention
+from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.models import Receiver
+from dashboard.alerts.status import breakdowns
 from tests.support.alerting import EXHAUSTED, FULL, ROOMY
 from tests.support.receivers import Webhook
 from tests.support.services import free_port
@@ -57,18 +59,31 @@ def test_a_receiver_that_was_down_gets_each_change_in_order_and_no_reminders(sto
     assert hook.heard == ["firing edge-07", "resolved edge-07", "firing edge-07"]
 
 
-def test_a_redirect_is_not_followed_and_a_new_address_gets_what_was_refused(alerting, hook, fired):
+def test_a_redirect_is_not_followed_and_like_a_404_may_pass(alerting, hook, fired):
     with Webhook() as elsewhere:
-        hook.answers = [(307, {"Location": elsewhere.url})]
-        alerting.deliver()
-        alerting.deliver(after_seconds=20)
-        assert (log_of(alerting), elsewhere.requests) == ([("firing", "failed", 1)], [])
-        assert "redirects are not followed" in alerting.admin.all("deliveries/")[0]["error"]
+        hook.answers = [404, (307, {"Location": elsewhere.url})]
+        for _ in range(3):
+            alerting.deliver(after_seconds=5)
 
-        alerting.admin.patch(f"receivers/{Receiver.objects.get().pk}/", url=elsewhere.url)
+    assert (log_of(alerting), elsewhere.requests) == ([("firing", "delivered", 3)], [])
+    assert "redirects are not followed" in alerting.admin.all("deliveries/")[0]["error"]
+
+
+def test_a_refused_message_is_a_breakdown_and_goes_to_a_new_address(story, alerting, hook, fired):
+    hook.answers = [400]
+    alerting.deliver()
+    alerting.deliver(after_seconds=10)
+    assert log_of(alerting) == [("firing", "failed", 1)]
+    assert list(breakdowns(last_evaluation(), story.now)) == [
+        "A message to hook was given up, and none has arrived since."
+    ]
+
+    with Webhook() as elsewhere:
+        alerting.admin.patch(f"receivers/{Receiver.objects.get().pk}/", url=elsewhere.url, secret="", enabled=None)
         alerting.deliver()
 
-    assert elsewhere.heard == ["firing edge-07"]
+    assert (elsewhere.heard, alerting.admin.json("alerting/")["problems"]) == (["firing edge-07"], [])
+    assert "webhook-signature" in elsewhere.requests[0].headers
 
 
 def test_a_courier_keeps_others_away_until_its_lease_runs_out(story, alerting, hook, fired):
@@ -86,8 +101,11 @@ def test_a_message_is_given_up_after_three_days_and_forgotten_after_thirty(story
     alerting.deliver(after_seconds=3 * 86400)
     assert (log_of(alerting), alerting.admin.json("alerting/")["failed_deliveries"]) == ([("firing", "failed", 2)], 1)
 
+    assert not retention.expire_some(story.now + 28 * DAY)  # Its alert still fires.
+    fired.state(ROOMY)
+    alerting.round()
     assert (retention.expire_some(story.now), retention.expire_some(story.now + 28 * DAY)) == (False, True)
-    assert (log_of(alerting), len(alerting.alerts())) == ([], 1)
+    assert [kind for kind, _, _ in log_of(alerting)] == ["resolved"]
 
 
 @pytest.mark.parametrize(

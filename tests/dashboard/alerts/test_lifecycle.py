@@ -1,6 +1,7 @@
 """When an alert fires and ends, and who hears of it."""
 
 import pytest
+from msgspec.structs import replace
 
 from cpumodel.moments import MINUTE, SECOND
 from cpumodel.objects import ClusterObjects
@@ -13,6 +14,7 @@ from tests.support.alerting import DRIFTING, EXHAUSTED, FULL, ROOMY, with_free
 from tests.support.stories import TOPOLOGY, report
 
 UNREADABLE = NodeReport(topology=TOPOLOGY, sources=[Source("kubelet-checkpoint", "error", "permission denied")])
+NAMELESS = replace(FULL, pod_names={})
 SILENT = {"condition": "finding", "codes": ["node-silent"]}
 
 
@@ -79,7 +81,7 @@ def test_it_does_not_flap(story, alerting, hook, low, high, messages):
     assert hook.heard[messages:] == ["resolved edge-07"]
 
 
-@pytest.mark.parametrize("loss", ["silence", "unreadable"])
+@pytest.mark.parametrize("loss", ["silence", "unreadable", "nameless"])
 @pytest.mark.parametrize(
     "rule",
     [
@@ -93,14 +95,16 @@ def test_it_does_not_flap(story, alerting, hook, low, high, messages):
     ids=lambda rule: "-".join(map(str, rule.values())),
 )
 def test_missing_data_resolves_nothing(story, alerting, hook, rule, loss):
-    alerting.rule(**rule, repeat_seconds=0)
+    made = alerting.rule(**rule, repeat_seconds=0)
     story.agent("other", with_free(8))
     agent = story.agent(state=FULL)
     alerting.settle()
-    agent.disconnect() if loss == "silence" else agent.state(UNREADABLE)
-    alerting.wait(60)
+    agent.disconnect() if loss == "silence" else agent.state(UNREADABLE if loss == "unreadable" else NAMELESS)
+    alerting.wait(20, step=20)
+    alerting.admin.patch(f"alert-rules/{made['id']}/", for_seconds=1)
+    alerting.wait(40, step=40)
     story.now += 120 * MINUTE
-    alerting.wait(360, step=40)
+    alerting.wait(360, step=60)
 
     assert [body["status"] for body in hook.bodies] == ["firing"]
     assert [one["state"] for one in alerting.alerts()] == ["firing"]
@@ -141,7 +145,7 @@ def test_the_dashboards_own_absence_is_blamed_on_no_node(story, alerting, hook):
     agents = [story.agent(f"n{number}", ROOMY) for number in range(3)]
     alerting.wait(20)
     for _ in range(10):  # The worker outlives the web process.
-        story.now += MINUTE
+        story.now += 10 * MINUTE
         alerting.round()
     assert "Nothing from the nodes has been stored" in alerting.admin.json("alerting/")["problems"][0]
     story.restart()
@@ -150,6 +154,7 @@ def test_the_dashboards_own_absence_is_blamed_on_no_node(story, alerting, hook):
     alerting.wait(10, step=2)
     for agent in agents:
         agent.is_quiet = False
+        alerting.wait(4, step=4)
     alerting.wait(60)
 
     assert (hook.heard, alerting.alerts(state="all"), alerting.admin.json("alerting/")["problems"]) == ([], [], [])
@@ -184,6 +189,28 @@ def test_reminders_are_one_message_and_stop_when_acknowledged(story, alerting, h
     assert (acknowledged["by"], acknowledged["comment"]) == ("token operator", "On it.")
     assert hook.heard[3:] == ["firing b", "resolved a"]
     assert operator.post(f"alerts/{alert['id']}/acknowledgement/").status_code == 409
+
+
+def test_a_reminder_is_not_lost_behind_a_message_that_is_being_gathered(story, alerting, hook):
+    alerting.rule(**EXHAUSTED, repeat_seconds=60)
+    story.agent("a", FULL)
+    alerting.wait(58, step=2)
+    story.agent("b", FULL)
+    alerting.wait(44, step=2)
+
+    assert [body["kind"] for body in hook.bodies] == ["firing", "firing", "repeat"]
+
+
+def test_an_alert_answers_to_its_rules_new_name(story, alerting, operator):
+    rule = alerting.rule("old", **EXHAUSTED)
+    story.agent(state=FULL)
+    alerting.settle()
+    operator.patch(f"alert-rules/{rule['id']}/", name="new")
+    silence = operator.post("silences/", matchers={"alertname": "new"}, comment="c", expires_at="1h").json()
+
+    assert [(one["labels"]["alertname"], one["silenced_by"]) for one in alerting.alerts(rule="new")] == [
+        ("old", [silence["id"]])
+    ]
 
 
 def test_an_alert_that_gets_worse_is_told_again_though_acknowledged(story, alerting, hook, operator):

@@ -2,9 +2,11 @@
 
 import csv
 import re
+from types import SimpleNamespace
 
 import pytest
 
+from dashboard.alerts import file_sync
 from tests.support.alerting import EXHAUSTED, FULL
 from tests.support.needs import REPOSITORY
 
@@ -56,6 +58,7 @@ SILENCE = {"matchers": {"node": "a"}, "comment": "c", "expires_at": "1h"}
         ("silences/", {**SILENCE, "matchers": {"nod": "a"}}, "matchers"),
         ("silences/", {**SILENCE, "expires_at": "-1h"}, "expires_at"),
         ("silences/", {**SILENCE, "starts_at": "2026-02-01"}, "starts_at"),
+        ("silences/", {**SILENCE, "starts_at": [1]}, "starts_at"),
         ("silences/", {**SILENCE, "comment": " "}, "comment"),
     ],
 )
@@ -189,6 +192,17 @@ def test_a_mistake_in_the_file_is_reported_with_its_line_and_changes_nothing(ale
     assert "s3cret" not in reported
     assert from_file(alerting) == before != []
     assert save(FILE) is None
+
+
+def test_a_worker_whose_copy_lags_does_not_undo_a_change(alerting, save, monkeypatch):
+    save(FILE)
+    with monkeypatch.context() as other_worker:
+        other_worker.setattr(file_sync, "_seen", SimpleNamespace(digest=None))
+        save(FILE.replace("below: 2", "below: 3"))
+
+    save(FILE)
+
+    assert from_file(alerting)[0]["below"] == 3
 
 
 def test_the_manuals_file_is_sound_and_may_replace_a_default_rule(alerting, save, tmp_path):

@@ -152,10 +152,10 @@ def test_apprise_passes_text_on_as_it_is_and_retries(incident, hook):
 
 def test_apprise_follows_no_redirect_even_if_the_address_asks_for_it(incident, hook, alerting):
     with Webhook() as elsewhere:
-        hook.answers = [(307, {"Location": elsewhere.url})] * 2
+        hook.answers = [(307, {"Location": elsewhere.url})]
         incident(kind="apprise", url=hook.url.replace("http", "json") + "?redirect=yes")
 
-    assert (len(hook.requests), elsewhere.requests) == (2, [])
+    assert (len(hook.requests), elsewhere.requests) == (3, [])
 
 
 def test_in_slack_a_name_is_no_link_mention_or_emphasis(incident, hook, monkeypatch):
@@ -173,14 +173,20 @@ def test_a_pagerduty_incident_ends_with_its_last_alert(story, alerting, hook, mo
     monkeypatch.setitem(pagerduty.PAGERDUTY_API_LOOKUP, "us", hook.url)
     alerting.receiver(kind="apprise", url="pagerduty://routing@api", default=True)
     alerting.rule(**EXHAUSTED)
-    agents = [story.agent(name, FULL) for name in "ab"]
+    a, b = (story.agent(name, FULL) for name in "ab")
     alerting.settle()
-    actions = []
-    for agent in agents:
+    later = story.agent("c", FULL)
+    alerting.settle()
+    for agent in (a, later, b):
         agent.state(ROOMY)
         alerting.wait(20)
-        actions.append([body["event_action"] for body in hook.bodies])
 
-    assert actions == [["trigger"], ["trigger", "resolve"]]
-    assert len({(body["routing_key"], body["dedup_key"]) for body in hook.bodies}) == 1
-    assert hook.bodies[0]["routing_key"] == "routing"
+    first, second = (body["dedup_key"] for body in hook.bodies[:2])
+    assert first != second
+    assert [(body["event_action"], body["dedup_key"]) for body in hook.bodies] == [
+        ("trigger", first),
+        ("trigger", second),
+        ("resolve", second),
+        ("resolve", first),
+    ]
+    assert {body["routing_key"] for body in hook.bodies} == {"routing"}
