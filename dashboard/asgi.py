@@ -2,13 +2,15 @@
 
 import os
 
+import django
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 
+from dashboard.web.handler import HttpHandler
 from dashboard.web.prefix import under_prefix
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
-http_application = get_asgi_application()
+django.setup(set_prefix=False)
+http_application = HttpHandler()
 
 from dashboard.routing import build_application  # noqa: E402  Models can be imported only once Django is set up.
 

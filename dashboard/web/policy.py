@@ -26,6 +26,8 @@ def content_policy(get_response: Handler) -> Handler:
     async def respond(request: HttpRequest) -> HttpResponseBase:
         response = await get_response(request)
         response["Content-Security-Policy"] = POLICY
+        # No data may stay on a disk after signing out. Static files have a header of their own.
+        response.setdefault("Cache-Control", "no-store")
         return response
 
     return respond

@@ -121,3 +121,17 @@ def test_the_browser_enforces_the_policy_and_the_tests_hear_of_it(page, server, 
 
     assert wait_for(lambda: page.evaluate("window.ran") or violations) == ["script-src-elem inline"]
     violations.clear()
+
+
+def test_browsers_may_keep_the_bundle_but_no_data(server):
+    def caching_of(path):
+        headers = {"Authorization": f"Bearer {server.token('viewer')}"}
+        return httpx.get(f"{server.url}/{path}", headers=headers, trust_env=False, timeout=60).headers["Cache-Control"]
+
+    assert [caching_of(path) for path in ("api/v1/nodes/", "api/v1/pools/?format=csv", "metrics")] == ["no-store"] * 3
+    assert "max-age" in caching_of("static/app.js")
+
+
+def test_an_unreadable_header_is_a_bad_request(server):
+    reply = httpx.get(server.url, headers={"Content-Type": "a/b;x*=bogus''%41"}, trust_env=False, timeout=60)
+    assert (reply.status_code, reply.json()) == (400, {"detail": "The request's headers cannot be read."})

@@ -13,7 +13,7 @@ export const KINDS: Record<Receiver["kind"], string> = {
 const ADDRESSES: Record<Receiver["kind"], { example: string; hint: string }> = {
   webhook: { example: "https://hooks.example.org/cpu", hint: "It gets JSON in Alertmanager’s webhook format." },
   alertmanager: { example: "http://alertmanager:9093", hint: "Without /api/v2." },
-  email: { example: "smtp://user:password@mail.example.org:587", hint: "Without it, COREATLAS_SMTP_URL is used." },
+  email: { example: "smtp+starttls://user:password@host:587", hint: "Without it, COREATLAS_SMTP_URL is used." },
   apprise: { example: "slack://… or pagerduty://…", hint: "Any address that Apprise takes." },
 };
 
