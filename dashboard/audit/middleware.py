@@ -3,7 +3,7 @@
 A view whose POST only asks a question says so with `changes_nothing = True`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
@@ -25,16 +25,32 @@ def name_target(request: Request, name: str) -> None:
     request.META[_TARGET] = name
 
 
-def record_changes(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], HttpResponseBase]:
-    def middleware(request: HttpRequest) -> Any:
-        response = get_response(request)
-        if request.method in _VERBS and (match := request.resolver_match) and match.route != _SESSION:
-            view = getattr(match.func, "cls", None)
-            if view and not getattr(view, "changes_nothing", False):
-                _record(request, _action(match.route, _VERBS[request.method]), match.kwargs, response)
-        return response
+def record_changes(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+    return _Recorder(get_response)
 
-    return middleware
+
+class _Recorder:
+    """It calls the view itself, so no middleware with a `process_view` may come after it.
+
+    When a client hangs up, Django cancels what waits around the view, and the view still finishes its change.
+    """
+
+    def __init__(self, get_response: Callable[[HttpRequest], Any]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> Any:
+        return self._get_response(request)
+
+    def process_view(
+        self, request: Any, view: Any, positional: Sequence[object], arguments: Mapping[str, object]
+    ) -> HttpResponseBase | None:
+        route, api_view = request.resolver_match.route, getattr(view, "cls", None)
+        is_change = request.method in _VERBS and api_view and not getattr(api_view, "changes_nothing", False)
+        if not is_change or route == _SESSION:
+            return None
+        response: HttpResponseBase = view(request, *positional, **arguments)
+        _record(request, _action(route, _VERBS[request.method]), arguments, response)
+        return response
 
 
 def _record(request: Any, action: str, arguments: Mapping[str, object], response: Any) -> None:

@@ -1,13 +1,18 @@
 """The audit log."""
 
+import asyncio
 import base64
 import csv
+import time
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.db import OperationalError
-from django.test import Client
+from django.test import AsyncClient, Client
 
 from cpumodel.moments import DAY
+from dashboard.accounts.api import tokens
+from dashboard.accounts.credentials import create_token
 from dashboard.accounts.models import Token, User
 from dashboard.audit import retention
 from dashboard.audit.log import WITHHELD, record
@@ -153,3 +158,23 @@ def test_old_entries_go_and_failures_cannot_push_out_a_change(story, admin, monk
         pass
 
     assert log(admin, "target") == [("kept",), ("3",), ("4",)]
+
+
+def test_a_change_is_recorded_though_its_client_hangs_up(monkeypatch):
+    headers = {"Authorization": f"Bearer {create_token('chief', 'admin')}"}
+
+    async def story():
+        def hang_up_and_create(*arguments):
+            request.get_loop().call_soon_threadsafe(request.cancel)  # As Django does on a disconnect.
+            time.sleep(0.1)
+            return create_token(*arguments)
+
+        monkeypatch.setattr(tokens, "create_token", hang_up_and_create)
+        body = {"name": "quiet", "role": "admin"}
+        request = asyncio.create_task(AsyncClient().post("/api/v1/tokens/", body, "application/json", headers=headers))
+        await asyncio.wait([request])
+
+    async_to_sync(story)()
+
+    assert Token.objects.filter(name="quiet").exists()
+    assert list(Entry.objects.values_list("action", "target")) == [("tokens.create", "quiet")]
