@@ -1,10 +1,12 @@
-"""Makes and checks tokens and sign-in links."""
+"""Makes and checks tokens and sign-in links, and ends sessions."""
 
 import hashlib
 import secrets
 from datetime import datetime, timedelta
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from dashboard.accounts.models import Role, SignInLink, Token, User
@@ -69,6 +71,13 @@ def redeem_link(secret: str) -> User | None:
         return None
     defaults = {"granted_role": Role.ADMIN, "password": make_password(None)}
     return User.objects.get_or_create(username=LINK_USER, defaults=defaults)[0]
+
+
+def end_sessions(user: User) -> None:
+    """Django only ignores an inactive user's sessions, so they would work again once the user is let back in."""
+    lasting = Session.objects.filter(expire_date__gt=timezone.now()).iterator()
+    for session in [one for one in lasting if one.get_decoded().get(SESSION_KEY) == str(user.pk)]:
+        session.delete()
 
 
 def _new_token_secret() -> str:

@@ -53,6 +53,22 @@ def test_a_change_to_a_user_holds_from_their_next_request(admin):
     assert (admin.delete(user).status_code, admin.get(user).status_code, admin.all("users/")) == (204, 404, [])
 
 
+def test_a_user_who_is_let_back_in_must_sign_in_again(admin):
+    user, other = add_user(admin), add_user(admin, "other")
+    stolen, spared = signed_in(), signed_in("other")
+
+    for path, active in ((user, False), (user, True), (other, True)):
+        admin.patch(path, active=active)
+
+    assert [browser.get("/api/v1/nodes/").status_code for browser in (stolen, spared, signed_in())] == [401, 200, 200]
+
+
+def test_a_name_signs_in_as_it_was_typed_when_it_was_made(admin):
+    add_user(admin, decomposed := "zoe\u0308")
+
+    assert signed_in(decomposed).get("/api/v1/session/").json()["user"]["name"] == "zo\u00eb"
+
+
 def test_a_new_password_keeps_the_limit_and_only_the_session_that_set_it(admin):
     limited, chief = add_user(admin, namespaces=["ran"]), add_user(admin, "chief", role="admin")
     here, elsewhere = signed_in("chief"), signed_in("chief")

@@ -19,6 +19,7 @@ from dashboard import clock
 from dashboard.accounts import models
 from dashboard.accounts.api.common import LastAdminError, Namespaces
 from dashboard.accounts.authentication import CanAdminister
+from dashboard.accounts.credentials import end_sessions
 from dashboard.accounts.validation import active_admins, check_user_name, people, set_access
 from dashboard.api import parameters
 from dashboard.api.bodies import Body
@@ -114,9 +115,11 @@ class UserDetail(APIView):
             if fields.keys() - {"active"}:
                 namespaces = fields.get("namespaces", user.namespaces)
                 set_access(user, fields.get("role", user.role), namespaces, fields.get("password"))
-            user.is_active = fields.get("active", user.is_active)
+            if fields.get("active", user.is_active) != user.is_active:
+                user.is_active = fields["active"]
+                end_sessions(user)
             user.save()
-        if "password" in fields and request.user == user:
+        if "password" in fields and request.user == user and user.is_active:
             update_session_auth_hash(request._request, user)
         return Response(_described(user))
 

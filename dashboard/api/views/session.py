@@ -105,7 +105,7 @@ def _by_link(request: Request, link: str) -> User:
 
 def _by_password(request: Request, username: str, password: str) -> User:
     try:
-        user = check_password(request._request, username, password)
+        user = check_password(request._request, User.normalize_username(username), password)
     except TooManyTriesError as error:
         raise _TryAgain(error.wait_seconds) from None
     if user is None:
