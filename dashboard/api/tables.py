@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.http import HttpResponse
+from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -14,7 +15,10 @@ MAX_CSV_ROWS = 100_000
 def wants_csv(request: Request, asked_format: str | None) -> bool:
     if asked_format:
         return asked_format == "csv"
-    return request._request.get_preferred_type(["application/json", "text/csv"]) == "text/csv"
+    try:
+        return request._request.get_preferred_type(["application/json", "text/csv"]) == "text/csv"
+    except ValueError as error:
+        raise ParseError("The Accept header cannot be read.") from error
 
 
 def csv_response(table: str, results: Iterable[object]) -> HttpResponse:

@@ -204,3 +204,10 @@ def test_a_list_takes_the_same_few_queries_however_long_it_is(story, api, route,
 
     assert results
     assert len(captured) == queries  # One of them checks the token.
+
+
+@pytest.mark.parametrize("route", ["nodes/", "cpu-hours/"])
+def test_an_unreadable_accept_header_is_a_400(api, route):
+    reply = api.get(route, headers={"Accept": "text/csv;x*=bogus''%41"})
+
+    assert (reply.status_code, b"Accept header" in reply.content) == (400, True)
