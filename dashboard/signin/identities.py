@@ -4,6 +4,7 @@ import hashlib
 import re
 from typing import Any, NamedTuple
 
+from django.contrib.auth import user_login_failed
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
@@ -28,14 +29,14 @@ def user_for(claims: dict[str, Any], request: HttpRequest) -> User:
         raise SignInError("The provider's name for your account (sub) is not valid.")
     groups = groups_in(claims)
     rights = rights_of(groups or [])
-    user = _known(subject) or (rights and _create(subject, name_in(claims), rights))
+    user = _known(subject) or (rights and _create(subject, _name_in(claims), rights))
     if user and (rights or Rights(Role.VIEWER, [])) != (user.role, user.namespaces):
         _change(user, rights, request)
-    if not (user and rights):
-        raise SignInError(_why_not(groups, claims))
-    if not user.is_active:
-        raise SignInError("An admin has deactivated your account here.")
-    return user
+    if user and rights and user.is_active:
+        return user
+    # Not the name in the claims, which may be another user's here.
+    user_login_failed.send(__name__, credentials={"username": user.username if user else None}, request=request)
+    raise SignInError("An admin has deactivated your account here." if rights else _why_not(groups, claims))
 
 
 def groups_in(claims: dict[str, Any]) -> list[str] | None:
@@ -59,7 +60,7 @@ def rights_of(groups: list[str]) -> Rights | None:
     return Rights(Role.VIEWER, sorted(namespaces)) if namespaces else None
 
 
-def name_in(claims: dict[str, Any]) -> str:
+def _name_in(claims: dict[str, Any]) -> str:
     name = claims.get(oidc().username_claim) or claims.get("email") or claims["sub"]
     return NAME_PREFIX + re.sub(r"[^\w.@+-]+", "-", str(name))[:120]
 

@@ -53,7 +53,8 @@ def oidc() -> Oidc:
 
 def discover() -> Any:
     """Authlib's client for the provider."""
-    if known := _discovered.get(repr(oidc())):
+    key = repr(oidc()), oidc().client_secret
+    if known := _discovered.get(key):
         return known
     provider = OAuth().register(
         "oidc",
@@ -73,7 +74,7 @@ def discover() -> Any:
         methods = metadata.get("token_endpoint_auth_methods_supported") or []
         if oidc().client_secret and "client_secret_post" in methods and "client_secret_basic" not in methods:
             provider.client_kwargs["token_endpoint_auth_method"] = "client_secret_post"
-    return _discovered.put(repr(oidc()), provider)
+    return _discovered.put(key, provider)
 
 
 def begin() -> tuple[str, Attempt]:
@@ -97,8 +98,8 @@ def finish(attempt: Attempt, code: str) -> dict[str, Any]:
         claims = provider.parse_id_token(token, attempt.nonce, claims_options=required)
         if claims is None:
             raise SignInError("The provider sent no ID token.")
-        is_whole = oidc().groups_claim in claims and oidc().username_claim in claims
-        if is_whole or "userinfo_endpoint" not in provider.server_metadata:
+        needed = [oidc().groups_claim, oidc().username_claim, *["email_verified"] * (oidc().groups_claim == "email")]
+        if all(name in claims for name in needed) or "userinfo_endpoint" not in provider.server_metadata:
             return dict(claims)
         return {**provider.userinfo(token={**token, "userinfo": claims}), **claims}
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlencode, urlsplit
 
 import msgspec
 from django.conf import settings
-from django.contrib.auth import login, user_login_failed
+from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
@@ -15,7 +15,7 @@ from django.views.decorators.http import require_GET
 from cpumodel.text import printable
 from dashboard.signin import provider
 from dashboard.signin.cookies import SignedCookie
-from dashboard.signin.identities import name_in, user_for
+from dashboard.signin.identities import user_for
 from dashboard.signin.provider import Attempt, SignInError
 
 PROBLEM = SignedCookie("coreatlas_problem", "/api/v1/session/", seconds=60)
@@ -74,12 +74,7 @@ def _sign_in(request: HttpRequest, attempt: Attempt) -> None:
     if refusal := request.GET.get("error"):
         raise SignInError(f"The provider refused: {request.GET.get('error_description') or refusal}")
     claims = provider.finish(attempt, request.GET.get("code", ""))
-    try:
-        user = user_for(claims, request)
-    except SignInError:
-        user_login_failed.send(__name__, credentials={"username": name_in(claims)}, request=request)
-        raise
-    login(request, user)
+    login(request, user_for(claims, request))
     request.session.clear_expired()
     request.session.set_expiry(timedelta(hours=provider.oidc().session_hours))  # A fixed time, which use does not move.
 

@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 from django.utils import timezone
 
+from dashboard import clock
 from dashboard.accounts.credentials import LINK_USER
 from dashboard.accounts.models import User
 from dashboard.audit.models import Entry
@@ -19,6 +20,7 @@ from dashboard.signin.views import safe_next
 from tests.support.certificates import Authority
 from tests.support.oidc import running_provider
 from tests.support.services import free_port
+from tests.support.stories import Story, report
 
 URL = "http://testserver"
 GROUPS = {
@@ -180,6 +182,47 @@ def test_other_claims_can_name_the_groups(sign_in, configure):
     configure(GROUPS_CLAIM="email", ADMIN_GROUPS="ada@example.org")
     assert "not verified" in problem(sign_in(email="ada@example.org", email_verified=False))
     assert session(sign_in(email="ada@example.org", email_verified=True))["user"]["role"] == "admin"
+
+
+def test_the_id_token_is_believed_first_and_userinfo_fills_it_in(sign_in, configure):
+    whole = sign_in("1", groups=["platform"], id_token={"groups": ["sre"], "preferred_username": "grace"})
+    nameless = sign_in("2", groups=["platform"], id_token={"groups": ["sre"]})
+    assert [session(browser)["user"] for browser in (whole, nameless)] == [
+        {"name": name, "role": "operator", "namespaces": None} for name in ("oidc:grace", "oidc:ada")
+    ]
+
+    configure(GROUPS_CLAIM="email", ADMIN_GROUPS="ada@example.org")
+    thin = {"email": "ada@example.org", "preferred_username": "ada"}
+    assert session(sign_in(email="ada@example.org", email_verified=True, id_token=thin))["user"]["role"] == "admin"
+
+
+def test_a_provider_may_want_the_secret_in_the_body(configure, client, tmp_path):
+    with running_provider(tmp_path, URL, secret_method="client_secret_post") as strict:
+        configure(ISSUER=strict.variables["COREATLAS_OIDC_ISSUER"], CA_FILE=strict.authority.file)
+        strict.set_account("1", groups=["sre"])
+        client.get(strict.visit(client.get("/oidc/start").url, "1"))
+
+    assert session(client)["user"]["role"] == "operator"
+
+
+def test_a_namespace_group_reads_its_own_pods_only(sign_in, monkeypatch):
+    story = Story()
+    monkeypatch.setattr(clock, "now", lambda: story.now)
+    story.agent(state=report({"cart/api/app": "1,9", "bank/ledger/db": "2,10"}))
+    browser = sign_in(groups=["shop"])
+
+    containers = browser.get("/api/v1/nodes/edge-07/").json()["containers"]
+    assert [container["subject"] for container in containers] == ["cart/api/app", "other tenants"]
+    paths = ("/api/v1/pods/cart/api/", "/api/v1/pods/bank/ledger/", "/api/v1/alerts/", "/metrics")
+    assert [browser.get(path).status_code for path in paths] == [200, 403, 403, 403]
+
+
+def test_a_refusal_is_recorded_against_the_account_and_not_its_name(sign_in):
+    sign_in("1", groups=["sre"])
+    sign_in("2", groups=["alumni"])
+    sign_in("1", groups=["alumni"], preferred_username="renamed")
+
+    assert [entry.target for entry in Entry.objects.filter(outcome="failed").order_by("id")] == [None, "oidc:ada"]
 
 
 def test_a_fault_between_dashboard_and_provider_is_named(sign_in, configure, provider, tmp_path, monkeypatch):

@@ -41,17 +41,20 @@ class Provider:
 
 
 @contextmanager
-def running_provider(folder, *dashboard_urls):
+def running_provider(folder, *dashboard_urls, secret_method="client_secret_basic"):
     node = require(shutil.which("node"), "Node.js")
     require((_HERE / "node_modules/oidc-provider").is_dir(), "oidc-provider (npm ci in tests/support/oidc)")
     provider = Provider(folder)
     certificate, key = provider.authority.issue("localhost", "127.0.0.1")
     returns = {"redirect_uris": [f"{url}/oidc/callback" for url in dashboard_urls]}
     clients = [
-        {"client_id": "coreatlas", "client_secret": SECRET, **returns},
+        {"client_id": "coreatlas", "client_secret": SECRET, "token_endpoint_auth_method": secret_method, **returns},
         {"client_id": "public", "token_endpoint_auth_method": "none", **returns},
     ]
-    options = json.dumps({"port": provider.port, "clients": clients, "certificate": str(certificate), "key": str(key)})
+    files = {"certificate": str(certificate), "key": str(key)}
+    options = json.dumps(
+        {"port": provider.port, "clients": clients, "clientAuthMethods": [secret_method, "none"], **files}
+    )
     log = folder / "provider.log"
     with (
         log.open("w") as output,
