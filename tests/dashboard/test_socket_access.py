@@ -11,11 +11,12 @@ from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from dashboard.accounts import revocation
+from dashboard.accounts import handshake, revocation
 from dashboard.accounts.credentials import create_token
 from dashboard.accounts.models import Token, User
 from dashboard.accounts.revocation import credential_of, withdrawn
 from dashboard.accounts.sockets import RequireRole
+from dashboard.signin.holders import AgentHolder
 
 
 @pytest.fixture
@@ -68,6 +69,25 @@ def test_5000_sockets_on_one_token_cost_one_query_to_admit_and_one_to_revoke(gua
         async_to_sync(story)()
 
     assert [query["sql"].split()[0] for query in queries] == ["SELECT", "SELECT", "DELETE", "SELECT"]
+
+
+def test_a_pods_socket_lasts_as_long_as_its_token(guard, monkeypatch):
+    """`tests/signin/test_pods.py` has the review, which gives the holder its expiry."""
+    now = timezone.now()
+
+    async def reviewed(hours, _address):
+        return AgentHolder("agent", "edge-1", now + timedelta(hours=int(hours)))
+
+    async def story():
+        brief, lasting = Peer(guard, "1"), Peer(guard, "2")
+        assert {await brief.next(), await lasting.next()} == {"websocket.accept"}
+        monkeypatch.setattr(timezone, "now", lambda: now + timedelta(hours=1))
+        await guard.watch.check_store()
+        guard.watch.check_clock()
+        assert (await brief.next(), await brief.rest(), await lasting.rest()) == (4401, [], ["echo"])
+
+    monkeypatch.setattr(handshake, "agent_for_socket", reviewed)
+    async_to_sync(story)()
 
 
 def test_an_outage_closes_only_what_expires_and_asks_newcomers_to_try_later(guard, monkeypatch):
