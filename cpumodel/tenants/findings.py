@@ -13,8 +13,8 @@ F = TypeVar("F", bound=TrackedFinding)
 
 # These bear on everybody on a node. Their subject is the node or a pool.
 NODE_WIDE_CODES = frozenset({"node-silent", "pool-exhausted", "pool-fragmented", "shared-pool-saturated"})
-# The rules whose sentences name no pod but their subjects.
-_DISCREET_CODES = frozenset(
+# The rules whose sentences name no pod but their subjects. `tests/support/discretion.py` holds them to it.
+DISCREET_CODES = frozenset(
     {"node-silent", "pool-exhausted", "shared-pool-saturated", "admission-loop", "affinity-inherited", "baseline-lost"}
     | {"cpuset-drift", "granted-cpu-offline", "init-stranded", "irq-on-exclusive", "numa-misaligned", "pin-missing"}
     | {"pinned-throttled", "resize-stuck"}
@@ -41,7 +41,7 @@ def findings_for(tenant: Tenant, findings: Iterable[F]) -> list[F]:
 
 def finding_for(tenant: Tenant, finding: F) -> F:
     subjects = finding.subjects if finding.code in NODE_WIDE_CODES else _subjects_for(tenant, finding.subjects)
-    if finding.code in _DISCREET_CODES and subjects == finding.subjects:
+    if finding.code in DISCREET_CODES and subjects == finding.subjects:
         words = {"message": finding.message, "remedy": finding.remedy, "confirm": finding.confirm}
     else:
         where = f", on {cpus_phrase(finding.cpus)}" if finding.cpus else ""

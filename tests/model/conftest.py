@@ -1,0 +1,1 @@
+from tests.support.discretion import discreet_rules  # noqa: F401
