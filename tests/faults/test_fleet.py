@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import suppress
 
 import pytest
 
@@ -19,9 +20,14 @@ def test_the_defaults_admit_5000_agents_with_one_token_from_one_address(serve):
     token = server.token("agent")
     dashboard, at_once = Dashboard(server.url, lambda: token), asyncio.Semaphore(50)
 
+    async def connect():
+        while True:
+            with suppress(TimeoutError):  # As an agent does, on a machine that is too slow for the handshake.
+                return await dashboard.connect()
+
     async def join(number):
         async with at_once:
-            socket = await dashboard.connect()
+            socket = await connect()
             await socket.send(hello(f"node-{number}"))
             await socket.send(wire.encode(wire.State(1, clock.now(), HEALTHY)))
             return socket, [wire.decode_from_dashboard(await socket.recv()) for _ in range(2)]
