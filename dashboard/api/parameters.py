@@ -25,9 +25,9 @@ class Time(serializers.Field[int, str, str, Any]):
     def __init__(self, meaning: str) -> None:
         super().__init__(required=False, help_text=f"{meaning} {_TIME_FORMS}")
 
-    def to_internal_value(self, data: str) -> int:
+    def to_internal_value(self, data: object) -> int:
         try:
-            return parse_time(data, self.context["now"])
+            return parse_time(str(data), self.context["now"])
         except ValueError as error:
             raise ValidationError(str(error)) from error
 

@@ -211,3 +211,10 @@ def test_an_unreadable_accept_header_is_a_400(api, route):
     reply = api.get(route, headers={"Accept": "text/csv;x*=bogus''%41"})
 
     assert (reply.status_code, b"Accept header" in reply.content) == (400, True)
+
+
+@pytest.mark.parametrize(("time", "status"), [(1_767_571_260, 201), ([1], 400), ({}, 400), (True, 400), (1e300, 400)])
+def test_a_time_in_a_body_may_be_unix_seconds_and_nothing_odder(story, operator, time, status):
+    reply = operator.post("silences/", matchers={"node": "a"}, comment="why", starts_at=time, expires_at="1d")
+
+    assert (reply.status_code, list(reply.json()) == ["starts_at"]) == (status, status == 400)
