@@ -30,21 +30,27 @@ def sync_file(now: int) -> None:
     digest, problem = None, None
     if settings.ALERTS_FILE:
         try:
-            entries = read_entries(Path(settings.ALERTS_FILE).expanduser())
-            digest = own = key_of(repr([(entry.kind, entry.fields) for entry in entries]))
-            if last.file_digest and own == _seen.digest:
-                digest = last.file_digest  # Another worker's copy of the file may be ahead of this one.
-            elif digest != last.file_digest:
-                with transaction.atomic():
-                    apply_entries(entries, now)
-                    Evaluation.objects.update(file_digest=digest)
-            _seen.digest = own
+            digest = _follow(Path(settings.ALERTS_FILE).expanduser(), last.file_digest, now)
         except FileError as error:
             digest, problem = last.file_digest or "", f"{settings.ALERTS_FILE}: {error}"
     if problem and problem != last.file_problem:
         logger.error("the alerts file has a mistake, and changes nothing: %s", problem)
     if (digest, problem) != (last.file_digest, last.file_problem):
         Evaluation.objects.update(file_digest=digest, file_problem=problem)
+
+
+def _follow(path: Path, applied: str | None, now: int) -> str:
+    """Takes and returns the digest of the version that is in the store."""
+    entries = read_entries(path)
+    digest = key_of(repr([(entry.kind, entry.fields) for entry in entries]))
+    if applied and digest == _seen.digest:
+        return applied  # Another worker's copy of the file may be ahead of this one.
+    if digest != applied:
+        with transaction.atomic():
+            apply_entries(entries, now)
+            Evaluation.objects.update(file_digest=digest)
+    _seen.digest = digest
+    return digest
 
 
 def apply_entries(entries: Sequence[Entry], now: int) -> None:
