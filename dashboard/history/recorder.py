@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cpumodel.codec import to_json
 from cpumodel.objects import ClusterObjects
-from cpumodel.report import NodeReport
+from cpumodel.report import NodeReport, Source
 from cpumodel.rules import node_silent
 from cpumodel.summary import summarise
 from cpumodel.timeline import GAP_MS, Timeline
@@ -21,6 +21,9 @@ from dashboard.history.packing import pack, unpack
 from dashboard.history.replay import replay
 from dashboard.history.silence import note_silence
 
+# While the watcher is current it vouches for the nodes that have no agent, as if each sent this.
+NO_AGENT = NodeReport(sources=[Source("agent", "absent", "no agent has ever reported for this node")])
+_NO_AGENT_DIGEST = report_digest(NO_AGENT)
 _ALWAYS_SAVED = ("heard_at", "joined_at", "is_silent", "is_deleted", "awaited_since")
 
 
@@ -82,6 +85,8 @@ class NodeRecorder:
         return self._finish(False, now, listening_since)
 
     def _store(self, at: int, report: NodeReport, digest: bytes) -> bool:
+        if at <= self.state_at:
+            self._take_back_no_agent(at)
         if at <= self.state_at and Report.objects.filter(node=self.node, at=at).exists():
             return False
         Report.objects.create(
@@ -95,6 +100,13 @@ class NodeRecorder:
         if at > self.state_at:
             self.state_at, self.digest = at, digest
         return True
+
+    def _take_back_no_agent(self, at: int) -> None:
+        """An agent's first backlog shows that it was there already. The late state has the rest derived again."""
+        reports = Report.objects.filter(node=self.node)
+        if reports.filter(at__gte=at, digest=_NO_AGENT_DIGEST).delete()[0]:
+            newest = reports.order_by("at").last()
+            self.state_at, self.digest = (newest.at, bytes(newest.digest)) if newest else (-1, b"")
 
     def _is_next(self, at: int) -> bool:
         """Whether nothing that is already derived lies at or after this moment."""

@@ -10,16 +10,13 @@ from django.db.models import F, Q, QuerySet
 
 from cpumodel.moments import SECOND
 from cpumodel.objects import UNWATCHED
-from cpumodel.report import NodeReport, Source
 from cpumodel.timeline import GAP_MS
 from dashboard.history.documents import reporting_nodes
 from dashboard.history.models import Node, WatchStatus
 from dashboard.history.objects import store_objects
-from dashboard.history.recorder import NodeRecorder, Sighting
+from dashboard.history.recorder import NO_AGENT, NodeRecorder, Sighting
 from dashboard.ingest.replicas import Replicas
 
-# While the watcher is current it vouches for the nodes that have no agent, as if each sent this.
-NO_AGENT = NodeReport(sources=[Source("agent", "absent", "no agent has ever reported for this node")])
 _VOUCH_EVERY_MS = 15 * SECOND
 _WATCHER_GONE_MS = 60 * SECOND
 _NODES_PER_TICK = 200  # Keeps the transaction short when a whole fleet changes or falls silent.

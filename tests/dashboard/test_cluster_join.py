@@ -110,6 +110,16 @@ def test_a_node_without_an_agent_shows_what_the_api_knows_and_is_never_silent(st
     assert api.all("nodes/")[0]["has_agent"]
 
 
+def test_an_agents_first_backlog_replaces_the_word_that_there_was_no_agent(story, api, watch):
+    watch(objects())
+    watched_wait(story, 10)
+
+    story.agent().send(wire.State(1, MIDNIGHT + 5 * SECOND, PINNED))
+
+    assert [(row["pod"], row["end"]) for row in api.all("assignments/", start=0)] == [("upf", None)]
+    assert api.all("nodes/")[0]["has_agent"]
+
+
 @pytest.mark.parametrize("silent_first", [False, True])
 def test_a_deleted_node_keeps_its_last_state_and_history_and_is_not_silent(story, api, watch, silent_first):
     agent = story.agent(state=report({UPF: "1-7,9-15"}))

@@ -64,7 +64,9 @@ class Verdict:
             if node["rounds"] != sorted(node["rounds"]):
                 yield f"{name}: older objects were stored after newer ones"
         for name, ledger in self.ledger.items():
-            history = {**stored[name], "states": _changes(stored[name]["states"]), **self._told[name]}
+            # Before its agent's first state, the watcher may have vouched for the node.
+            states = [state for state in stored[name]["states"] if state[0] >= ledger["states"][0][0]]
+            history = {**stored[name], "states": _changes(states), **self._told[name]}
             for kind, sent in ledger.items():
                 if history[kind] != sent:
                     missing, extra = ([x for x in a if x not in b][:3] for a, b in permutations((sent, history[kind])))
