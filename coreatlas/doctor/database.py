@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from django.db import Error, connection
+from django.db import DatabaseError, Error, OperationalError, connection
 
 from coreatlas.doctor.checks import Check, in_units
 from cpumodel.text import counted, listed
@@ -16,6 +16,8 @@ from dashboard.operations.schema import pending_migrations
 
 _PRIVATE_FILES = ("secret_key", "coreatlas.sqlite3")
 _NEARLY_FULL_BYTES, _LOW_BYTES = 64 * 2**20, 512 * 2**20
+_READ_WHOLE_BYTES = 2**30  # SQLite's check cannot be interrupted.
+_RESTORE = "Restore a backup into a new folder."
 _CLOSED_TABLES = """
     SELECT relname FROM pg_class, unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS privilege
     WHERE relkind = 'r' AND relnamespace = to_regnamespace(quote_ident(current_schema()))
@@ -53,11 +55,11 @@ def check_database(folder: Path) -> Iterator[Check]:
             connection.introspection.table_names()
     except StoreError as error:
         remedy = "Check that the server runs, and the host, name and password in COREATLAS_DATABASE_URL."
-        yield Check("database", "error", f"{error}.", "Restore a backup into a new folder." if is_sqlite else remedy)
+        yield Check("database", "error", f"{error}.", _RESTORE if is_sqlite else remedy)
         return
     yield Check("database", "ok", f"{connection.display_name} answers for {store_name()}.")
     try:
-        yield from [_sqlite_writing()] if is_sqlite else _postgresql()
+        yield from [_sqlite_writing(), _sqlite_integrity(file.stat().st_size)] if is_sqlite else _postgresql()
         yield _migrations()
     except Error as error:
         yield failed_query(error)
@@ -89,6 +91,19 @@ def _sqlite_writing() -> Check:
         remedy = "Stop the program that holds its lock, or make the file and its folder writable."
         return Check("database-writing", "error", f"It takes no write: {error}.", remedy)
     return Check("database-writing", "ok", "It takes writes.")
+
+
+def _sqlite_integrity(size: int) -> Check:
+    if size > _READ_WHOLE_BYTES:
+        message = "The store is too large to read here. `coreatlas backup /dev/null` reads every row."
+        return Check("database-integrity", "unchecked", message)
+    try:
+        if _one("PRAGMA quick_check(1)") == "ok":
+            return Check("database-integrity", "ok", "SQLite finds no damage in its file.")
+    except DatabaseError as error:
+        if isinstance(error, OperationalError):  # Such as a lock, which says nothing of the file.
+            raise
+    return Check("database-integrity", "error", f"The file {store_name()} is damaged.", _RESTORE)
 
 
 def _postgresql() -> Iterator[Check]:

@@ -6,9 +6,12 @@ import re
 import secrets
 import ssl
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from cryptography import x509
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import validate_host
@@ -72,6 +75,15 @@ def _bad_certificate() -> Iterator[Check]:
         except OSError as error:
             cause = "they are not a certificate and its key" if isinstance(error, ssl.SSLError) else error.strerror
             yield bad_value(f"COREATLAS_TLS_CERT and COREATLAS_TLS_KEY: {cause}")
+        else:
+            yield from _expiry(Path(certificate))
+
+
+def _expiry(chain: Path) -> Iterator[Check]:
+    with suppress(ValueError):  # OpenSSL reads some certificates that this parser does not.
+        if (end := x509.load_pem_x509_certificate(chain.read_bytes()).not_valid_after_utc) < datetime.now(UTC):
+            message = f"COREATLAS_TLS_CERT expired at {end:%Y-%m-%dT%H:%M:%SZ}, so agents and browsers refuse it."
+            yield Check("setting-values", "error", message, "Renew it. `serve` reads the files again by itself.")
 
 
 def _risks(has_key: bool) -> Iterator[tuple[str, str, str]]:

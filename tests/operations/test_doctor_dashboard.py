@@ -13,6 +13,7 @@ from dashboard.cluster.api import Api
 from dashboard.cluster.credentials import read_kubeconfig
 from tests.operations.doctor import diagnose
 from tests.operations.stores import is_refusal
+from tests.support.certificates import Authority
 from tests.support.kube import running_cluster, write_kubeconfig
 from tests.support.servers import Server, wait_for
 from tests.support.services import free_port, running_redis
@@ -88,6 +89,25 @@ def test_an_embedded_store_running_newer_and_broken(new_store):
     assert {"database", "database-writing", "migrations", "web"} <= running.named("ok")
     assert re.match("error: .*history.9999_later.* Run the newer release", newer.about("migrations"))
     assert re.match("error: .*not a database.*Restore a backup", diagnose(store).about("database"))
+
+
+def test_damage_deep_in_the_file_is_found(new_store):
+    store = new_store("sqlite")
+    store.migrate()
+    assert "database-integrity" in diagnose(store).named("ok")
+    ((page,),) = store.sql("SELECT rootpage FROM sqlite_master WHERE name = 'accounts_token'")
+    with store.file.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+
+    assert diagnose(store).named("error") == {"database-integrity"}
+
+
+@pytest.mark.parametrize(("days", "expected"), [(1, "ok: "), (-1, "error: COREATLAS_TLS_CERT expired")])
+def test_a_certificates_expiry(new_store, tmp_path, days, expected):
+    certificate, key = Authority(tmp_path).issue("localhost", days=days)
+
+    assert diagnose(new_store("sqlite"), tls_cert=certificate, tls_key=key).about("setting-values").startswith(expected)
 
 
 def test_postgresql_that_is_new_read_only_or_another_users(new_store):
