@@ -1,11 +1,15 @@
 """Makes Celery's worker and beat start as every command does."""
 
+import grp
 import logging
+import os
 import sys
 import time
+import warnings
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.db import OperationalError, connection
 
 from dashboard.operations.errors import StoreError
@@ -22,6 +26,16 @@ def prepare_celery() -> None:
     signals.setup_logging.connect(_keep_our_logging)
     signals.celeryd_init.connect(_open_store)
     signals.beat_init.connect(_open_store)
+    signals.celeryd_init.connect(_trust_unnamed_group)
+
+
+def _trust_unnamed_group(**_: Any) -> None:
+    """Celery says that it runs as root wherever its group has no name, as in our image."""
+    try:
+        grp.getgrgid(os.getgid())
+    except KeyError:
+        if os.getuid() and os.geteuid():
+            warnings.filterwarnings("ignore", category=SecurityWarning)
 
 
 def _keep_our_logging(loglevel: int | None = None, **_: Any) -> None:

@@ -99,3 +99,22 @@ def test_what_is_hidden_in_our_own_messages(text, shown):
 def test_a_bad_value_is_named(name):
     with pytest.raises(ValueError, match=f"{name} must be .*, not 'loud'"):
         parse_log_settings({name: "loud"}, "dashboard")
+
+
+@pytest.mark.parametrize("uid", [0, 10001])
+def test_a_worker_whose_group_has_no_name_is_called_root_only_if_it_is(uid, tmp_path):
+    script = f"""
+import os
+from celery import platforms, signals
+from dashboard.operations import workers
+workers.migrate = lambda: None
+workers.prepare_celery()
+os.getuid = os.geteuid = lambda: {uid}
+os.getgid = os.getegid = lambda: 1_234_567
+signals.celeryd_init.send(None)
+platforms.check_privileges(["json"])
+log.info("started")
+"""
+    said = logged("dashboard", script, tmp_path)
+
+    assert ("started" in said, "superuser" in said) == (True, uid == 0)
