@@ -60,7 +60,10 @@ services:
         - CMD
         - python
         - -c
-        - import httpx; httpx.get("http://127.0.0.1:8000/readyz", trust_env=False).raise_for_status()
+        - | # By the public name, which COREATLAS_ALLOWED_HOSTS must admit anyway.
+          import httpx, os
+          host = httpx.URL(os.environ["COREATLAS_PUBLIC_URL"]).netloc
+          httpx.get("http://127.0.0.1:8000/readyz", headers={"Host": host}, trust_env=False).raise_for_status()
       interval: 10s
       timeout: 10s
       start_period: 5m

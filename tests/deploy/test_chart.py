@@ -126,6 +126,14 @@ def test_the_web_pod_knows_of_the_mail_server_too():
     assert {name for name, pod in found.items() if "COREATLAS_SMTP_URL_FILE" in variables(pod)} == {"web", "worker"}
 
 
+def test_doctor_sees_the_trusted_proxies_in_the_watchers_pod_too():
+    found = pods(variant("everything"))
+
+    assert {variables(found[name])["COREATLAS_TRUSTED_PROXIES"] for name in ("web", "watcher")} == {
+        "10.0.0.0/8,fd00::/8"
+    }
+
+
 def test_openshift_picks_the_dashboards_user_and_admits_the_agent():
     objects = render({"openshift": {"enabled": True}, "agent": {"readEnvironments": True}})
     (scc,), agent = of_kind(objects, "SecurityContextConstraints"), pods(objects)["agent"]
@@ -168,6 +176,7 @@ def test_a_digest_pins_an_image():
         ("redis.existingSecret=s,secretKey.existingSecret=s", "cannot share SQLite"),
         ("redis.existingSecret=s,database.existingSecret=s", "needs secretKey.existingSecret"),
         ("persistence.existingClaim=c,persistence.enabled=false", "would not be used"),
+        ("maintenance=true,persistence.enabled=false", "would end with the pod"),
         ("dashboard.enabled=false", "agent.server must say"),
         ("dashboard.enabled=false,agent.enabled=false", "nothing to install"),
         ("dashboard.enabled=false,agent.server=http://d,serviceMonitor.enabled=true", "need dashboard.enabled"),

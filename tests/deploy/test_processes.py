@@ -112,6 +112,7 @@ def test_an_agent_with_only_its_own_libraries_reaches_the_dashboard_over_tls(con
         render({**values, "agent": {"existingSecret": "agents", "server": url}, "watcher": {"enabled": False}})
     )
     web, agent = (environment_of(found[name], contents, tmp_path / name) for name in ("web", "agent"))
+    web["COREATLAS_ALLOWED_HOSTS"] = "tools.example.com"
     (tmp_path / "agent/host").symlink_to(tmp_path / "host")
     python, path = as_in_the_agents_image(tmp_path / "image")
     assert run_command(*found["web"]["initContainers"][0]["command"][1:], **web).returncode == 0
@@ -132,13 +133,34 @@ def test_an_agent_with_only_its_own_libraries_reaches_the_dashboard_over_tls(con
     ):
         wait_for(lambda: web_runs() and agent_runs() and "streaming" in (tmp_path / "agent.log").read_text())
         for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
-            assert client.get(found["web"]["containers"][0][probe]["httpGet"]["path"]).status_code == 200
+            request = found["web"]["containers"][0][probe]["httpGet"]
+            headers = {header["name"]: header["value"] for header in request["httpHeaders"]}
+            assert client.get(request["path"], headers=headers).status_code == 200
+        client.headers["Host"] = "tools.example.com"
         client.headers["Authorization"] = f"Bearer {token}"
         containers = wait_for(lambda: client.get("/coreatlas/api/v1/nodes/edge-1/").json().get("containers"))
         assert {c["pod"]: c["declared"] for c in containers if c["exclusive"]} == {"upf": "1,9"}
         assert 'node="edge-1"' in client.get("/metrics").text
 
     assert all(json.loads(line) for line in (tmp_path / "agent.log").read_text().splitlines())
+
+
+def test_the_webs_health_check_passes_only_while_it_runs(tmp_path):
+    port = str(free_port())
+    script = Checkout(tmp_path).make_env().services()["web"]["healthcheck"]["test"][-1].replace("8000", port)
+    given = {
+        "COREATLAS_DATA_DIR": str(tmp_path),
+        "COREATLAS_PUBLIC_URL": "https://atlas.example.com/tools",
+        "COREATLAS_ALLOWED_HOSTS": "atlas.example.com",
+    }
+
+    def passes():
+        result = subprocess.run([sys.executable, "-c", script], env=clean_environment(**given), capture_output=True)
+        return result.returncode == 0
+
+    with running(command("serve", "--port", port, "--no-local-agent"), tmp_path / "web.log", given) as web_runs:
+        wait_for(lambda: web_runs() and passes(), "the web process", 180)
+    assert not passes()
 
 
 def test_a_workers_health_check_passes_only_while_it_runs(tmp_path):

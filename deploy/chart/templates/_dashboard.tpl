@@ -9,6 +9,8 @@ A Deployment of the dashboard's image. Takes a dict of `root`, `component`, `com
 {{- $alerts := $values.alerts.config | empty | ternary $values.alerts (dict "existingConfigMap" (printf "%s-alerts" (include "coreatlas.name" $)) "key" "alerts.yaml") -}}
 {{- $files := dict "COREATLAS_DATABASE_URL_FILE" $values.database "COREATLAS_REDIS_URL_FILE" $values.redis "COREATLAS_SECRET_KEY_FILE" $values.secretKey -}}
 {{- $settings := dict "COREATLAS_DATA_DIR" "/data" "COREATLAS_PUBLIC_URL" $values.publicUrl "COREATLAS_LOG_FORMAT" $values.logs.format "COREATLAS_LOG_LEVEL" $values.logs.level -}}
+{{- /* In every pod, or `doctor` would miss it there. */ -}}
+{{- $_ := set $settings "COREATLAS_TRUSTED_PROXIES" (join "," $values.dashboard.trustedProxies) -}}
 {{- $sendsAlerts := eq .component (include "coreatlas.isShared" $ | empty | ternary "web" "worker") -}}
 {{- $receivers := and $sendsAlerts $values.alerts.receiverSecret -}}
 {{- if $sendsAlerts -}}

@@ -51,6 +51,9 @@
   {{- if and .persistence.existingClaim (not (include "coreatlas.hasClaim" $)) }}
     {{- $problems = append $problems "persistence.existingClaim would not be used: it needs persistence.enabled, and no redis.existingSecret" }}
   {{- end }}
+  {{- if and .maintenance (not .persistence.enabled) (not .database.existingSecret) }}
+    {{- $problems = append $problems "maintenance needs persistence.enabled or database.existingSecret: the store would end with the pod, and so would one restored there" }}
+  {{- end }}
   {{- if and .watcher.cmkNamespace (not .watcher.enabled) }}
     {{- $problems = append $problems "watcher.cmkNamespace needs watcher.enabled" }}
   {{- end }}

@@ -1,18 +1,20 @@
 {{- define "coreatlas.webContainer" -}}
-{{- $scheme := include "coreatlas.scheme" . | upper -}}
+{{- /* The kubelet would name the pod's address, which COREATLAS_ALLOWED_HOSTS cannot list. */ -}}
+{{- $host := (urlParse .Values.publicUrl).host | default "127.0.0.1" -}}
+{{- $request := printf "port: web, scheme: %s, httpHeaders: [{name: Host, value: %q}]" (include "coreatlas.scheme" . | upper) $host -}}
 ports: [{name: web, containerPort: 8000}]
 startupProbe:
-  httpGet: {path: /healthz, port: web, scheme: {{ $scheme }}}
+  httpGet: {path: /healthz, {{ $request }}}
   periodSeconds: 5
   timeoutSeconds: 5
   failureThreshold: 120
 livenessProbe:
-  httpGet: {path: /healthz, port: web, scheme: {{ $scheme }}}
+  httpGet: {path: /healthz, {{ $request }}}
   periodSeconds: 20
   timeoutSeconds: 10
   failureThreshold: 6
 readinessProbe:
-  httpGet: {path: /readyz, port: web, scheme: {{ $scheme }}}
+  httpGet: {path: /readyz, {{ $request }}}
   periodSeconds: 10
   timeoutSeconds: 10
 {{- if include "coreatlas.isShared" . }}
@@ -30,7 +32,7 @@ lifecycle:
   {{- $command = concat $command (include "coreatlas.watchFlags" . | fromJsonArray) }}
 {{- end }}
 
-{{- $settings := dict "COREATLAS_TRUSTED_PROXIES" (join "," .Values.dashboard.trustedProxies) }}
+{{- $settings := dict }}
 {{- $tls := .Values.tls.existingSecret }}
 {{- $files := dict "COREATLAS_AGENT_TOKEN_FILE" (pick .Values.agent "existingSecret" "key") "COREATLAS_TLS_CERT" (dict "existingSecret" $tls "key" "tls.crt") "COREATLAS_TLS_KEY" (dict "existingSecret" $tls "key" "tls.key") }}
 {{- if include "coreatlas.reviewsTokens" . }}
