@@ -18,6 +18,12 @@ x-settings: &settings
   COREATLAS_SECRET_KEY: ${COREATLAS_SECRET_KEY:?run deploy/make-env, which writes random secrets to .env}
   COREATLAS_PUBLIC_URL: ${COREATLAS_PUBLIC_URL:-http://localhost:${WEB_PORT:-8000}}
   COREATLAS_DATA_DIR: /data
+  COREATLAS_PULSE_FILE: /tmp/pulse
+
+x-has-a-pulse: &has-a-pulse
+  test: [CMD-SHELL, 'find "$$COREATLAS_PULSE_FILE" -mmin -1 | grep -q .']
+  interval: 10s
+  start_period: 1m
 
 x-agent-token: &agent-token ${COREATLAS_AGENT_TOKEN:?run deploy/make-env, which writes random secrets to .env}
 
@@ -83,6 +89,7 @@ services:
     <<: *dashboard
     command: [celery, -q, -A, dashboard, beat]
     networks: [store]
+    healthcheck: *has-a-pulse
 
   watcher:
     <<: *dashboard
@@ -91,6 +98,7 @@ services:
     networks: [default, store]
     volumes:
       - {type: bind, source: ./cluster, target: /cluster, read_only: true, bind: {create_host_path: false}}
+    healthcheck: *has-a-pulse
 
   agent:
     <<: *agent
@@ -98,6 +106,11 @@ services:
     user: "0:0" # Only root can read the kubelet's checkpoint.
     pid: host
     uts: host # The node is called by the host's name.
+    environment:
+      COREATLAS_TOKEN: *agent-token
+      COREATLAS_PULSE_FILE: /tmp/pulse
+    tmpfs: [/tmp]
+    healthcheck: *has-a-pulse
     volumes:
       - /sys/devices:/host/sys/devices:ro
       - /sys/fs/cgroup:/host/sys/fs/cgroup:ro

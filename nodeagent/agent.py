@@ -28,9 +28,10 @@ def _has_counters(sample: int) -> bool:
 
 
 class Agent:
-    def __init__(self, root: FolderRoot, stream: Stream) -> None:
+    def __init__(self, root: FolderRoot, stream: Stream, on_sample: Callable[[], None] = lambda: None) -> None:
         self._root = root
         self._stream = stream
+        self._on_sample = on_sample
         self._scanner = Scanner(root)
         self._counters = CounterSampler()
         self._cpu_times: CpuTimes | None = None
@@ -84,6 +85,7 @@ class Agent:
         return self._scanner.scan if is_hinted or _has_counters(sample) else self._scanner.scan_lightly
 
     def _sample(self, scan: Scan, count: int) -> None:
+        self._on_sample()
         if count:
             self._stream.usage(busy_percent(self._cpu_times, scan.cpu_times))
         self._cpu_times = scan.cpu_times

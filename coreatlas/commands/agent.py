@@ -1,4 +1,6 @@
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
 
 from coreatlas.options import CommandError, add_node_name, add_server, add_setting
 from coreatlas.streaming import dashboard_from, stream_until_stopped
@@ -13,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_server(parser)
     add_node_name(parser)
     add_setting(parser, "--root", "the folder with the node's sys, proc and var; default /", default="/", metavar="DIR")
+    add_setting(parser, "--pulse-file", "touch this file at each sample, for a health check", metavar="FILE")
 
 
 def run(options: Namespace) -> int:
@@ -23,4 +26,10 @@ def run(options: Namespace) -> int:
     name = options.node or read_node_name(root)
     if name is None:
         raise CommandError(f"{options.root} has no host name to call the node by: pass --node")
-    return stream_until_stopped(Agent(root, Stream(dashboard_from(options), name)).run())
+
+    def pulse() -> None:
+        if options.pulse_file:
+            with suppress(OSError):  # The check then fails, which is all that should.
+                Path(options.pulse_file).touch()
+
+    return stream_until_stopped(Agent(root, Stream(dashboard_from(options), name), pulse).run())

@@ -14,6 +14,7 @@ from dashboard.cluster.health import OUTAGE_SECONDS, Health
 from dashboard.cluster.index import Index
 from dashboard.cluster.publisher import Publisher
 from dashboard.outages import SparingLog
+from dashboard.pulse import pulse
 
 log = SparingLog(logging.getLogger(__name__))
 
@@ -58,6 +59,7 @@ def _publish(publisher: Publisher, stopping: threading.Event) -> None:
     while not stopping.wait(pause):
         try:
             pause = _YIELD_SECONDS if publisher.step() else _BATCH_SECONDS
+            pulse()
         except Exception as error:
             log.failure(error, "storing the cluster's objects failed, and will be tried again")
             connection.close()

@@ -6,6 +6,7 @@ from typing import Any
 from celery.beat import Scheduler, SchedulingError
 
 from dashboard.outages import SparingLog
+from dashboard.pulse import pulse
 
 _log = SparingLog(logging.getLogger(__name__))
 
@@ -16,5 +17,6 @@ class QuietScheduler(Scheduler):  # type: ignore[misc]
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         try:
             self.apply_async(entry, producer=producer, advance=False)
+            pulse()
         except SchedulingError as error:
             _log.warning("cannot hand tasks to Redis, and will keep trying: %s", error.__context__ or error)

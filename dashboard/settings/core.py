@@ -8,6 +8,7 @@ DATA_DIR = environment.data_dir()
 ADDRESS_FILE = "address"  # In the data folder: where `serve` last listened, for links.
 PUBLIC_URL = environment.web_address("PUBLIC_URL")
 PUBLIC_ORIGIN = "{0.scheme}://{0.netloc}".format(urlsplit(PUBLIC_URL)) if PUBLIC_URL else None
+PULSE_FILE = environment.text("PULSE_FILE")
 SETTLE_SECONDS = environment.number("SETTLE_SECONDS", 0, 86400)
 
 INSTALLED_APPS = [
@@ -34,7 +35,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "dashboard.audit.middleware.record_changes",
+    "dashboard.audit.middleware.record_changes",  # It calls the view, so no later `process_view` would run.
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "dashboard.urls"

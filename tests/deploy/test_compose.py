@@ -67,7 +67,7 @@ def test_only_the_web_port_is_open_and_the_host_is_only_read(checkout):
     assert {v.get("read_only") for one in services.values() for v in one.get("volumes", ()) if v["type"] == "bind"} == {
         True
     }
-    assert list(services["agent"]["environment"]) == ["COREATLAS_TOKEN"]
+    assert list(services["agent"]["environment"]) == ["COREATLAS_PULSE_FILE", "COREATLAS_TOKEN"]
     assert list(services["agent"]["networks"]) == ["default"]
 
 

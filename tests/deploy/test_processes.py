@@ -182,3 +182,33 @@ def test_a_workers_health_check_passes_only_while_it_runs(tmp_path):
         with running(worker["command"], tmp_path / "worker.log", given) as worker_runs:
             wait_for(lambda: worker_runs() and passes(check), "the worker", 180)
         assert not passes(check.replace("--timeout 10", "--timeout 1"))
+
+
+@pytest.mark.parametrize("name", ["beat", "watcher", "agent"])
+def test_a_pulse_is_healthy_for_a_minute(tmp_path, host, name):
+    service = Checkout(tmp_path).make_env().services("cluster")[name]
+    assert service["environment"]["COREATLAS_PULSE_FILE"].startswith(tuple(service["tmpfs"]))
+    pulse, nobody = tmp_path / "pulse", f"http://127.0.0.1:{free_port()}"
+    kubeconfig = {
+        "clusters": [{"name": "c", "cluster": {"server": nobody}}],
+        "contexts": [{"name": "c", "context": {"cluster": "c"}}],
+        "current-context": "c",
+    }
+    (tmp_path / "kubeconfig").write_text(json.dumps(kubeconfig))
+    here = {"/cluster/kubeconfig": tmp_path / "kubeconfig", "http://web:8000": nobody, "/host": host.root}
+    arguments = [str(here.get(word, word)) for word in service["command"]]
+    given = {"COREATLAS_PULSE_FILE": str(pulse), "COREATLAS_DATA_DIR": str(tmp_path), "COREATLAS_TOKEN": "t"}
+    given |= {"COREATLAS_NODE": "edge-07", "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+    def passes():
+        script = service["healthcheck"]["test"][1].replace("$$", "$")
+        return subprocess.run(["sh", "-c", script], env=clean_environment(**given), capture_output=True).returncode == 0
+
+    assert not passes()
+    with (
+        running_redis(tmp_path) as redis_url,
+        running(arguments, tmp_path / "log", {**given, "COREATLAS_REDIS_URL": redis_url}) as runs,
+    ):
+        wait_for(lambda: runs() and passes(), "its pulse", 180)
+    os.utime(pulse, (0, pulse.stat().st_mtime - 61))
+    assert not passes()
