@@ -13,8 +13,6 @@ from coreatlas.options import CommandError
 from dashboard.operations import locks, schema
 from dashboard.operations.errors import StoreError
 
-ADDRESS_FILE = "address"  # Where `serve` leaves its address for `login-link`.
-
 
 def configure(data_dir: str | None) -> Path:
     """Set Django up. Models can be imported only after this."""

@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 from django.conf import settings
 
 from coreatlas.options import add_data_dir
-from coreatlas.store import ADDRESS_FILE, open_store
+from coreatlas.store import open_store
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    address_file = open_store(options.data_dir) / ADDRESS_FILE
+    address_file = open_store(options.data_dir) / settings.ADDRESS_FILE
     from dashboard.accounts.credentials import create_link
     from dashboard.audit.log import record_command
 

@@ -19,7 +19,7 @@ from coreatlas.commands.watch_cluster import add_cluster_arguments, api_from, wa
 from coreatlas.companions import start_demo_fleet, start_local_agent
 from coreatlas.open_files import raise_open_file_limit
 from coreatlas.options import CommandError, add_data_dir, add_setting, add_switch, whole_number
-from coreatlas.store import ADDRESS_FILE, configure, locked, migrate
+from coreatlas.store import configure, locked, migrate
 from cpumodel.simulation.fleet import MAX_FLEET
 from cpumodel.text import counted
 from cpumodel.wire import MAX_MESSAGE_BYTES
@@ -102,7 +102,7 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
     scheme = "https" if certificate else "http"
     name = certificate.name_for(reachable, address.is_loopback) if certificate else reachable
     public_url = settings.PUBLIC_URL or _url(scheme, name, port)
-    (folder / ADDRESS_FILE).write_text(public_url)
+    (folder / settings.ADDRESS_FILE).write_text(public_url)
     listener.listen(2048)  # Whoever is quick with the link waits in the queue, instead of being refused.
     print(f"CoreAtlas is at {public_url}/ and keeps its data in {folder}")
     if options.demo:

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from django.db.models import CharField, Model, QuerySet, Value
-from django.db.models.functions import Cast, LPad
+from django.db.models import Model, QuerySet
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework.exceptions import APIException, NotFound, ValidationError
 from rest_framework.request import Request
@@ -33,11 +32,6 @@ class PlainView(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         parameters.Query.read(request, clock.now())
-
-
-def newest_first(rows: QuerySet[Any]) -> tuple[QuerySet[Any], str]:
-    # As text, since a cursor may hold any.
-    return rows.annotate(position=LPad(Cast("pk", CharField()), 20, Value("0"))), "-position"
 
 
 def found(rows: QuerySet[M], identity: int) -> M:

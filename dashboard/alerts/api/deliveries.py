@@ -7,11 +7,10 @@ from drf_spectacular.utils import extend_schema_view
 from cpumodel.moments import to_datetime
 from dashboard.alerts import shapes
 from dashboard.alerts.api import examples
-from dashboard.alerts.api.common import newest_first
 from dashboard.alerts.describing import time_or_none
 from dashboard.alerts.models import Delivery
 from dashboard.api import parameters
-from dashboard.api.lists import ListView
+from dashboard.api.lists import ListView, newest_first
 from dashboard.api.schema import list_operation
 from dashboard.queries.common import matching
 

@@ -1,8 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import CharField, QuerySet, Value
-from django.db.models.functions import Cast, LPad
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiResponse, extend_schema_field, extend_schema_view
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
@@ -17,7 +16,7 @@ from dashboard.acceptances import ledger, models
 from dashboard.accounts.authentication import CanOperate, name_of
 from dashboard.api import examples, parameters
 from dashboard.api.bodies import Body
-from dashboard.api.lists import ListView
+from dashboard.api.lists import ListView, newest_first
 from dashboard.api.schema import Problem, list_operation, operation
 from dashboard.history.entries import unresolved
 from dashboard.history.models import FindingVersion
@@ -66,9 +65,7 @@ class AcceptanceList(ListView):
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         at = now if filters.get("at") is None else filters["at"]
         rows = ledger.find_acceptances(at, filters.get("include_ended", False))
-        # As text, since a cursor may hold any.
-        rows = rows.annotate(position=LPad(Cast("pk", CharField()), 20, Value("0")))
-        return ledger.with_faults(matching(rows, faults__node__name=filters.get("node")).distinct()), "-position"
+        return newest_first(ledger.with_faults(matching(rows, faults__node__name=filters.get("node")).distinct()))
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return [ledger.describe_acceptance(row) for row in rows]
