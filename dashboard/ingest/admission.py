@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from cpumodel import wire
 from cpumodel.moments import DAY, SECOND
+from dashboard import clock
 from dashboard.history.models import Node
 from dashboard.ingest.clocks import FUTURE_TOLERANCE_MS
 from dashboard.ingest.links import CLOSE_CLOCK, Close, Link
@@ -41,6 +42,8 @@ def refusal_of(
     if heard_at > received_at + DAY:
         return Close(CLOSE_CLOCK, "the dashboard's clock is over a day behind this node's history")
     # Time has not gone back, so nothing may be dropped: the agent has since been elsewhere, or only this clock is slow.
-    if heard_at > received_at + FUTURE_TOLERANCE_MS and replicas.is_one_ahead_of(received_at):
+    # The clock is read afresh, since the whole batch may have waited for the store.
+    is_behind = heard_at > received_at + FUTURE_TOLERANCE_MS
+    if is_behind and (heard_at <= clock.now() + FUTURE_TOLERANCE_MS or replicas.is_one_ahead_of(received_at)):
         return Close(CLOSE_CLOCK, "this replica is behind what another has recorded of the node")
     return None

@@ -1,5 +1,7 @@
 """Two replicas on one store: who may write a node, and whose fault a silence is."""
 
+import pytest
+
 from cpumodel import wire
 from cpumodel.moments import DAY, MINUTE, SECOND, rfc3339
 from dashboard.history.models import Chunk, Node, Replica, Report, WatchStatus
@@ -70,15 +72,18 @@ def test_samples_of_one_minute_from_two_replicas_merge(story, api):
     assert (Chunk.objects.count(), [row[0] for row in usage["mean"][1:6]]) == (1, [50] * 5)
 
 
-def test_a_hello_that_waited_while_the_agent_went_elsewhere_drops_no_history(story):
+@pytest.mark.parametrize("has_stopped", [False, True], ids=["the other runs", "the other has stopped"])
+def test_a_hello_that_waited_while_the_agent_went_elsewhere_drops_no_history(story, has_stopped):
     second = story.add_replica()
     agent, replies = story.agent(state=HEALTHY), []
     hello = wire.Hello(1, "edge-07", Node.objects.get().stream, story.now, "1.0")
     waiting = Arrival(Link("edge-07", replies.append), hello, story.now)
     story.wait(20)
     agent.state(DRIFTED)
+    if has_stopped:
+        story.intake.replicas.leave(story.now)
 
-    second.take([waiting], story.now)
+    second.take([waiting], waiting.received_at)
 
     assert ([reply.code for reply in replies], Report.objects.count()) == ([CLOSE_CLOCK], 2)
 
