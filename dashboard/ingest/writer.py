@@ -84,7 +84,8 @@ class Writer:
         if self._intake is None:
             if write_health.has_failed:
                 try_the_disk(self._replica, clock.now())
-            self._intake, self._awake_at = Intake(self._replica, clock.now()), clock.now()
+            self._awake_at = clock.now()  # Before, since the store may hold the start up.
+            self._intake = Intake(self._replica, self._awake_at)
         intake = self._intake
         if arrivals:
             news.merge(intake.take(arrivals, clock.now()))

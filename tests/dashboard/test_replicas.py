@@ -7,8 +7,10 @@ from cpumodel.moments import DAY, MINUTE, SECOND, rfc3339
 from dashboard.history.models import Chunk, Node, Replica, Report, WatchStatus
 from dashboard.history.objects import store_objects
 from dashboard.history.retention import expire_some
+from dashboard.ingest import writer
 from dashboard.ingest.intake import Intake
 from dashboard.ingest.links import CLOSE_CLOCK, Arrival, Link
+from dashboard.live.news import News
 from tests.dashboard.test_cluster_join import objects
 from tests.dashboard.test_intake import DRIFTED, HEALTHY, closes, findings
 from tests.support.stories import report
@@ -151,6 +153,19 @@ def test_after_an_outage_the_first_replica_back_does_not_blame_the_others_nodes(
     agent.is_quiet = True
 
     story.wait(50)
+    assert silences(api) == []
+
+
+def test_a_start_that_the_store_holds_up_blames_no_node(story, api, monkeypatch):
+    def held_up(replica, now):
+        story.now += 40 * SECOND
+        return Intake(replica, now)
+
+    story.agent(state=HEALTHY)
+    monkeypatch.setattr(writer, "Intake", held_up)
+
+    writer.Writer("first", print)._write([], News())
+
     assert silences(api) == []
 
 
