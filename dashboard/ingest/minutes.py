@@ -7,9 +7,18 @@ from cpumodel.moments import MINUTE, SECOND
 from dashboard.history.models import Node
 from dashboard.ingest.batch import Batch
 from dashboard.ingest.links import Link
-from dashboard.usage.samples import minute_of, store_minute, uncommitted_usage
+from dashboard.usage.samples import READINGS_PER_MINUTE, SAMPLES_PER_MINUTE, minute_of, store_minute, uncommitted_usage
 
 _SPREAD_SECONDS = 10
+
+
+class _Minute:
+    """Of what the chunk has no room for, only the number is kept, so that a flood cannot fill the memory."""
+
+    def __init__(self) -> None:
+        self.usage: dict[int, wire.Usage] = {}
+        self.counters: dict[int, wire.Counters] = {}
+        self.numbers: dict[Link, list[int]] = defaultdict(list)
 
 
 class Minutes:
@@ -17,12 +26,16 @@ class Minutes:
 
     def __init__(self) -> None:
         uncommitted_usage.clear()
-        self._held: dict[tuple[str, int], list[tuple[Link, wire.Usage | wire.Counters]]] = defaultdict(list)
+        self._held: dict[tuple[str, int], _Minute] = defaultdict(_Minute)
 
     def add(self, link: Link, message: wire.Usage | wire.Counters) -> None:
-        self._held[link.name, minute_of(message.at)].append((link, message))
-        if isinstance(message, wire.Usage):
+        held = self._held[link.name, minute_of(message.at)]
+        held.numbers[link].append(message.number)
+        if isinstance(message, wire.Usage) and len(held.usage) < SAMPLES_PER_MINUTE:
+            held.usage.setdefault(message.at, message)
             uncommitted_usage.add(link.name, message.at, message.percent)
+        elif isinstance(message, wire.Counters) and len(held.counters) < READINGS_PER_MINUTE:
+            held.counters.setdefault(message.at, message)
 
     def ripe(self, now: int, even_unfinished: bool) -> list[tuple[str, int]]:
         """By node and start, which is the order in which chunks must be locked."""
@@ -32,9 +45,9 @@ class Minutes:
         """Those of a node that has been removed are dropped, and not acknowledged."""
         held = self._held.pop((name, start))
         if node_id is not None:
-            store_minute(Node(pk=node_id), start, [message for _, message in held])
-            for link in {link for link, _ in held}:
-                batch.reply(link, wire.Ack([message.number for sender, message in held if sender is link]))
+            store_minute(Node(pk=node_id), start, [*held.usage.values(), *held.counters.values()])
+            for link, numbers in held.numbers.items():
+                batch.reply(link, wire.Ack(numbers))
 
 
 def _flush_time(name: str, start: int) -> int:
