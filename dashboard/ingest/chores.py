@@ -25,9 +25,30 @@ _NODES_PER_TICK = 200  # Keeps the transaction short when a whole fleet changes 
 Chore = Callable[[NodeRecorder], bool]
 
 
-def due_chores(replicas: Replicas, now: int, caught_up_to: int) -> Iterator[tuple[str, Chore]]:
+class Forgetting:
+    """Old objects would accuse new pods, so without a watcher they become unknown.
+
+    It goes in steps, so that the writer keeps working, and so that it ends as soon as a watcher is back.
+    """
+
+    def __init__(self) -> None:
+        self._current_at = self._last_id = 0
+
+    def step(self, current_at: int, now: int) -> None:
+        if current_at != self._current_at:
+            self._current_at, self._last_id = current_at, 0
+        watched = Node.objects.filter(pk__gt=self._last_id, objects_at__gt=0, is_deleted=False, simulated=False)
+        some = list(watched.order_by("pk").values_list("pk", "name")[:_NODES_PER_TICK])
+        for node_id, name in some:
+            store_objects(name, UNWATCHED, now)
+            self._last_id = node_id
+        if len(some) < _NODES_PER_TICK:
+            WatchStatus.objects.filter(current_at=current_at).delete()
+
+
+def due_chores(replicas: Replicas, forgetting: Forgetting, now: int, caught_up_to: int) -> Iterator[tuple[str, Chore]]:
     is_keeper = replicas.is_keeper
-    agentless = _agentless(now, replicas.listening_since) if is_keeper else []
+    agentless = _agentless(forgetting, now, replicas.listening_since) if is_keeper else []
     # Polled, so that it works alike for a watcher in this process and in another.
     changed = Node.objects.filter(objects_at__gt=F("joined_at"), replica__in=[replicas.name, *[""] * is_keeper])
     for name in _some(changed.order_by("objects_at")):
@@ -48,12 +69,12 @@ def _absent(replica: str, now: int, listening_since: int, caught_up_to: int) -> 
             yield name, partial(NodeRecorder.note_absence, now=now, listening_since=listening_since)
 
 
-def _agentless(now: int, listening_since: int) -> list[str]:
+def _agentless(forgetting: Forgetting, now: int, listening_since: int) -> list[str]:
     current_at = WatchStatus.objects.values_list("current_at", flat=True).first()
     if current_at is None:
         return []
     if now - max(current_at, listening_since) > _WATCHER_GONE_MS:
-        _forget_objects(now)
+        forgetting.step(current_at, now)
     if now - current_at > _VOUCH_EVERY_MS:
         return []
     nodes = Node.objects.filter(stream="", objects_at__gt=0, is_deleted=False)
@@ -65,14 +86,6 @@ def _vouch(recorder: NodeRecorder, now: int) -> bool:
     if recorder.node.is_deleted or recorder.node.stream:
         return False
     return recorder.record([Sighting(now, None if recorder.digest else NO_AGENT)], now)
-
-
-def _forget_objects(now: int) -> None:
-    """Old objects would accuse new pods, so without a watcher they become unknown."""
-    watched = Node.objects.filter(objects_at__gt=0, is_deleted=False, simulated=False)
-    for name in list(watched.values_list("name", flat=True)):
-        store_objects(name, UNWATCHED, now)
-    WatchStatus.objects.filter(current_at__lt=now - _WATCHER_GONE_MS).delete()
 
 
 def _some(nodes: QuerySet[Node]) -> list[str]:

@@ -15,7 +15,7 @@ from dashboard.history.packing import pack
 from dashboard.history.recorder import NodeRecorder, Sighting
 from dashboard.ingest.admission import TOO_MANY_NAMES, create_nodes, refusal_of
 from dashboard.ingest.batch import Batch
-from dashboard.ingest.chores import Chore, due_chores
+from dashboard.ingest.chores import Chore, Forgetting, due_chores
 from dashboard.ingest.clocks import FUTURE_TOLERANCE_MS, clock_offset_ms, has_credible_time
 from dashboard.ingest.holdings import Holdings
 from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link, Timed
@@ -39,6 +39,7 @@ class Intake:
         self._links: dict[str, Link] = {}
         self._holdings = Holdings()
         self._minutes = Minutes()
+        self._forgetting = Forgetting()
 
     @property
     def links(self) -> list[Link]:
@@ -63,7 +64,8 @@ class Intake:
         self.replicas.beat(now, now - lag_ms)
         self._holdings.tidy(now, self._links)
         self._ask_for_due_findings(now - lag_ms)
-        ripe, chores = self._minutes.ripe(now - lag_ms, flush_all), list(due_chores(self.replicas, now, now - lag_ms))
+        ripe = self._minutes.ripe(now - lag_ms, flush_all)
+        chores = list(due_chores(self.replicas, self._forgetting, now, now - lag_ms))
         batch = Batch(self._holdings)
         if not (ripe or chores):
             return batch.news

@@ -4,9 +4,13 @@ import sys
 
 from cpumodel import wire
 from cpumodel.moments import MINUTE
-from dashboard.history.models import Chunk
+from cpumodel.objects import UNWATCHED
+from dashboard.history.models import Chunk, Node, WatchStatus
+from dashboard.history.objects import objects_at, store_objects
 from dashboard.history.packing import unpack
+from dashboard.ingest import chores
 from dashboard.usage.samples import CounterReadings
+from tests.dashboard.test_cluster_join import objects
 from tests.dashboard.test_intake import HEALTHY
 
 
@@ -21,3 +25,25 @@ def test_readings_that_a_minute_has_no_room_for_are_acknowledged_but_not_held(st
     story.intake.tick(story.now + 2 * MINUTE)
     assert agent.replies[-1] == wire.Ack(list(range(100, 150)))
     assert len(unpack(Chunk.objects.get().counters, CounterReadings)) == 10
+
+
+def test_a_lost_watchers_objects_are_forgotten_in_steps_and_only_until_it_is_back(story, monkeypatch):
+    def watcher_stores_all():
+        WatchStatus.objects.update_or_create(pk=1, defaults={"current_at": story.now})
+        for name in "abcde":
+            store_objects(name, objects(name), story.now)
+
+    def forgotten_after_a_tick():
+        story.intake.tick(story.now)
+        return sum(objects_at(node).unavailable == UNWATCHED.unavailable for node in Node.objects.all())
+
+    monkeypatch.setattr(chores, "_NODES_PER_TICK", 2)
+    watcher_stores_all()
+    story.now += 2 * MINUTE
+    assert forgotten_after_a_tick() == 2
+
+    watcher_stores_all()
+    assert forgotten_after_a_tick() == 0
+
+    story.now += 2 * MINUTE
+    assert [(forgotten_after_a_tick(), WatchStatus.objects.count()) for _ in range(3)] == [(2, 1), (4, 1), (5, 0)]
