@@ -94,9 +94,7 @@ class AgentConsumer(PlainConsumer):
             )
 
     def _is_within_limits(self, link: Link, size: int) -> bool:
-        uncharged = link.spent_seconds - self._charged_seconds
-        self._charged_seconds += uncharged
-        seconds, limit = self._limits.of_node[link.name].spend(size, uncharged)
+        seconds, limit = self._limits.of_node[link.name].spend(size)
         if seconds:
             self._pause(link.name, seconds, limit)
         return not seconds
@@ -118,8 +116,15 @@ class AgentConsumer(PlainConsumer):
             self._limits.queued_bytes += change * size
             self._was_taken.set()
 
+        def on_taken() -> None:
+            count(-1)
+            # Now, and not with the next message, since the socket may have ended.
+            uncharged = link.spent_seconds - self._charged_seconds
+            self._charged_seconds += uncharged
+            self._limits.of_node[link.name].writer_seconds.spend(uncharged)
+
         count(1)
-        self._writer.submit(Arrival(link, message, received_at), partial(count, -1))
+        self._writer.submit(Arrival(link, message, received_at), on_taken)
 
     def _pause(self, name: str, seconds: float, limit: str) -> None:
         telemetry.LIMITED.labels("agent").inc()

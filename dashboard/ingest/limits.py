@@ -24,18 +24,18 @@ class NodeAllowance:
         self.hellos = Allowance(30, 1)
         self._messages = Allowance(10_000, 20)
         self._bytes = Allowance(128 * MIB, 2 * MIB)
-        self._writer_seconds = Allowance(30, 0.1)
+        self.writer_seconds = Allowance(30, 0.1)
 
     @property
     def is_unused(self) -> bool:
-        return all(one.is_unused for one in (self.hellos, self._messages, self._bytes, self._writer_seconds))
+        return all(one.is_unused for one in (self.hellos, self._messages, self._bytes, self.writer_seconds))
 
-    def spend(self, size: int, writer_seconds: float) -> tuple[float, str]:
+    def spend(self, size: int) -> tuple[float, str]:
         """For one message. Returns the seconds for which the node is over a limit, or 0, and which limit."""
         return max(
             (self._messages.spend(1), "messages"),
             (self._bytes.spend(size), "bytes"),
-            (self._writer_seconds.spend(writer_seconds), "processing time"),
+            (self.writer_seconds.spend(0), "processing time"),
         )
 
 

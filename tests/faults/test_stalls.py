@@ -106,6 +106,21 @@ def test_an_agent_that_costs_the_writer_too_much_time_is_paused():
     asyncio.run(play())
 
 
+def test_the_writers_time_is_charged_even_if_the_agent_has_hung_up():
+    async def play():
+        writer, shared = StalledWriter(), limits.AgentLimits()
+        agent = start_agent(writer, shared, [hello("a"), sample(0)])
+        await settle()
+        agent.cancel()
+        await settle()
+        arrival, on_taken = writer.queued[1]
+        arrival.link.spent_seconds = 40
+        on_taken()
+        assert shared.of_node["a"].spend(0)[0] > 0
+
+    asyncio.run(play())
+
+
 @pytest.fixture
 def seconds(monkeypatch):
     now = SimpleNamespace(value=0)
