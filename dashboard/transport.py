@@ -4,15 +4,34 @@ import json
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame
+from websockets.http11 import Request
+
+from cpumodel.wire import AGENT_PATH
 
 _UNREAD_PONGS = 100
+_FRAGMENTS = 10_000
+_VIEWER_MESSAGE_BYTES = 64 * 1024
 _BODY_MIB = 4
 
 
 class GuardedWebSocket(WebSocketsSansIOProtocol):
-    """uvicorn's WebSocket, with two guards against a peer that does not read."""
+    """uvicorn's WebSocket, with guards against a peer that does not read, or never finishes a message."""
 
     _unread_pongs = 0
+
+    def handle_connect(self, event: Request) -> None:
+        """Only agents send large messages. A viewer could make each of its sockets hold one."""
+        if not event.path.partition("?")[0].endswith(AGENT_PATH):
+            self.conn.max_message_size = _VIEWER_MESSAGE_BYTES
+        super().handle_connect(event)
+
+    def handle_cont(self, event: Frame) -> None:
+        """Empty fragments take memory, but never reach the limit on size."""
+        if len(self.frames) < _FRAGMENTS:
+            super().handle_cont(event)
+        else:
+            self.transport.abort()
 
     def handle_ping(self) -> None:
         """Pongs are written past the flow control, so they could pile up without end."""

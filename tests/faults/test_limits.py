@@ -153,6 +153,19 @@ def test_a_storm_of_subscriptions_and_a_huge_one_are_closed(server):
         assert "8192 characters" in close_of(browser).reason
 
 
+def test_a_browser_may_not_send_as_much_as_an_agent(server):
+    with open_socket(server, "live", "viewer") as browser:
+        assert send_until_closed(browser, "x" * 70_000, 1).code == 1009
+
+
+def test_a_message_in_endless_fragments_is_dropped(server):
+    with open_socket(server, "live", "viewer") as browser:
+        with suppress(ConnectionClosed):
+            browser.send([*[""] * 11_000, '{"subscribe": "fleet"}'])
+        with pytest.raises(ConnectionClosed):
+            browser.recv(60)
+
+
 def test_a_peer_that_pings_and_never_reads_is_dropped(server):
     with socket.socket() as peer:
         peer.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
