@@ -105,9 +105,10 @@ class LiveConsumer(PlainConsumer):
                 subscription, text = await (self._snapshot if self._owes_snapshot else self._frame)(number + 1)
                 if subscription is self._subscription:
                     number += 1
-                    await self.send(text)
-        except (OSError, RuntimeError):
-            pass  # The browser went first; `ended` follows.
+                    try:
+                        await self.send(text)
+                    except (OSError, RuntimeError):
+                        return  # The browser went first; `ended` follows.
         except Exception as error:
             log.failure(error, "could not build a live frame")
             await self._end(CLOSE_TRY_LATER if is_outage(error) else _CLOSE_FAILED, "the store could not be read")

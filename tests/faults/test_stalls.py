@@ -9,8 +9,10 @@ from django.db import OperationalError
 
 from cpumodel import wire
 from dashboard import outages
+from dashboard.allowances import Allowances
 from dashboard.ingest import limits
 from dashboard.ingest.consumer import AgentConsumer
+from dashboard.live import consumer as live
 from dashboard.live.hub import Hub
 from tests.e2e.test_streaming import hello
 
@@ -118,6 +120,25 @@ def test_the_writers_time_is_charged_even_if_the_agent_has_hung_up():
         on_taken()
         assert shared.of_node["a"].spend(0)[0] > 0
 
+    asyncio.run(play())
+
+
+def test_a_browser_whose_frame_cannot_be_built_is_closed_and_not_left_waiting(monkeypatch):
+    async def fail(*_):
+        raise RuntimeError("can't start new thread")
+
+    async def play():
+        incoming, sent = asyncio.Queue(), []
+        incoming.put_nowait({"type": "websocket.connect"})
+        incoming.put_nowait({"type": "websocket.receive", "text": '{"subscribe": "fleet"}'})
+        consumer = live.LiveConsumer(Hub(), Allowances(live.SnapshotAllowance))
+        browser = asyncio.create_task(
+            consumer({"type": "websocket", "holder": None}, incoming.get, lambda m: asyncio.sleep(0, sent.append(m)))
+        )
+        await settle()
+        assert (sent[-1].get("code"), browser.done()) == (1011, False)
+
+    monkeypatch.setattr(live, "build_frame", fail)
     asyncio.run(play())
 
 
