@@ -8,6 +8,8 @@ from django.conf import settings
 from dashboard.alerts import background
 from dashboard.jobs.tasks import TASKS, run_task
 
+_STOP_SECONDS = 15
+
 
 class JobTimer:
     """Tasks of one period share a thread, so that upkeep never holds up alerts."""
@@ -22,10 +24,11 @@ class JobTimer:
                 thread.start()
 
     def stop(self) -> None:
+        deadline = time.monotonic() + _STOP_SECONDS  # A store that hangs does not hold up the stop.
         background.stop()
         for thread in self._threads:
             if thread.is_alive():
-                thread.join()
+                thread.join(max(0, deadline - time.monotonic()))
 
 
 def _run(period_seconds: float) -> None:

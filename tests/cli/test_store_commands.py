@@ -29,7 +29,7 @@ def test_a_users_life(tmp_path):
 
     assert "too short" in user("set", "on-call", "--role", "operator", stdin="abc\n").stderr
     assert user("set", "on-call", "--role", "operator", stdin="a long enough phrase\r\n").returncode == 0
-    assert user("list").stdout.splitlines()[1].split() == ["on-call", "operator"]
+    assert user("list").stdout.splitlines()[1].split() == ["on-call", "operator", "(all)"]
     assert [user("remove", "on-call").returncode for _ in range(2)] == [0, 2]
 
 
