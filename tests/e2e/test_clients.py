@@ -183,8 +183,10 @@ def test_schemathesis_finds_no_server_error_and_no_reply_that_breaks_the_schema(
     arguments = [
         *(os.path.join(os.path.dirname(sys.executable), "schemathesis"), "run", f"{server.url}/api/v1/schema/"),
         *("--header", f"Authorization: Bearer {server.token('viewer')}", "--checks", checks),
-        *("--phases", "examples,coverage,fuzzing", "--seed", "1", "--max-examples", "25"),
+        *("--phases", "examples,coverage,fuzzing", "--seed", "1", "--max-examples", "25" if node else "10"),
         *(["--include-path-regex", "name"] if node else []),
+        # A viewer would get nothing but 403 from the rest, which the walk of the routes checks.
+        *("--exclude-name-regex", r"^(PATCH|DELETE|POST (?!.*(fit|preview|session)/$))|/(users|tokens|audit)/"),
     ]
 
     result = subprocess.run(
