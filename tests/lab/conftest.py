@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.conftest import browser, expected_errors, page  # noqa: F401
+from tests.browser.conftest import browser, expected_errors, page, violations  # noqa: F401
 from tests.support.servers import wait_for
 
 RIG = Path(__file__).parent / "rig"
