@@ -13,6 +13,7 @@ from coreatlas.doctor.checks import Check, in_units
 from cpumodel.text import counted, listed
 from dashboard.operations.errors import StoreError, failing_to, store_name
 from dashboard.operations.schema import pending_migrations
+from dashboard.outages import first_line
 
 _PRIVATE_FILES = ("secret_key", "coreatlas.sqlite3")
 _NEARLY_FULL_BYTES, _LOW_BYTES = 64 * 2**20, 512 * 2**20
@@ -66,8 +67,8 @@ def check_database(folder: Path) -> Iterator[Check]:
 
 
 def failed_query(error: Error) -> Check:
-    cause = str(error).partition("\n")[0]
-    return Check("database", "error", f"A query failed: {cause}.", "See the checks above, and the database's log.")
+    remedy = "See the checks above, and the database's log."
+    return Check("database", "error", f"A query failed: {first_line(error)}.", remedy)
 
 
 def check_space(free: int, used: int) -> Check:

@@ -10,9 +10,9 @@ from django.db import Error
 from dashboard.accounts.handshake import Doorkeeper
 from dashboard.accounts.revocation import Watch, credential_of
 from dashboard.signin.agents import TryLaterError
+from dashboard.sockets import CLOSE_TRY_LATER
 
 CLOSE_CREDENTIAL_ENDED = 4401
-_CLOSE_TRY_LATER = 1013
 
 
 class RequireRole:
@@ -74,4 +74,4 @@ async def _say_try_later(scope: dict[str, Any], send: Any) -> None:
         await send({"type": "websocket.http.response.body", "body": reason.encode()})
     else:
         await send({"type": "websocket.accept"})
-        await send({"type": "websocket.close", "code": _CLOSE_TRY_LATER, "reason": reason})
+        await send({"type": "websocket.close", "code": CLOSE_TRY_LATER, "reason": reason})

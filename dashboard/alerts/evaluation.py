@@ -16,6 +16,7 @@ from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.models import Alert, Evaluation, Rule
+from dashboard.alerts.shapes import RuleSpec
 from dashboard.alerts.telling import accounts_of
 
 logger = logging.getLogger(__name__)
@@ -89,7 +90,7 @@ def _run(rule: Rule, active: list[Alert], fleet: Fleet, was_watched: bool) -> li
     breaches = {key: reading for key, reading in readings.items() if reading.verdict is Verdict.BREACHED}
     new = _started(rule, [breaches[key] for key in breaches.keys() - {alert.key for alert in active}], now)
     alerts = [*active, *new]
-    retold = [breaches[a.key] for a in alerts if a.key in breaches and _has_more_to_tell(a, breaches[a.key], rule, now)]
+    retold = [breaches[a.key] for a in alerts if a.key in breaches and _has_more_to_tell(a, breaches[a.key], spec, now)]
     accounts = accounts_of(retold)
     for alert in alerts:
         if alert.key in accounts:
@@ -103,8 +104,8 @@ def _run(rule: Rule, active: list[Alert], fleet: Fleet, was_watched: bool) -> li
     return new
 
 
-def _has_more_to_tell(alert: Alert, reading: Reading, rule: Rule, now: int) -> bool:
-    is_about_to_fire = alert.state == "pending" and lifecycle.has_lasted(alert, rule.spec, now)
+def _has_more_to_tell(alert: Alert, reading: Reading, spec: RuleSpec, now: int) -> bool:
+    is_about_to_fire = alert.state == "pending" and lifecycle.has_lasted(alert, spec, now)
     return not alert.account or is_about_to_fire or alert.account["message"] != reading.message
 
 

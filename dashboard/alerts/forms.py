@@ -15,11 +15,12 @@ from cpumodel.managers import MANAGER_NAMES
 from cpumodel.moments import DAY, SECOND
 from cpumodel.rules import CODES
 from cpumodel.selector import parse_selector
-from cpumodel.text import excerpt, printable
+from cpumodel.text import excerpt
 from cpumodel.times import parse_step_seconds
 from dashboard.alerts import shapes
 from dashboard.alerts.conditions import CONDITIONS
 from dashboard.alerts.transports import TRANSPORTS, webhook
+from dashboard.api.bodies import refuse_unknown
 
 _LONGEST_SECONDS = 30 * DAY // SECOND
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -32,10 +33,7 @@ class Form(serializers.Serializer[None]):
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, Mapping):
             raise ValidationError({"detail": "Give an object with named fields."})
-        if unknown := [str(name) for name in data if name not in self.fields]:
-            raise ValidationError(
-                {printable(unknown[0][:100]): [f"There is no such field. Use: {', '.join(self.fields)}."]}
-            )
+        refuse_unknown(map(str, data), self.fields)
         return super().to_internal_value({name: value for name, value in data.items() if value not in (None, "")})
 
     @classmethod

@@ -1,5 +1,6 @@
 """The bodies of requests that change something. An unknown field or a bad value is a 400 that names it."""
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from rest_framework import serializers
@@ -11,6 +12,12 @@ from dashboard import clock
 from dashboard.api.parameters import Query
 
 
+def refuse_unknown(given: Iterable[str], fields: Collection[str]) -> None:
+    """Names the first."""
+    if unknown := [name for name in given if name not in fields]:
+        raise ValidationError({printable(unknown[0][:100]): [f"There is no such field. Use: {', '.join(fields)}."]})
+
+
 class Body(serializers.Serializer[None]):
     @classmethod
     def read(cls, request: Request, now: int | None = None, partial: bool = False) -> dict[str, Any]:
@@ -18,7 +25,5 @@ class Body(serializers.Serializer[None]):
         Query.read(request, now)
         body = cls(data=request.data, context={"now": now}, partial=partial)
         body.is_valid(raise_exception=True)
-        if unknown := [name for name in request.data if name not in body.fields]:
-            problem = f"There is no such field. Use: {', '.join(body.fields)}."
-            raise ValidationError({printable(unknown[0][:100]): [problem]})
+        refuse_unknown(request.data, body.fields)
         return dict(body.validated_data)

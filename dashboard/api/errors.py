@@ -1,17 +1,30 @@
-"""Errors from below the API, as its replies."""
+"""The API's errors, and those from below it as its replies."""
 
 import logging
-from typing import Any
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError as ModelValidationError
-from rest_framework.exceptions import ValidationError
+from django.db.models import Model, QuerySet
+from rest_framework.exceptions import APIException, NotFound, ValidationError
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
 from dashboard.outages import SparingLog, is_outage
 
+M = TypeVar("M", bound=Model)
+
 _log = SparingLog(logging.getLogger(__name__))
+
+
+class ConflictError(APIException):
+    status_code = 409
+
+
+def found(rows: QuerySet[M], identity: int, missing: str = "There is none with this id.") -> M:
+    if (row := rows.filter(pk=identity).first()) is None:
+        raise NotFound(missing)
+    return row
 
 
 def reply_to(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -3,6 +3,8 @@ from contextlib import contextmanager
 
 from django.db import Error, connection
 
+from dashboard.outages import first_line
+
 
 class StoreError(Exception):
     """The store cannot be used as asked. The message names the cause."""
@@ -21,5 +23,4 @@ def failing_to(action: str) -> Iterator[None]:
         yield
     except Error as error:
         # PostgreSQL's further lines quote the rows concerned.
-        cause = str(error).strip().partition("\n")[0]
-        raise StoreError(f"cannot {action} the store {store_name()}: {cause}") from error
+        raise StoreError(f"cannot {action} the store {store_name()}: {first_line(error)}") from error

@@ -20,6 +20,7 @@ from dashboard.operations.files import put_in_place
 from dashboard.operations.locks import USE_LOCK, file_lock, schema_lock
 from dashboard.operations.schema import MigrationKey, applied_migrations, unknown_among
 from dashboard.operations.tables import LIVENESS_TABLES, ModelTable, tables_after
+from dashboard.outages import first_line
 
 # The rows that a store has from being migrated and started, before anyone has used it.
 _INITIAL_ROWS = {
@@ -49,8 +50,7 @@ def restore_backup(backup: BackupReader) -> None:
             _load(backup, tables_after(backup.header.migrations))
         except (DataError, IntegrityError, OverflowError, ValueError) as error:
             backup.check_rest()
-            cause = str(error).partition("\n")[0]
-            raise BadBackupError(f"it holds a row that this store does not take ({cause})") from error
+            raise BadBackupError(f"it holds a row that this store does not take ({first_line(error)})") from error
 
 
 def _in_use() -> str:

@@ -2,13 +2,9 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.exceptions import APIException, ValidationError
+from rest_framework.exceptions import ValidationError
 
 from dashboard.accounts.validation import MOST_NAMESPACES
-
-
-class LastAdminError(APIException):
-    status_code = 409
 
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}, "maxItems": MOST_NAMESPACES})

@@ -8,7 +8,7 @@ from drf_spectacular.utils import OpenApiResponse, extend_schema_view
 from msgspec import Struct
 from msgspec.structs import asdict
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -16,12 +16,13 @@ from rest_framework.views import APIView
 from cpumodel.moments import to_datetime
 from dashboard import clock
 from dashboard.accounts import models
-from dashboard.accounts.api.common import LastAdminError, Namespaces
+from dashboard.accounts.api.common import Namespaces
 from dashboard.accounts.authentication import CanAdminister
 from dashboard.accounts.credentials import create_token
 from dashboard.accounts.validation import LONGEST_TOKEN_DAYS, active_admins, check_token_name, limit_for
 from dashboard.api import parameters
 from dashboard.api.bodies import Body
+from dashboard.api.errors import ConflictError, found
 from dashboard.api.lists import ListView
 from dashboard.api.schema import Problem, list_operation, operation
 from dashboard.audit.middleware import name_target
@@ -112,17 +113,14 @@ class TokenDetail(APIView):
         name_target(request, token.name)
         others = models.Token.objects.filter(role=models.Role.ADMIN).exclude(pk=id)
         if request.user == token and not active_admins().exists() and all(other.is_expired for other in others):
-            raise LastAdminError("This token is the last admin. Make another admin user or token first.")
+            raise ConflictError("This token is the last admin. Make another admin user or token first.")
         token.delete()
         return Response(status=204)
 
 
 def _token(request: Request, identity: int) -> Any:
     parameters.Query.read(request, clock.now())
-    token = models.Token.objects.filter(pk=identity).first()
-    if token is None:
-        raise NotFound("There is no such token.")
-    return token
+    return found(models.Token.objects.all(), identity, "There is no such token.")
 
 
 def _described(row: Any) -> Token:

@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from drf_spectacular.utils import OpenApiResponse, extend_schema_view
 from msgspec import Struct
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -17,12 +17,13 @@ from rest_framework.views import APIView
 from cpumodel.moments import to_datetime
 from dashboard import clock
 from dashboard.accounts import models
-from dashboard.accounts.api.common import LastAdminError, Namespaces
+from dashboard.accounts.api.common import Namespaces
 from dashboard.accounts.authentication import CanAdminister
 from dashboard.accounts.credentials import end_sessions
 from dashboard.accounts.validation import active_admins, check_user_name, people, set_access
 from dashboard.api import parameters
 from dashboard.api.bodies import Body
+from dashboard.api.errors import ConflictError, found
 from dashboard.api.lists import ListView
 from dashboard.api.schema import Problem, list_operation, operation
 from dashboard.audit.middleware import name_target
@@ -140,14 +141,11 @@ def _leaving_an_admin(identity: int) -> Iterator[models.User]:
         admins = list(active_admins().select_for_update().order_by("pk"))
         yield _user(identity, people().select_for_update())
         if admins and not active_admins().exists():
-            raise LastAdminError("This is the last active admin. Make another user an admin first.")
+            raise ConflictError("This is the last active admin. Make another user an admin first.")
 
 
 def _user(identity: int, among: QuerySet[models.User] | None = None) -> models.User:
-    user = (people() if among is None else among).filter(pk=identity).first()
-    if user is None:
-        raise NotFound("There is no such user.")
-    return user
+    return found(people() if among is None else among, identity, "There is no such user.")
 
 
 def _described(row: Any) -> User:

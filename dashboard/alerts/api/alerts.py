@@ -13,7 +13,7 @@ from dashboard import clock
 from dashboard.accounts.authentication import CanOperate, name_of
 from dashboard.alerts import shapes
 from dashboard.alerts.api import examples
-from dashboard.alerts.api.common import NOT_FOUND, NOT_JSON, ConflictError, PlainView, found
+from dashboard.alerts.api.common import NOT_FOUND, NOT_JSON, PlainView
 from dashboard.alerts.conditions import CAPACITY_CODES
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.describing import dashboard_url, describe_alert
@@ -22,6 +22,7 @@ from dashboard.alerts.models import Alert, Rule
 from dashboard.alerts.silences import Silencer
 from dashboard.alerts.status import current_status
 from dashboard.api import parameters
+from dashboard.api.errors import ConflictError, found
 from dashboard.api.lists import ListView, newest_first
 from dashboard.api.schema import Problem, list_operation, operation
 from dashboard.queries.common import matching

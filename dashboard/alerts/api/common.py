@@ -1,11 +1,10 @@
 """What the routes of alerting share."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
-from django.db.models import Model, QuerySet
 from drf_spectacular.utils import OpenApiResponse
-from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -13,17 +12,12 @@ from dashboard import clock
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.models import Receiver, Rule
 from dashboard.api import parameters
+from dashboard.api.errors import ConflictError
 from dashboard.api.schema import Problem
-
-M = TypeVar("M", bound=Model)
 
 NOT_FOUND = {404: OpenApiResponse(Problem, "There is none with this id.")}
 NOT_JSON = {415: Problem}
 CONFLICT = {409: OpenApiResponse(Problem, "It is kept in the alerts file, or is still in use.")}
-
-
-class ConflictError(APIException):
-    status_code = 409
 
 
 class PlainView(APIView):
@@ -32,12 +26,6 @@ class PlainView(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         parameters.Query.read(request, clock.now())
-
-
-def found(rows: QuerySet[M], identity: int) -> M:
-    if (row := rows.filter(pk=identity).first()) is None:
-        raise NotFound("There is none with this id.")
-    return row
 
 
 def has_file() -> bool:

@@ -16,17 +16,7 @@ from dashboard.accounts.authentication import CanConfigure, name_of
 from dashboard.accounts.models import Role
 from dashboard.alerts import catalog, shapes
 from dashboard.alerts.api import examples
-from dashboard.alerts.api.common import (
-    CONFLICT,
-    NOT_FOUND,
-    NOT_JSON,
-    ConflictError,
-    PlainView,
-    changes_in,
-    check_editable,
-    found,
-    has_file,
-)
+from dashboard.alerts.api.common import CONFLICT, NOT_FOUND, NOT_JSON, PlainView, changes_in, check_editable, has_file
 from dashboard.alerts.api.deliveries import describe_delivery
 from dashboard.alerts.describing import time_or_none
 from dashboard.alerts.forms import ReceiverForm
@@ -34,6 +24,7 @@ from dashboard.alerts.models import Receiver
 from dashboard.alerts.outbox import enqueue_test
 from dashboard.alerts.transports import TRANSPORTS, webhook
 from dashboard.api import parameters
+from dashboard.api.errors import ConflictError, found
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation, operation
 from dashboard.audit.middleware import name_target

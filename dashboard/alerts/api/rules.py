@@ -13,15 +13,7 @@ from dashboard.accounts.authentication import CanOperate
 from dashboard.alerts import catalog, shapes
 from dashboard.alerts.announcing import receivers_of
 from dashboard.alerts.api import examples
-from dashboard.alerts.api.common import (
-    CONFLICT,
-    NOT_FOUND,
-    NOT_JSON,
-    PlainView,
-    changes_in,
-    check_editable,
-    found,
-)
+from dashboard.alerts.api.common import CONFLICT, NOT_FOUND, NOT_JSON, PlainView, changes_in, check_editable
 from dashboard.alerts.conditions import CONDITIONS
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.evaluation import RuleRun
@@ -29,6 +21,7 @@ from dashboard.alerts.forms import Name, RuleForm
 from dashboard.alerts.models import Alert, Receiver, Rule
 from dashboard.alerts.preview import preview
 from dashboard.api import parameters
+from dashboard.api.errors import found
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation, operation
 from dashboard.audit.middleware import name_target

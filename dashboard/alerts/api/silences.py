@@ -13,11 +13,12 @@ from dashboard import clock
 from dashboard.accounts.authentication import CanOperate, name_of
 from dashboard.alerts import shapes
 from dashboard.alerts.api import examples
-from dashboard.alerts.api.common import NOT_FOUND, NOT_JSON, PlainView, found
+from dashboard.alerts.api.common import NOT_FOUND, NOT_JSON, PlainView
 from dashboard.alerts.forms import Form, SelectorText
 from dashboard.alerts.models import Silence
 from dashboard.alerts.silences import describe_silence, in_state
 from dashboard.api import parameters
+from dashboard.api.errors import found
 from dashboard.api.lists import ListView, newest_first
 from dashboard.api.schema import list_operation, operation
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Iterator
 
-from cpumodel.document import TrackedFinding, severity_rank
+from cpumodel.document import SEVERITIES, TrackedFinding, severity_rank
 from cpumodel.managers import MANAGER_NAMES
 from cpumodel.moments import to_moment
 from cpumodel.rules import node_silent
+from cpumodel.subjects import namespace_of
 from dashboard.acceptances.ledger import in_force
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict, key_of
@@ -18,7 +19,7 @@ from dashboard.queries.elsewhere import remedy_with_alternatives
 
 
 def read(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Reading]:
-    severities = [s for s in ("info", "warning", "critical") if severity_rank(s) >= severity_rank(spec.min_severity)]
+    severities = [s for s in SEVERITIES if severity_rank(s) >= severity_rank(spec.min_severity)]
     rows = list(matching(unresolved().filter(state="open", severity__in=severities), code__in=spec.codes or None))
     if not rows:
         return
@@ -72,8 +73,8 @@ def _concerns(spec: RuleSpec, fleet: Fleet, node: int, finding: TrackedFinding) 
 
 
 def _namespaces(finding: TrackedFinding) -> list[str]:
-    """Containers and workloads are named by three parts, of which the first is the namespace."""
-    return [subject.partition("/")[0] for subject in finding.subjects if subject.count("/") == 2]
+    """In the subjects' order, which has a CPU's owner first."""
+    return [namespace for namespace in map(namespace_of, finding.subjects) if namespace is not None]
 
 
 def _is_pool(subject: str) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiResponse, extend_schema_field, extend_schema_view
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -16,6 +16,7 @@ from dashboard.acceptances import ledger, models
 from dashboard.accounts.authentication import CanOperate, name_of
 from dashboard.api import examples, parameters
 from dashboard.api.bodies import Body
+from dashboard.api.errors import found
 from dashboard.api.lists import ListView, newest_first
 from dashboard.api.schema import Problem, list_operation, operation
 from dashboard.history.entries import unresolved
@@ -95,7 +96,5 @@ class AcceptanceDetail(APIView):
 
 
 def _described(identity: int) -> Acceptance:
-    row = ledger.with_faults(models.Acceptance.objects.filter(pk=identity)).first()
-    if row is None:
-        raise NotFound("There is no such acceptance.")
+    row = found(ledger.with_faults(models.Acceptance.objects.all()), identity, "There is no such acceptance.")
     return ledger.describe_acceptance(row)

@@ -12,10 +12,10 @@ from cpumodel.fit.fleet import fit
 from cpumodel.fit.manifest import WhichWorkloadError, read_manifest
 from cpumodel.limits import MAX_CPUS
 from cpumodel.tenants.fit import fit_for
-from cpumodel.text import printable
 from dashboard import clock
 from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import fit_examples, parameters
+from dashboard.api.bodies import refuse_unknown
 from dashboard.api.schema import Problem, operation
 from dashboard.queries.states import chosen_nodes, explained
 
@@ -32,10 +32,7 @@ class FitQuestion(serializers.Serializer[None]):
     node = parameters.text("Only this node.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
-            raise ValidationError(
-                {printable(unknown[0][:100]): [f"There is no such field. Use: {', '.join(self.fields)}."]}
-            )
+        refuse_unknown(sorted(self.initial_data), self.fields)
         if ("cpus" in attrs) == ("manifest" in attrs):
             raise ValidationError({name: ["Give either cpus or manifest."] for name in ("cpus", "manifest")})
         cpus, manifest, workload = (attrs.pop(name, None) for name in ("cpus", "manifest", "workload"))
