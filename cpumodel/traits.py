@@ -110,7 +110,8 @@ def _smt(topology: Topology) -> str:
 
 def _numa_layout(topology: Topology) -> str:
     """In cores, so that turning SMT off is one difference and not two."""
-    sizes = Counter(sum(bool(core.cpus & node.cpus) for core in topology.cores) for node in topology.numa)
+    cores = [core.cpus.bits for core in topology.cores]
+    sizes = Counter(len([core for core in cores if core & node]) for node in (one.cpus.bits for one in topology.numa))
     nodes = (f"{counted(number, 'NUMA node')} of {counted(size, 'core')}" for size, number in sorted(sizes.items()))
     return f"{counted(len(topology.sockets), 'socket')}, {' and '.join(nodes)}"
 

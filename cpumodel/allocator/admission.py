@@ -49,7 +49,7 @@ class Kubelet(Struct, frozen=True):
             hint = Hints(self.machine, self.policy, self.free).chosen(count)
         for need in (need for need in needs if need.cpus):
             try:
-                if not self.policy.is_pod_scope:
+                if not self.policy.is_pod_scope and self.policy.topology != "none":
                     hint = Hints(self.machine, self.policy, kubelet.free, reusable).chosen(need.cpus)
                 cpus = grants[need.name] = kubelet.allocate(need.cpus, hint, reusable)
             except AllocationError as error:
@@ -67,11 +67,14 @@ class Kubelet(Struct, frozen=True):
                 raise SmtAlignmentError(count, machine.per_core)
             if count > self.physical:
                 raise SmtAlignmentError(count, machine.per_core, self.physical)
-        near = CpuSet.union(machine.numa[node] for node in hint or ())
+        if not hint:
+            return take(machine, pool, count, self.policy)
+        near = CpuSet.union(machine.numa[node] for node in hint)
         if self.policy.by_socket:
             near = CpuSet.union(socket for socket in machine.sockets.values() if socket & near)
-        first = take(machine, pool & near, min(count, len(pool & near)), self.policy)
-        return first | take(machine, pool - first, count - len(first), self.policy)
+        offered = pool & near
+        first = take(machine, offered, min(count, len(offered)), self.policy)
+        return first if len(first) == count else first | take(machine, pool - first, count - len(first), self.policy)
 
     @property
     def physical(self) -> int:

@@ -20,14 +20,19 @@ class Hints:
 
     def __init__(self, machine: Machine, policy: Policy, free: CpuSet, reusable: CpuSet = NO_CPUS) -> None:
         self._machine, self._policy, self._effort = machine, policy, Effort()
-        self._free = {node: len(cpus & (free | reusable)) for node, cpus in machine.numa.items()}
-        self._reused = [node for node, cpus in machine.numa.items() if cpus & reusable]
-        self._largest_totals = list(accumulate(sorted(map(len, machine.numa.values()), reverse=True)))
+        usable = free.bits | reusable.bits
+        self._free = {node: (cpus.bits & usable).bit_count() for node, cpus in machine.numa.items()}
+        self._reused = [node for node, cpus in machine.numa.items() if cpus & reusable] if reusable else []
+        self._largest_totals = list(accumulate(machine.numa_sizes))
 
     def chosen(self, count: int) -> Hint | None:
         """The hint that the policy passes on, or `None` for no preference."""
         if self._policy.topology == "none":
             return None
+        if not (self._reused or self._is_by_distance):  # The usual case: the first node that has the CPUs.
+            for node, free in self._free.items():
+                if free >= count:
+                    return (node,)
         if self._policy.demands_alignment and not self.is_aligned(count):
             most = 1 if self._policy.topology == "single-numa-node" else self._fewest(count)
             raise TopologyAffinityError(count, most, self._free, self._reused)
@@ -106,9 +111,13 @@ class Hints:
                 (highest, *rest) for rest in self._subsets(nodes[:index], size - 1, lacking - self._free[highest])
             )
 
+    @property
+    def _is_by_distance(self) -> bool:
+        return self._policy.prefers_closest and self._policy.topology != "single-numa-node" and len(self._free) > 2
+
     def _best_of(self, hints: Iterator[Hint]) -> Hint | None:
         policy, distances = self._policy, self._machine.distances
-        if policy.prefers_closest and policy.topology != "single-numa-node" and len(self._free) > 2:
+        if self._is_by_distance:
             if distances is None:
                 raise UnpredictableError("the distances between the NUMA nodes are unknown")
             return min(hints, key=lambda hint: (sum(distances[a][b] for a in hint for b in hint), hint), default=None)

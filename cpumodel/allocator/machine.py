@@ -1,8 +1,9 @@
 """A machine as the kubelet sees it, and the orders in which it goes through its parts."""
 
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cpumodel.codec import msgpack_decoder, to_msgpack
@@ -12,6 +13,7 @@ from cpumodel.limits import MAX_NUMA_NODES
 from cpumodel.topology import Topology
 
 Units = dict[int, CpuSet]  # A level's units by id.
+_KINDS_KEPT = 256  # A fleet has few kinds of machine, and each is asked about at every change.
 _DESCRIPTION = msgpack_decoder(tuple[Topology, Numbering, CpuSet])
 
 
@@ -23,15 +25,22 @@ class Place(NamedTuple):
     l3: int
 
 
+_PLACES = msgpack_decoder(tuple[list[Place], list[tuple[int, list[tuple[int, int]]]] | None])
+
+
 class Machine:
     """The `per_*` sizes are machine-wide averages, rounded down, even where the machine is uneven."""
 
     def __init__(self, places: Sequence[Place], distances: Mapping[int, Mapping[int, int]] | None = None) -> None:
+        self._places = places
         self.cpus = CpuSet.of(place.cpu for place in places)
         self.cores, self.sockets, self.numa, self.l3 = (_units(places, level) for level in Place._fields[1:])
         self.per_core, self.per_socket, self.per_l3 = (
             len(places) // len(u) for u in (self.cores, self.sockets, self.l3)
         )
+        self._core_bits = [core.bits for core in self.cores.values()]
+        self.numa_sizes = sorted(map(len, self.numa.values()), reverse=True)
+        self.smallest_large_unit = min(self.numa_sizes[-1], *map(len, self.sockets.values()))
         self.is_numa_outer = len(self.sockets) >= len(self.numa)
         self.is_even = all(len(set(map(len, level.values()))) == 1 for level in (self.cores, self.sockets))
         has_all = distances and all(other in distances.get(node, ()) for node in self.numa for other in self.numa)
@@ -45,9 +54,21 @@ class Machine:
         """
         return _described(to_msgpack((topology, numbering or Numbering(), known or topology.online)))
 
+    @cached_property
+    def packed(self) -> bytes:
+        distances = self.distances and [(node, list(row.items())) for node, row in self.distances.items()]
+        return zlib.compress(to_msgpack((self._places, distances)))
+
+    @staticmethod
+    @lru_cache(maxsize=_KINDS_KEPT)
+    def unpacked(packed: bytes) -> "Machine":
+        places, distances = _PLACES.decode(zlib.decompress(packed))
+        return Machine(places, distances and {node: dict(row) for node, row in distances})
+
     def whole_cores(self, cpus: CpuSet) -> CpuSet:
         """The CPUs with their siblings."""
-        return CpuSet.union(core for core in self.cores.values() if core & cpus)
+        bits = cpus.bits
+        return CpuSet(sum(core for core in self._core_bits if core & bits))
 
     def outer_order(self, pool: CpuSet) -> list[CpuSet]:
         return _ranked(self.numa if self.is_numa_outer else self.sockets, pool, [self.cpus])
@@ -61,14 +82,19 @@ class Machine:
     def socket_order(self, pool: CpuSet) -> list[CpuSet]:
         return self.inner_order(pool) if self.is_numa_outer else self.outer_order(pool)
 
-    def core_order(self, pool: CpuSet) -> list[CpuSet]:
-        return _ranked(self.cores, pool, self.inner_order(pool))
+    def core_order(self, pool: CpuSet) -> Iterator[CpuSet]:
+        """As `_ranked` would give them, but only as far as they are needed: this is the allocator's inner loop."""
+        bits = pool.bits
+        for parent in self.inner_order(pool):
+            offered = parent.bits & bits
+            cores = [core for core in self._core_bits if core & offered]
+            yield from map(CpuSet, sorted(cores, key=lambda core: (core & bits).bit_count()))
 
     def l3_order(self, pool: CpuSet) -> list[CpuSet]:
         return _ranked(self.l3, pool, self.numa_order(pool))
 
 
-@lru_cache(maxsize=128)  # A fleet has few kinds of machine, and each is asked about at every change.
+@lru_cache(maxsize=_KINDS_KEPT)
 def _described(description: bytes) -> Machine | None:
     topology, numbering, known = _DESCRIPTION.decode(description)
     cpus: CpuSet = topology.online & known
@@ -102,6 +128,8 @@ def _units(places: Sequence[Place], level: str) -> Units:
 
 def _ranked(units: Units, pool: CpuSet, parents: Iterable[CpuSet]) -> list[CpuSet]:
     """Parent by parent, the units with pool CPUs there: fewest in the pool first, then by id."""
-    bits = pool.bits  # This is the allocator's inner loop.
-    by_rank = sorted((u for u in units.values() if u.bits & bits), key=lambda unit: (unit.bits & bits).bit_count())
-    return [unit for offered in (parent.bits & bits for parent in parents) for unit in by_rank if unit.bits & offered]
+    bits = pool.bits
+    by_rank = [unit for unit in units.values() if unit.bits & bits]
+    if len(by_rank) > 1:
+        by_rank.sort(key=lambda unit: (unit.bits & bits).bit_count())
+    return [unit for parent in parents for unit in by_rank if unit.bits & parent.bits & bits]

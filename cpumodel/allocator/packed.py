@@ -11,13 +11,14 @@ def packed(machine: Machine, pool: CpuSet, count: int, spread: bool = False, unc
     if count > len(pool):
         raise NotEnoughCpusError(count, len(pool))
     taking = _Taking(machine, pool, count)
-    large_sweeps = (taking.sweep_numa, taking.sweep_sockets)
-    for sweep in large_sweeps if machine.is_numa_outer else reversed(large_sweeps):
-        sweep()
+    if count >= machine.smallest_large_unit:
+        large_sweeps = (taking.sweep_numa, taking.sweep_sockets)
+        for sweep in large_sweeps if machine.is_numa_outer else reversed(large_sweeps):
+            sweep()
     for cache in machine.l3_order(taking.pool) if uncore and taking.need > 0 else ():
         taking.take_within(cache)
     if not spread:
-        taking.sweep(machine.core_order, lambda core: len(core & taking.pool) == machine.per_core)
+        taking.sweep_cores()
     for unit in (machine.socket_order if spread else machine.core_order)(taking.pool) if taking.need > 0 else ():
         taking.take(CpuSet.of(list(unit & taking.pool)[: taking.need]))
         if taking.need <= 0:
@@ -44,6 +45,14 @@ class _Taking:
 
     def sweep_sockets(self) -> None:
         self.sweep(self._machine.socket_order, lambda socket: len(socket & self.pool) == self._machine.per_socket)
+
+    def sweep_cores(self) -> None:
+        pool, per_core = self.pool, self._machine.per_core
+        for core in self._machine.core_order(pool) if self.need >= per_core else ():
+            if (core.bits & pool.bits).bit_count() == per_core and self.need >= len(core):
+                self.take(core)
+                if self.need < per_core:
+                    return
 
     def take_within(self, cache: CpuSet) -> None:
         """Whole caches where the need is that large; then this one's lowest cores, if they meet the rest exactly."""

@@ -56,14 +56,14 @@ def _by_counting(kubelet: Kubelet, count: int) -> int | None:
         return 0
     if not policy.demands_alignment:
         return len(kubelet.free) // count
-    fits_one_node = count <= max(map(len, machine.numa.values()))
+    fits_one_node = count <= machine.numa_sizes[0]
     if policy.topology == "single-numa-node" or (fits_one_node and not policy.by_socket):
         return sum(free // count for free in _free_by_node(kubelet))
     return None
 
 
 def _free_by_node(kubelet: Kubelet) -> list[int]:
-    return [len(node & kubelet.free) for node in kubelet.machine.numa.values()]
+    return [(node.bits & kubelet.free.bits).bit_count() for node in kubelet.machine.numa.values()]
 
 
 def _may_not_add_up(kubelet: Kubelet) -> bool:

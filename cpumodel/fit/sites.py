@@ -54,6 +54,12 @@ class Site(Struct, frozen=True, kw_only=True):
 
 
 def site_of(state: NodeState, simulated: bool = False) -> Site:
+    site = bare_site_of(state, simulated)
+    return replace(site, tenants=list(_tenants(state))) if site.kubelet else site
+
+
+def bare_site_of(state: NodeState, simulated: bool = False) -> Site:
+    """Without its tenants, which only advice needs."""
     config = state.report.kubelet_config
     kubelet = state.admission if isinstance(state.admission, Kubelet) else None
     pools = [pool for pool in state.pools if pool.capacity and pool.manager not in ("kubelet", "openshift")]
@@ -67,7 +73,6 @@ def site_of(state: NodeState, simulated: bool = False) -> Site:
         doubt=_doubt(state, pools),
         aligns_memory=bool(config and config.memory_policy == "Static" and config.topology_policy != "none"),
         has_pod_level_managers=bool(config and config.has_pod_level_managers),
-        tenants=list(_tenants(state)) if kubelet else [],
     )
 
 
