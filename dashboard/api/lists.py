@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
-from django.db.models import CharField, QuerySet, Value
-from django.db.models.functions import Cast, LPad
+from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
@@ -18,11 +17,6 @@ from dashboard.api.paging import DEFAULT_LIMIT, MemoryPager, Pager
 from dashboard.api.parameters import ListQuery
 from dashboard.api.tables import MAX_CSV_ROWS, csv_response, wants_csv
 from dashboard.queries.labels import selected_nodes
-
-
-def newest_first(rows: QuerySet[Any]) -> tuple[QuerySet[Any], str]:
-    """For `find`. The key is compared as text, since a cursor may hold any."""
-    return rows.annotate(position=LPad(Cast("pk", CharField()), 20, Value("0"))), "-position"
 
 
 class ListView(APIView):

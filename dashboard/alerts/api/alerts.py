@@ -23,7 +23,7 @@ from dashboard.alerts.silences import Silencer
 from dashboard.alerts.status import current_status
 from dashboard.api import parameters
 from dashboard.api.errors import ConflictError, found
-from dashboard.api.lists import ListView, newest_first
+from dashboard.api.lists import ListView
 from dashboard.api.schema import Problem, list_operation, operation
 from dashboard.queries.common import matching
 
@@ -61,7 +61,7 @@ class AlertList(ListView):
             rows = rows.filter(Q(rule_name=name) | Q(rule_id__in=Rule.objects.filter(name=name).values("pk")))
         wanted = {"node": filters.get("node"), "code__in": filters.get("code")}
         wanted |= {"severity__in": filters.get("severity"), "state__in": None if "all" in states else states}
-        return newest_first(matching(rows, **wanted))
+        return matching(rows, **wanted), "-id"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return _described(rows)

@@ -10,7 +10,7 @@ from dashboard.alerts.api import examples
 from dashboard.alerts.describing import time_or_none
 from dashboard.alerts.models import Delivery
 from dashboard.api import parameters
-from dashboard.api.lists import ListView, newest_first
+from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
 from dashboard.queries.common import matching
 
@@ -32,7 +32,7 @@ class DeliveryList(ListView):
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         rows = Delivery.objects.select_related("receiver").defer("alerts")
         wanted = {"identity": filters.get("id"), "receiver__name": filters.get("receiver")}
-        return newest_first(matching(rows, **wanted, rule_name=filters.get("rule"), state__in=filters.get("state")))
+        return matching(rows, **wanted, rule_name=filters.get("rule"), state__in=filters.get("state")), "-id"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return [describe_delivery(row) for row in rows]

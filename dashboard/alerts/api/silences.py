@@ -19,7 +19,7 @@ from dashboard.alerts.models import Silence
 from dashboard.alerts.silences import describe_silence, in_state
 from dashboard.api import parameters
 from dashboard.api.errors import found
-from dashboard.api.lists import ListView, newest_first
+from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation, operation
 
 
@@ -59,7 +59,7 @@ class SilenceList(ListView):
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         states = (in_state(state, now) for state in filters.get("state") or ("scheduled", "active"))
-        return newest_first(Silence.objects.filter(Q(*states, _connector=Q.OR)))
+        return Silence.objects.filter(Q(*states, _connector=Q.OR)), "-id"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return [describe_silence(row, now) for row in rows]

@@ -17,7 +17,7 @@ from dashboard.accounts.authentication import CanOperate, name_of
 from dashboard.api import examples, parameters
 from dashboard.api.bodies import Body
 from dashboard.api.errors import found
-from dashboard.api.lists import ListView, newest_first
+from dashboard.api.lists import ListView
 from dashboard.api.schema import Problem, list_operation, operation
 from dashboard.history.entries import unresolved
 from dashboard.history.models import FindingVersion
@@ -66,7 +66,7 @@ class AcceptanceList(ListView):
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         at = now if filters.get("at") is None else filters["at"]
         rows = ledger.find_acceptances(at, filters.get("include_ended", False))
-        return newest_first(ledger.with_faults(matching(rows, faults__node__name=filters.get("node")).distinct()))
+        return ledger.with_faults(matching(rows, faults__node__name=filters.get("node")).distinct()), "-id"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return [ledger.describe_acceptance(row) for row in rows]
