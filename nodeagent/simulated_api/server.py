@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl
 
+import msgspec
+
 from cpumodel.kinds.base import Kind
 from cpumodel.objects import KINDS
 from cpumodel.simulation.scene import RawObject
@@ -77,7 +79,7 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(400, _status(400))
 
     def answer(self, status: int, body: RawObject) -> None:
-        content = json.dumps(body).encode()
+        content = msgspec.json.encode(body)
         self._start(status, "Content-Length", str(len(content)))
         self.wfile.write(content)
 
@@ -126,7 +128,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def _send(self, change: str, raw: RawObject) -> None:
-        line = json.dumps({"type": change, "object": raw}).encode() + b"\n"
+        line = msgspec.json.encode({"type": change, "object": raw}) + b"\n"
         self.wfile.write(b"%x\r\n%s\r\n" % (len(line), line))
 
 

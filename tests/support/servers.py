@@ -140,6 +140,9 @@ class Server:
     def start_simulator(self, nodes):
         return self._spawn("simulate", "--server", self.url, "--nodes", nodes, COREATLAS_TOKEN=self.token("agent"))
 
+    def start_watcher(self, kubeconfig):
+        return self._spawn("watch-cluster", "--kubeconfig", kubeconfig)
+
     def start_celery(self, *arguments):
         return self._spawn("celery", "-A", "dashboard", *arguments, C_FORCE_ROOT="1")
 

@@ -24,13 +24,14 @@ def free_port():
 
 
 class PostgreSql:
-    """It keeps its files in `folder`, which its user must be able to reach."""
+    """It keeps its files in `folder`, which its user must be able to reach. Only a durable one waits for the disk."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, is_durable=False):
         # Debian keeps the server's programs off the PATH.
         initdb = shutil.which("initdb") or max(glob.glob("/usr/lib/postgresql/*/bin/initdb"), default="")
         self._programs = os.path.dirname(os.path.realpath(require(initdb, "PostgreSQL")))
         self._port, self._numbers, self._process = free_port(), count(), None
+        self._fsync = f"--fsync={'on' if is_durable else 'off'}"
         self._url = f"postgresql://coreatlas@127.0.0.1:{self._port}"
         self._options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
@@ -47,11 +48,15 @@ class PostgreSql:
 
         def is_up():
             if self._process is None or self._process.poll() is not None:
-                arguments = ["-D", "data", "-h", "127.0.0.1", "-p", str(self._port), "-k", "", "-F"]
+                arguments = ["-D", "data", "-h", "127.0.0.1", "-p", str(self._port), "-k", "", self._fsync]
                 self._process = subprocess.Popen([f"{self._programs}/postgres", *arguments], **self._options)
             return self.answers()
 
         wait_for(is_up, "PostgreSQL")
+
+    @property
+    def pid(self):
+        return self._process.pid
 
     def stop(self, crash=False):
         if self._process:
@@ -77,9 +82,9 @@ class PostgreSql:
 
 
 @contextmanager
-def running_postgresql(folder=None):
+def running_postgresql(folder=None, is_durable=False):
     with nullcontext(folder) if folder else tempfile.TemporaryDirectory(prefix="coreatlas-postgresql-") as its_folder:
-        server = PostgreSql(its_folder)
+        server = PostgreSql(its_folder, is_durable)
         try:
             server.start()
             yield server
@@ -97,6 +102,10 @@ class Redis:
         arguments = [self._program, "--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
         self._process = subprocess.Popen(arguments, cwd=self._folder, stdout=subprocess.DEVNULL)
         wait_for(self._answers, "Redis")
+
+    @property
+    def pid(self):
+        return self._process.pid
 
     def stop(self):
         if self._process:

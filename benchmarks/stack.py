@@ -1,0 +1,98 @@
+"""A dashboard with all its processes, embedded or in production mode, and what they cost."""
+
+import signal
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from tests.support.servers import Server
+from tests.support.services import Redis, running_postgresql
+
+EMBEDDED = 0  # As a number of replicas.
+
+
+class Cost(NamedTuple):
+    cpu_seconds: float
+    memory_bytes: int
+
+
+def cost_of(pid: int) -> Cost:
+    """With its children, living or not. Pages that several processes share count once."""
+    parent = psutil.Process(pid)
+    cpu_seconds, memory_bytes = 0.0, 0
+    family = [parent, *parent.children(recursive=True)]
+    for process in family:
+        with suppress(psutil.NoSuchProcess):
+            cpu_seconds += sum(process.cpu_times()[:4])
+            memory_bytes += process.memory_full_info().pss if family[1:] else process.memory_info().rss
+    return Cost(cpu_seconds, memory_bytes)
+
+
+class Stack:
+    """`webs[0]` runs commands on the store, also before `start`."""
+
+    def __init__(self, folder: Path, replicas: int, kubeconfig: Path | None, closing: ExitStack) -> None:
+        self.folder, self._kubeconfig, self._is_embedded = folder, kubeconfig, replicas == EMBEDDED
+        self._services: dict[str, int] = {}
+        variables = {} if self._is_embedded else self._start_stores(closing)
+        arguments = ["--kubeconfig", kubeconfig] if kubeconfig and self._is_embedded else []
+        self.webs = []
+        for number in range(max(1, replicas)):
+            (folder / f"web-{number}").mkdir()
+            self.webs.append(Server(folder / f"web-{number}", *arguments, **variables))
+            closing.callback(self.webs[-1].close)
+
+    @property
+    def urls(self) -> list[str]:
+        return [web.url for web in self.webs]
+
+    def token(self, role: str) -> str:
+        return self.webs[0].token(role)
+
+    def start(self) -> None:
+        for web in self.webs:
+            web.start()
+        if not self._is_embedded:
+            first = self.webs[0]
+            # A pool's children would outlive a parent that is killed.
+            self._services["worker"] = first.start_celery("worker", "--pool=threads", "--concurrency=4").popen.pid
+            self._services["beat"] = first.start_celery("beat").popen.pid
+            if self._kubeconfig:
+                self._services["watcher"] = first.start_watcher(self._kubeconfig).popen.pid
+
+    def kill_webs(self) -> None:
+        for web in self.webs:
+            web.stop(signal.SIGKILL)
+
+    def restart_webs(self) -> None:
+        for web in self.webs:
+            web.start()
+
+    def costs(self) -> dict[str, Cost]:
+        """By process. CPU time counts from its start."""
+        pids = {f"web-{number}": web.process.popen.pid for number, web in enumerate(self.webs)} | self._services
+        return {name: cost_of(pid) for name, pid in pids.items()}
+
+    def complaints(self) -> list[str]:
+        """The warnings and errors in the logs."""
+        lines = (line for web in self.webs for process in web.processes for line in process.output.splitlines())
+        return [line for line in lines if any(level in line for level in ("WARNING", "ERROR", "CRITICAL"))]
+
+    def _start_stores(self, closing: ExitStack) -> dict[str, str]:
+        postgresql, redis = closing.enter_context(running_postgresql(is_durable=True)), Redis(self.folder)
+        closing.callback(redis.stop)
+        redis.start()
+        self._services |= {"postgresql": postgresql.pid, "redis": redis.pid}
+        return {"COREATLAS_DATABASE_URL": postgresql.new_database(), "COREATLAS_REDIS_URL": redis.url}
+
+
+@contextmanager
+def new_stack(replicas: int = EMBEDDED, kubeconfig: Path | None = None) -> Iterator[Stack]:
+    """Not started yet, so that its store can be filled first."""
+    with ExitStack() as closing:
+        folder = closing.enter_context(tempfile.TemporaryDirectory(prefix="coreatlas-bench-"))
+        yield Stack(Path(folder), replicas, kubeconfig, closing)
