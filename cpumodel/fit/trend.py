@@ -1,6 +1,6 @@
 """Free CPUs over time, and when they would run out if that went on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import pairwise
 from statistics import correlation, linear_regression
@@ -41,12 +41,14 @@ class Trend(Struct, frozen=True, kw_only=True):
 
 def summed(members: Sequence[Series], length: int) -> list[int | None]:
     """Where a few members have no data, their nearest values stand in, so that a silent or new node is no change."""
-    filled = [_filled(series) for series in members]
+    if not members:
+        return [None] * length
+    filled = (_filled(series) if None in series else series for series in members)
+    totals: Iterable[int] = map(sum, zip(*filled, strict=True))
+    present = (len(members) - values.count(None) for values in zip(*members, strict=True))
     return [
-        sum(series[place] for series in filled)
-        if members and sum(series[place] is not None for series in members) >= _LEAST_PRESENT * len(members)
-        else None
-        for place in range(length)
+        total if number >= _LEAST_PRESENT * len(members) else None
+        for total, number in zip(totals, present, strict=True)
     ]
 
 

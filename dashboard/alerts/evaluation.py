@@ -1,60 +1,74 @@
 """One run over all rules. It reads without a lock, and then commits alerts and their messages together."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from copy import copy
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import Error, transaction
 
 from cpumodel.codec import to_builtins
-from cpumodel.moments import MINUTE
+from cpumodel.moments import MINUTE, SECOND
 from dashboard.alerts import lifecycle
-from dashboard.alerts.announcing import announce
+from dashboard.alerts.announcing import announce, is_refresh_due
 from dashboard.alerts.conditions import CONDITIONS
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.models import Alert, Evaluation, Rule
 from dashboard.alerts.shapes import RuleSpec
+from dashboard.alerts.storing import Changes, standing
 from dashboard.alerts.telling import accounts_of
 
 logger = logging.getLogger(__name__)
 
 LATE_MS = MINUTE
-# Those that an evaluation may change. The API writes the acknowledgement meanwhile, so whole rows are never saved.
-_FIELDS = (
-    *("rule_revision", "severity", "escalated_from", "account", "state", "is_stale", "counted_from", "fired_at"),
-    *("clear_since", "resolved_at", "resolution"),
-)
+_REST_MS_PER_ALERT = 6  # A run takes about a hundredth of that.
+_SHORTEST_REST_MS = 2 * SECOND  # The time between two rounds.
+_LONGEST_REST_MS = 30 * SECOND
 
 
 class RuleRun(NamedTuple):
+    """A rule whose alerts are all firing steadily need not run again for `rest_ms`, while its `mark` stays the same."""
+
     revision: int
     at: int
     problem: str | None
+    mark: str | None = None
+    rest_ms: int = 0
 
 
 def evaluate(now: int) -> bool:
     """False if another run finished meanwhile, whose result then stands."""
     last, fleet = last_evaluation(), Fleet(now)
     rules = {rule.pk: rule for rule in Rule.objects.prefetch_related("receivers")}
-    before = {alert.pk: alert for alert in Alert.objects.filter(resolved_at=None).order_by("pk")}
-    alerts = [copy(alert) for alert in before.values()]
+    runs = {pk: RuleRun(*run) for pk, rule in rules.items() if rule.is_enabled and (run := last.rules.get(str(pk)))}
+    resting = [pk for pk, run in runs.items() if _may_rest(rules[pk], run, now)]
+    alerts = list(Alert.objects.filter(resolved_at=None).exclude(rule_id__in=resting).order_by("pk"))
+    before = {alert.pk: standing(alert) for alert in alerts}
     for alert in alerts:
         if reason := _why_void(alert, rules.get(alert.rule_id), fleet):
             lifecycle.end(alert, now, reason)
-    runs = {}
-    for rule in rules.values():
-        if rule.is_enabled:
-            previous = RuleRun(*stored) if (stored := last.rules.get(str(rule.pk))) else None
-            runs[str(rule.pk)] = _run_if_due(rule, previous, alerts, fleet)
+    for pk, rule in rules.items():
+        if rule.is_enabled and pk not in resting:
+            runs[pk] = _run_if_due(rule, runs.get(pk), alerts, fleet)
+    changes = Changes(alerts, before)
     with transaction.atomic():
         unchanged = Evaluation.objects.filter(pk=last.pk, number=last.number)
         if not unchanged.update(number=last.number + 1, evaluated_at=now, rules=runs):
             return False
-        announce(list(_store(alerts, before)), rules, now)
+        changes.write()
+        announce([alert for alert in alerts if alert.fired_at], rules, now, is_complete=not resting)
     return True
+
+
+def _may_rest(rule: Rule, run: RuleRun, now: int) -> bool:
+    is_recent = run.revision == rule.revision and 0 < now - run.at < run.rest_ms
+    return is_recent and run.mark == _mark(rule) and not is_refresh_due(now)
+
+
+def _mark(rule: Rule) -> str | None:
+    mark = CONDITIONS[rule.spec.condition].mark
+    return mark(rule.spec) if mark else None
 
 
 def _why_void(alert: Alert, rule: Rule | None, fleet: Fleet) -> str | None:
@@ -71,15 +85,20 @@ def _run_if_due(rule: Rule, previous: RuleRun | None, alerts: list[Alert], fleet
     if previous and previous.revision == rule.revision and 0 <= waited_ms < period_ms:
         return previous
     was_watched = 0 <= waited_ms <= period_ms + LATE_MS and not (previous and previous.problem)
+    active = [alert for alert in alerts if alert.rule_id == rule.pk and not alert.resolved_at]
+    rest_ms = min(len(active) * _REST_MS_PER_ALERT, _LONGEST_REST_MS)
     try:
-        alerts += _run(rule, [a for a in alerts if a.rule_id == rule.pk and not a.resolved_at], fleet, was_watched)
+        mark = _mark(rule) if rest_ms > _SHORTEST_REST_MS else None  # Before the run, so that it misses nothing.
+        new = _run(rule, active, fleet, was_watched)
     except Error:
         raise
     except Exception as error:  # One rule's failure must not stop the others.
         if not (previous and previous.problem):
             logger.exception("could not evaluate the alert rule %r", rule.name)
         return RuleRun(rule.revision, fleet.now, f"It failed with {type(error).__name__}; the log has more.")
-    return RuleRun(rule.revision, fleet.now, None)
+    alerts += new
+    is_steady = mark is not None and not any(a.state == "pending" or a.clear_since for a in (*active, *new))
+    return RuleRun(rule.revision, fleet.now, None, mark, rest_ms if is_steady else 0)
 
 
 def _run(rule: Rule, active: list[Alert], fleet: Fleet, was_watched: bool) -> list[Alert]:
@@ -116,21 +135,3 @@ def _started(rule: Rule, readings: Sequence[Reading], now: int) -> list[Alert]:
     relapses = set(lately.values_list("key", flat=True))
     ordered = sorted(readings, key=lambda reading: (reading.node or "", reading.message))
     return [lifecycle.start(rule, reading, now, reading.key in relapses) for reading in ordered]
-
-
-def _store(alerts: list[Alert], before: dict[int, Alert]) -> Iterator[Alert]:
-    """Yields those that have fired. One that ends before it fires leaves no trace."""
-    Alert.objects.bulk_create([alert for alert in alerts if alert.pk is None], batch_size=200)
-    for alert in alerts:
-        was = before.get(alert.pk, alert)
-        if alert.resolved_at and not alert.fired_at:
-            alert.delete()
-            continue
-        changed = [name for name in _FIELDS if getattr(alert, name) != getattr(was, name)]
-        if was.fired_at and "severity" in changed:  # It got worse, which everyone must hear anew.
-            alert.is_worse_than_told = True
-            alert.acknowledged_by, alert.acknowledged_at, alert.acknowledgement = None, None, ""
-            changed += ["is_worse_than_told", "acknowledged_by", "acknowledged_at", "acknowledgement"]
-        alert.save(update_fields=changed)
-        if alert.fired_at:
-            yield alert

@@ -1,6 +1,7 @@
 """Reads the YAML file of rules and receivers. A mistake is named with its line, and no secret is quoted."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,7 +41,11 @@ class Entry(NamedTuple):
 
 def read_entries(path: Path) -> list[Entry]:
     """Receivers come first, with what their `url_file` and `secret_file` hold."""
-    text = _read_text(path)
+    return [_with_files(entry, path.parent) for entry in _parse_entries(_read_text(path))]
+
+
+@lru_cache(maxsize=1)  # The file is read in every round, and seldom changes.
+def _parse_entries(text: str) -> list[Entry]:
     try:
         documents = parse_documents(text, _MOST_VALUES)
         # Tabs may indent JSON, but not YAML.
@@ -51,7 +56,7 @@ def read_entries(path: Path) -> list[Entry]:
     if not documents or not roots:  # A file that is being written is empty for a moment.
         raise FileError("it is empty; to remove everything that it defined, write `rules: []`")
     entries = [entry for document, root in zip(documents, roots, strict=False) for entry in _entries(document, root)]
-    return [_with_files(entry, path.parent) for entry in sorted(entries, key=lambda entry: entry.kind)]
+    return sorted(entries, key=lambda entry: entry.kind)
 
 
 def _read_text(path: Path) -> str:

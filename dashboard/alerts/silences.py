@@ -1,6 +1,6 @@
 """Which alerts are not to be announced. Nothing needs to run when a silence starts or expires."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from cpumodel.moments import to_datetime
 from cpumodel.selector import parse_selector
@@ -25,6 +25,8 @@ class Silencer:
         ]
 
     def covering(self, alert: Alert) -> list[int]:
+        if not self._silences:
+            return []
         # An alert keeps its labels when its rule is renamed, and answers to both names.
         labels = {*alert.labels.items(), ("alertname", self._rule_names.get(alert.rule_id))}
         return [
@@ -32,6 +34,11 @@ class Silencer:
             for silence, nodes in self._silences
             if silence.matchers.items() <= labels and (nodes is None or alert.node_id in nodes)
         ]
+
+    def count_uncovered(self, alerts: QuerySet[Alert]) -> int:
+        if not self._silences:
+            return alerts.count()
+        return sum(not self.covering(alert) for alert in alerts.defer("account", "told"))
 
 
 def _nodes_of(silence: Silence) -> set[int] | None:

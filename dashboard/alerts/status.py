@@ -22,8 +22,8 @@ _UNNOTICED_MS = 3 * MINUTE
 def current_status(now: int) -> AlertingStatus:
     """It writes nothing."""
     last = Evaluation.objects.first() or Evaluation()
-    active, silencer = list(Alert.objects.filter(resolved_at=None).defer("account")), Silencer(now)
-    firing = [alert for alert in active if alert.fired_at]
+    active = Alert.objects.filter(resolved_at=None)
+    numbers = active.aggregate(active=Count("pk"), firing=Count("fired_at"))
     waiting = Delivery.objects.filter(state="waiting").aggregate(number=Count("pk"), oldest=Min("created_at"))
     receivers, rules = list(Receiver.objects.all()), Rule.objects.filter(is_enabled=True).prefetch_related("receivers")
     heartbeat = Heartbeat(time_or_none(last.heartbeat_sent_at), last.heartbeat_problem)
@@ -32,9 +32,9 @@ def current_status(now: int) -> AlertingStatus:
         runs_in="celery" if settings.REDIS_URL else "serve",
         evaluated_at=time_or_none(last.evaluated_at),
         is_late=_is_late(last, now),
-        pending=len(active) - len(firing),
-        firing=len(firing),
-        unattended=sum(alert.acknowledged_at is None and not silencer.covering(alert) for alert in firing),
+        pending=numbers["active"] - numbers["firing"],
+        firing=numbers["firing"],
+        unattended=Silencer(now).count_uncovered(active.exclude(fired_at=None).filter(acknowledged_at=None)),
         waiting_deliveries=waiting["number"],
         oldest_waiting_at=time_or_none(waiting["oldest"]),
         failed_deliveries=Delivery.objects.filter(state="failed", finished_at__gt=now - DAY)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from django.db.models import F, Q
@@ -55,10 +56,12 @@ def _holders(reading: Reading, grants: list[_Grant]) -> list[Holder]:
 
 def _last_known_grants(nodes: list[int]) -> dict[int, list[_Grant]]:
     grants: dict[int, list[_Grant]] = {}
-    last = Assignment.objects.filter(Q(end=None) | Q(ended_by_gap=True, end__gt=F("node__heard_at")), exclusive=True)
+    # Apart, each is a short range of an index. Joined by OR, they would read all of a node's history.
+    lasting = (Q(end=None), Q(ended_by_gap=True, end__gt=F("node__heard_at")))
     columns = ("node", "subject", "namespace", "workload", "manager", "pool", "owned_mask")
-    for some in batches(nodes):
-        for node, subject, namespace, workload, manager, pool, mask in last.filter(node__in=some).values_list(*columns):
+    for some, is_last in product(batches(nodes), lasting):
+        rows = Assignment.objects.filter(is_last, node__in=some, exclusive=True)
+        for node, subject, namespace, workload, manager, pool, mask in rows.values_list(*columns):
             if cpus := cpus_in_mask(mask):
                 owner = f"{namespace}/{workload}" if workload else subject.rpartition("/")[0] or subject
                 grants.setdefault(node, []).append(_Grant(subject, owner, (manager, pool), cpus))

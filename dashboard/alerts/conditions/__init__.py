@@ -13,7 +13,8 @@ from dashboard.alerts.shapes import RuleSpec
 class Condition(NamedTuple):
     """`read` is given the keys of the rule's alerts. A subject for which it yields nothing is gone.
 
-    `calm_ms` is how long an alert that might flap must stay clear.
+    `calm_ms` is how long an alert that might flap must stay clear. `mark` changes when the subjects do, and is much
+    quicker to get than they are.
     """
 
     read: Callable[[RuleSpec, Fleet, Container[str]], Iterator[Reading]]
@@ -21,6 +22,7 @@ class Condition(NamedTuple):
     calm_ms: int
     needs_one_of: tuple[str, ...]
     also_takes: tuple[str, ...]
+    mark: Callable[[RuleSpec], str] | None = None
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -29,7 +31,7 @@ class Condition(NamedTuple):
 
 _OF_CAPACITY = ("per", "group_by", "severity")
 CONDITIONS = {
-    "finding": Condition(findings.read, 0, 5 * MINUTE, ("codes", "min_severity"), ()),
+    "finding": Condition(findings.read, 0, 5 * MINUTE, ("codes", "min_severity"), (), findings.mark),
     "free_cpus": Condition(free_cpus.read, 3 * SECOND, 5 * MINUTE, ("below", "below_percent"), _OF_CAPACITY),
     "room": Condition(room.read, 5 * SECOND, 5 * MINUTE, ("size",), ("pods", *_OF_CAPACITY)),
     "exhaustion": Condition(exhaustion.read, 5 * MINUTE, HOUR, ("within_seconds",), _OF_CAPACITY),

@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Iterator
 
+from django.db.models import Count, QuerySet, Sum
+
 from cpumodel.document import SEVERITIES, TrackedFinding, severity_rank
 from cpumodel.managers import MANAGER_NAMES
 from cpumodel.moments import to_moment
@@ -13,14 +15,13 @@ from dashboard.alerts.conditions.reading import Reading, Verdict, key_of
 from dashboard.alerts.shapes import RuleSpec
 from dashboard.history.documents import tracked_finding
 from dashboard.history.entries import unresolved
-from dashboard.history.models import Assignment
+from dashboard.history.models import Assignment, FindingVersion
 from dashboard.queries.common import matching
 from dashboard.queries.elsewhere import remedy_with_alternatives
 
 
 def read(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Reading]:
-    severities = [s for s in SEVERITIES if severity_rank(s) >= severity_rank(spec.min_severity)]
-    rows = list(matching(unresolved().filter(state="open", severity__in=severities), code__in=spec.codes or None))
+    rows = list(_open_findings(spec))
     if not rows:
         return
     accepted, scope = in_force(fleet.now), fleet.in_scope(spec)
@@ -56,6 +57,16 @@ def read(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Readi
             cpus=finding.cpus,
             subjects=finding.subjects,
         )
+
+
+def mark(spec: RuleSpec) -> str:
+    """A finding that changes gets a new row, with a higher key."""
+    return "{number} {total}".format(**_open_findings(spec).aggregate(number=Count("pk"), total=Sum("pk")))
+
+
+def _open_findings(spec: RuleSpec) -> QuerySet[FindingVersion]:
+    severities = [s for s in SEVERITIES if severity_rank(s) >= severity_rank(spec.min_severity)]
+    return matching(unresolved().filter(state="open", severity__in=severities), code__in=spec.codes or None)
 
 
 def _concerns(spec: RuleSpec, fleet: Fleet, node: int, finding: TrackedFinding) -> bool:

@@ -8,7 +8,7 @@ from cpumodel.objects import ClusterObjects
 from cpumodel.report import NodeReport, Source
 from dashboard.alerts import evaluation, outbox
 from dashboard.alerts.conditions import CONDITIONS
-from dashboard.alerts.models import Alert, Delivery
+from dashboard.alerts.models import Alert, Delivery, Evaluation
 from dashboard.history.objects import store_objects
 from tests.support.alerting import DRIFTING, EXHAUSTED, FULL, ROOMY, with_free
 from tests.support.stories import TOPOLOGY, report
@@ -347,3 +347,36 @@ def test_a_rule_that_fails_is_shown_and_stops_no_other(story, alerting, hook, mo
     assert alerting.admin.json("alerting/")["problems"] == [
         "The rule broken cannot be evaluated. It failed with TypeError; the log has more."
     ]
+
+
+@pytest.fixture
+def one_alert_is_many(monkeypatch):
+    monkeypatch.setattr(evaluation, "_REST_MS_PER_ALERT", MINUTE)
+
+
+@pytest.mark.usefixtures("one_alert_is_many")
+def test_a_rule_with_many_steady_alerts_rests_until_its_findings_change(story, alerting, hook):
+    rule = alerting.rule(**EXHAUSTED)
+    story.agent("first", FULL)
+    second = story.agent("second", FULL)
+    alerting.settle()
+    runs = set()
+    for _ in range(6):
+        alerting.wait(10)
+        runs.add(evaluation.RuleRun(*Evaluation.objects.get().rules[str(rule["id"])]).at)
+    assert len(runs) in (2, 3)
+
+    second.state(ROOMY)
+    alerting.round()
+
+    assert [alert["node"] for alert in alerting.alerts()] == ["first"]
+
+
+@pytest.mark.usefixtures("one_alert_is_many")
+def test_a_pending_alert_keeps_its_rule_from_resting(story, alerting):
+    alerting.rule(**EXHAUSTED, for_seconds=40)
+    story.agent(state=FULL)
+    alerting.wait(100)
+
+    alert = Alert.objects.get()
+    assert alert.fired_at - alert.counted_from == 40 * SECOND
