@@ -18,6 +18,7 @@ from cpumodel.rules import STATE_RULES
 from cpumodel.rules.host_task_on_exclusive import host_tasks
 from cpumodel.rules.strict import with_strictness
 from cpumodel.state import NodeState
+from cpumodel.topology import shared
 
 
 def build_document(
@@ -29,18 +30,29 @@ def build_document(
     objects: ClusterObjects = NO_OBJECTS,
     is_single_moment: bool = False,
 ) -> NodeDocument:
+    return document_of(explain_node(name, report, objects), observed_at, counters, simulated, is_single_moment)
+
+
+def document_of(
+    state: NodeState,
+    observed_at: datetime,
+    counters: Sequence[ContainerCounters] = (),
+    simulated: bool = False,
+    is_single_moment: bool = False,
+) -> NodeDocument:
     """The findings are before any settling. A single moment cannot show those that need a duration."""
-    state = explain_node(name, report, objects)
+    report, objects = state.report, state.objects
     results = [result for rule in (*STATE_RULES, *(manager.faults for manager in MANAGERS)) for result in rule(state)]
     if is_single_moment:
         results = [_without_duration(result) for result in results]
     findings = [result for result in results if isinstance(result, Finding) and result.holds_at(observed_at)]
     usage = {reading.short_id: usage_of(reading) for reading in counters}
-    containers = [replace(c, usage=usage.get(short_id(c.id))) if c.id else c for c in state.containers]
-    containers = [replace(c, owned=state.owned_by(c) or None) for c in containers]
-    containers = [with_requests(container, state.pods.get(container.pod_uid)) for container in containers]
+    containers = [with_requests(container, state.pods.get(container.pod_uid)) for container in state.containers]
+    containers = [replace(c, owned=owned) if (owned := state.owned_by(c)) else c for c in containers]
+    if usage:
+        containers = [replace(c, usage=usage.get(short_id(c.id))) if c.id else c for c in containers]
     return NodeDocument(
-        name=name,
+        name=state.name,
         observed_at=observed_at,
         simulated=simulated,
         deleted=objects.is_deleted,
@@ -57,13 +69,14 @@ def build_document(
         kernel_args=report.kernel_args,
         findings=sorted(with_strictness(state, findings), key=worst_first),
         unchecked=list({to_json(r): r for r in results if isinstance(r, Unchecked)}.values()),
-        sources=state.report.sources,
+        sources=report.sources,
     )
 
 
 def explain_node(name: str, report: NodeReport, objects: ClusterObjects) -> NodeState:
     pods = pods_by_node_uid(report, objects.pods or [])
-    report = replace(with_names(report, pods), sources=[*report.sources, *_object_sources(objects)])
+    topology, sources = report.topology and shared(report.topology), [*report.sources, *_object_sources(objects)]
+    report = replace(with_names(report, pods), topology=topology, sources=sources)
     containers = containers_in(pods) if report.pods is None else running_containers(report)
     state = NodeState(name, report, objects, list(containers), pods=pods)
     for manager in MANAGERS:

@@ -40,7 +40,7 @@ def _after_reload(report: NodeReport, cgroup: ContainerCgroup) -> CpuSet | None:
     allowed, enforced, topology = cgroup.allowed_cpus, cgroup.enforced, report.topology
     if allowed is None or enforced is None:
         return None
-    if not allowed or allowed == enforced:
+    if allowed == enforced or not allowed:
         return enforced
     if topology is None:  # The difference may be offline CPUs.
         return None
@@ -50,14 +50,15 @@ def _after_reload(report: NodeReport, cgroup: ContainerCgroup) -> CpuSet | None:
     return (enforced & scope or scope) if is_below_scope else scope
 
 
-def pods_of_certain_containers(report: NodeReport) -> set[str]:
-    """The pods in which even an unnamed cgroup is surely a container of this kubelet's.
+def pods_of_certain_containers(report: NodeReport, containers: list[Container]) -> set[str]:
+    """Of the pods with an unnamed container, those in which it is surely a container of this kubelet's.
 
     Their pause process was seen. And with logs at hand, a pod that has none belongs to another kubelet, as in a
     kind cluster seen from its host.
     """
+    doubtful = {container.pod_uid for container in containers if not container.name}
     has_logs = any(source.name == "container-names" and source.status == "ok" for source in report.sources)
-    ours = (pod for pod in report.pods or () if pod.uid in report.pod_names or not has_logs)
+    ours = (pod for pod in report.pods or () if pod.uid in doubtful and (pod.uid in report.pod_names or not has_logs))
     return {pod.uid for pod in ours if _has_known_sandbox(pod)}
 
 
@@ -66,9 +67,9 @@ def _has_known_sandbox(pod: PodCgroup) -> bool:
 
 
 def _without_sandbox(pod: PodCgroup) -> list[ContainerCgroup]:
-    running = [cgroup for cgroup in pod.containers if cgroup.running]
     if _has_known_sandbox(pod):
-        return [cgroup for cgroup in running if cgroup.name or not cgroup.is_pause]
+        return [cgroup for cgroup in pod.containers if cgroup.running and (cgroup.name or not cgroup.is_pause)]
+    running = [cgroup for cgroup in pod.containers if cgroup.running]
     # Three signs speak against a sandbox: another program than pause, a cpuset, and logs missing for the whole pod.
     has_logs = any(cgroup.name for cgroup in running)
     doubts = {c.id: (c.command is not None) + c.has_own_cpuset + (not has_logs) for c in running if c.name is None}

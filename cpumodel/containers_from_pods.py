@@ -11,7 +11,9 @@ from cpumodel.report import NodeReport, PodName
 
 def pods_by_node_uid(report: NodeReport, objects: list[PodObject]) -> dict[str, PodObject]:
     """A pod that was written without a UID has `namespace.name` for one, and takes that of its namesake on the node."""
-    on_node = {pod.uid for pod in report.pods or ()} - {pod.uid for pod in objects}
+    by_uid = {pod.uid: pod for pod in objects}
+    if not (on_node := {pod.uid for pod in report.pods or ()} - by_uid.keys()):
+        return by_uid
     uids = {f"{pod.namespace}.{pod.name}": uid for uid, pod in report.pod_names.items() if uid in on_node}
     joined = (replace(pod, uid=uid, api_uid=uid) if (uid := uids.get(pod.uid)) else pod for pod in objects)
     return {pod.uid: pod for pod in joined}
@@ -22,11 +24,13 @@ def with_names(report: NodeReport, pods: dict[str, PodObject]) -> NodeReport:
     if not pods:
         return report
     names = {container.id: container.name for pod in pods.values() for container in pod.containers if container.id}
-    cgroups = report.pods and [
-        replace(pod, containers=[replace(c, name=c.name or names.get(c.id)) for c in pod.containers])
-        for pod in report.pods
-    ]
-    pod_names = {uid: PodName(pod.namespace, pod.name) for uid, pod in pods.items()}
+    cgroups = report.pods
+    if cgroups and any(not c.name and c.id in names for pod in cgroups for c in pod.containers):
+        cgroups = [
+            replace(pod, containers=[replace(c, name=c.name or names.get(c.id)) for c in pod.containers])
+            for pod in cgroups
+        ]
+    pod_names = {uid: report.pod_names.get(uid) or PodName(pod.namespace, pod.name) for uid, pod in pods.items()}
     return replace(report, pods=cgroups, pod_names=pod_names | report.pod_names)
 
 
@@ -54,13 +58,14 @@ def container_of(pod: PodObject, spec: PodContainer, running: bool | None) -> Co
 def with_requests(container: Container, pod: PodObject | None) -> Container:
     if pod is None:
         return container
-    container = replace(container, workload=pod.workload, qos=pod.qos or container.qos)
-    spec = pod.container(container.name)
+    spec, qos = pod.container(container.name), pod.qos or container.qos
     if spec is None:
-        return container
+        return replace(container, workload=pod.workload, qos=qos)
     admitted = spec.admitted_millicores
     return replace(
         container,
+        workload=pod.workload,
+        qos=qos,
         kind=spec.kind,
         asked=(spec.asked_millicores or 0) / 1000,
         admitted=None if admitted is None else admitted / 1000,

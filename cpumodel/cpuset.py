@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Final
 
 from cpumodel.limits import MAX_CPUS
 from cpumodel.text import excerpt
@@ -17,10 +18,10 @@ _LONGEST_LIST = 6 * MAX_CPUS
 
 
 class CpuSet:
-    __slots__ = ("_bits",)
+    __slots__ = ("bits",)
 
     def __init__(self, bits: int = 0) -> None:
-        self._bits = bits
+        self.bits: Final = bits
 
     @staticmethod
     def of(cpus: Iterable[int]) -> CpuSet:
@@ -53,59 +54,68 @@ class CpuSet:
     def union(sets: Iterable[CpuSet]) -> CpuSet:
         bits = 0
         for cpus in sets:
-            bits |= cpus._bits
+            bits |= cpus.bits
         return CpuSet(bits)
 
-    @property
-    def bits(self) -> int:
-        return self._bits
+    @staticmethod
+    def repeated(sets: Iterable[CpuSet]) -> CpuSet:
+        """The CPUs that are in more than one of the sets."""
+        once = twice = 0
+        for cpus in sets:
+            twice |= once & cpus.bits
+            once |= cpus.bits
+        return CpuSet(twice)
 
     @property
     def first(self) -> int:
         """The lowest CPU, or -1 for the empty set."""
-        return (self._bits & -self._bits).bit_length() - 1
+        return (self.bits & -self.bits).bit_length() - 1
 
     @property
     def last(self) -> int:
         """The highest CPU, or -1 for the empty set."""
-        return self._bits.bit_length() - 1
+        return self.bits.bit_length() - 1
+
+    def meets(self, other: CpuSet) -> bool:
+        """Whether they have a CPU in common, without making the set of them."""
+        return self.bits & other.bits != 0
 
     def __and__(self, other: CpuSet) -> CpuSet:
-        return CpuSet(self._bits & other._bits)
+        return CpuSet(self.bits & other.bits)
 
     def __or__(self, other: CpuSet) -> CpuSet:
-        return CpuSet(self._bits | other._bits)
+        return CpuSet(self.bits | other.bits)
 
     def __xor__(self, other: CpuSet) -> CpuSet:
-        return CpuSet(self._bits ^ other._bits)
+        return CpuSet(self.bits ^ other.bits)
 
     def __sub__(self, other: CpuSet) -> CpuSet:
-        return CpuSet(self._bits & ~other._bits)
+        return CpuSet(self.bits & ~other.bits)
 
     def __le__(self, other: CpuSet) -> bool:
-        return not self._bits & ~other._bits
+        return not self.bits & ~other.bits
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, CpuSet) and self._bits == other._bits
+        return isinstance(other, CpuSet) and self.bits == other.bits
 
     def __hash__(self) -> int:
-        return hash(self._bits)
+        return hash(self.bits)
 
     def __bool__(self) -> bool:
-        return bool(self._bits)
+        return self.bits != 0
 
     def __len__(self) -> int:
-        return self._bits.bit_count()
+        return self.bits.bit_count()
 
     def __contains__(self, cpu: int) -> bool:
-        return cpu >= 0 and bool(self._bits >> cpu & 1)
+        return cpu >= 0 and self.bits >> cpu & 1 == 1
 
     def __iter__(self) -> Iterator[int]:
-        for low, high in _runs(self._bits):
+        for low, high in _runs(self.bits):
             yield from range(low, high + 1)
 
     def __str__(self) -> str:
-        return _format_list(self._bits)
+        return _format_list(self.bits)
 
     def __repr__(self) -> str:
         return f"CpuSet.parse({str(self)!r})"

@@ -45,7 +45,7 @@ class Pool(Struct, frozen=True):
     capacity: Capacity | None = None
 
 
-class ContainerUsage(Struct, frozen=True):
+class ContainerUsage(Struct, frozen=True, gc=False):
     """Totals since the container started, and rates over the last minute."""
 
     cpu_seconds: float | None
@@ -56,7 +56,7 @@ class ContainerUsage(Struct, frozen=True):
     throttled_percent: float | None
 
 
-class Container(Struct, frozen=True, kw_only=True):
+class Container(Struct, frozen=True, kw_only=True, gc=False):
     """A container, or a grant whose container is not running.
 
     `asked` and `admitted` are numbers of CPUs, and differ during a resize. `baseline` is the first grant.

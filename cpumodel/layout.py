@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from cpumodel.cpuset import CpuSet
-from cpumodel.topology import Group, Topology
+from cpumodel.topology import MACHINE_KINDS, Group, Topology
 
 
 class Box(Struct, frozen=True):
@@ -21,6 +23,7 @@ class Box(Struct, frozen=True):
 _Level = dict[int, str]  # The label of each core, by its first CPU.
 
 
+@lru_cache(maxsize=MACHINE_KINDS)
 def lay_out(topology: Topology) -> list[Box]:
     """Nest the coarser level outside the finer one, since neither socket, NUMA node nor L3 is always the larger."""
     cores = [core.cpus for core in topology.cores]

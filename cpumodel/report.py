@@ -19,20 +19,20 @@ from cpumodel.topology import Topology
 Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, gc=False):
     name: Text
     status: Literal["ok", "absent", "error"]
     detail: Text = ""
 
 
-class Quota(Struct, frozen=True, omit_defaults=True):
+class Quota(Struct, frozen=True, omit_defaults=True, gc=False):
     """The tightest CPU quota on a cgroup or its ancestors, and the file that sets it. Neither, where there is none."""
 
     millicores: Count | None = None
     file: Text | None = None
 
 
-class ContainerCgroup(Struct, frozen=True, omit_defaults=True):
+class ContainerCgroup(Struct, frozen=True, omit_defaults=True, gc=False):
     """A container or a sandbox; cgroups do not tell them apart. `command` is read for unnamed ones only.
 
     `allowed_cpus` is systemd's `AllowedCPUs` for its scope, and is empty where systemd has no such setting.
@@ -57,13 +57,13 @@ class ContainerCgroup(Struct, frozen=True, omit_defaults=True):
         return self.command in ("pause", "pod")  # OpenShift calls its pause program `pod`.
 
 
-class PodCgroup(Struct, frozen=True):
+class PodCgroup(Struct, frozen=True, gc=False):
     uid: Text
     qos: Qos
     containers: Annotated[list[ContainerCgroup], Meta(max_length=MAX_CONTAINERS)]
 
 
-class PodName(Struct, frozen=True):
+class PodName(Struct, frozen=True, gc=False):
     namespace: Text
     name: Text
 
@@ -118,7 +118,7 @@ class NodeReport(Struct, frozen=True, kw_only=True):
     sources: Annotated[list[Source], Meta(max_length=100)] = []
 
 
-class CpuCounters(Struct, frozen=True, array_like=True):
+class CpuCounters(Struct, frozen=True, array_like=True, gc=False):
     """A cgroup's CPU time and throttling. Without a quota controller the last three are unknown."""
 
     usage_usec: Count | None
@@ -127,7 +127,7 @@ class CpuCounters(Struct, frozen=True, array_like=True):
     throttled_usec: Count | None
 
 
-class ContainerCounters(Struct, frozen=True, array_like=True):
+class ContainerCounters(Struct, frozen=True, array_like=True, gc=False):
     """`recent` is the growth since the previous reading, `interval_ms` ago; the first reading has none."""
 
     short_id: Text

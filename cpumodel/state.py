@@ -1,5 +1,6 @@
 """A node as its CPU managers explain it: what the rules judge."""
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct, field
@@ -14,7 +15,7 @@ from cpumodel.report import ContainerCgroup, NodeReport
 ContainerKey = tuple[str, str | None]
 
 
-class Terms(Struct, frozen=True, kw_only=True):
+class Terms(Struct, frozen=True, kw_only=True, gc=False):
     """How drift and overlap judge one container, where its manager's rules are not the kubelet's.
 
     `match`: enforced must `equal` declared, may be a `subset` of it, or is `ignored` for drift.
@@ -34,10 +35,11 @@ class Terms(Struct, frozen=True, kw_only=True):
 _USUAL_TERMS = Terms()
 
 
-class NodeState(Struct, frozen=True):
+class NodeState(Struct, frozen=True, dict=True):
     """A manager's `explain` adds itself, its pools and its `terms`, and says what it declared for each container.
 
     A container that keeps `manager=None` is unchecked. `blockers` say why no grant on the node can be judged.
+    What many rules ask for is worked out once. A changed state is a new object, which works it out again.
     """
 
     name: str
@@ -51,11 +53,40 @@ class NodeState(Struct, frozen=True):
     pods: dict[str, PodObject] = {}  # `objects.pods` by the UID that the node knows.
     admission: Kubelet | str | None = None  # The static policy's model, or why that is unknown; None without it.
 
-    @property
+    @cached_property
     def running(self) -> list[Container]:
         return [container for container in self.containers if container.running]
 
-    @property
+    @cached_property
+    def owners(self) -> list[tuple[Container, CpuSet]]:
+        """The running containers that have CPUs to themselves, each with those CPUs."""
+        candidates = self.running if self.terms else [container for container in self.running if container.exclusive]
+        return [(container, owned) for container in candidates if (owned := self.owned_by(container))]
+
+    @cached_property
+    def pinned(self) -> list[Container]:
+        """The running containers that hold CPUs exclusively, where grants can be judged."""
+        found = [container for container, _ in self.owners if container.exclusive]
+        return [] if self.why_unjudged else sorted(found, key=lambda container: container.subject)
+
+    @cached_property
+    def perhaps_pinned(self) -> list[Container]:
+        """The containers that may be missing from `pinned`."""
+        granting = {pool.manager for pool in self.pools if pool.role == "exclusive"}
+        return [container for container in self.containers if self._may_be_pinned(container, granting)]
+
+    @cached_property
+    def resources_in_use(self) -> set[str]:
+        """The extended resources that unfinished pods ask for."""
+        return {
+            name
+            for pod in self.pods.values()
+            for spec in pod.containers
+            for name, amount in spec.extended_resources.items()
+            if amount != "0" and not pod.is_finished
+        }
+
+    @cached_property
     def why_unjudged(self) -> str | None:
         """Why grants cannot be compared with cgroups on this node, or `None` when they can."""
         if self.blockers:
@@ -76,17 +107,28 @@ class NodeState(Struct, frozen=True):
         return pod.container(container.name) if pod else None
 
     def cgroup_of(self, container: Container) -> ContainerCgroup | None:
-        cgroups = (c for pod in self.report.pods or () if pod.uid == container.pod_uid for c in pod.containers)
-        return next((cgroup for cgroup in cgroups if cgroup.id == container.id), None)
+        return self._cgroups.get((container.pod_uid, container.id))
 
     def terms_of(self, container: Container) -> Terms:
-        return self.terms.get(key_of(container), _USUAL_TERMS)
+        return self.terms.get(key_of(container), _USUAL_TERMS) if self.terms else _USUAL_TERMS
 
     def owned_by(self, container: Container) -> CpuSet:
         owned = self.terms_of(container).owned
         if owned is not None:
             return owned
         return container.declared if container.exclusive and container.declared else NO_CPUS
+
+    @cached_property
+    def _cgroups(self) -> dict[ContainerKey, ContainerCgroup]:
+        # Backwards, so that the first of two with one id counts.
+        return {(pod.uid, c.id): c for pod in reversed(self.report.pods or ()) for c in reversed(pod.containers)}
+
+    def _may_be_pinned(self, container: Container, granting: set[str]) -> bool:
+        if not container.running:
+            return container.running is None
+        if container.exclusive is None:  # No manager placed it, or one whose records are out of sight.
+            return bool(granting) if container.manager is None else container.manager not in granting
+        return container.exclusive and not self.owned_by(container)
 
 
 def key_of(container: Container) -> ContainerKey:

@@ -16,7 +16,7 @@ SATURATED_MINUTES = 5
 RELIEVED_PERCENT = 80
 
 
-class Interrupt(Struct, frozen=True):
+class Interrupt(Struct, frozen=True, gc=False):
     """A device interrupt that is firing on one CPU. The rate is the power of ten that it recently exceeded."""
 
     irq: Count
@@ -25,7 +25,7 @@ class Interrupt(Struct, frozen=True):
     per_second: Count
 
 
-class HostTask(Struct, frozen=True):
+class HostTask(Struct, frozen=True, gc=False):
     """A process outside every pod that is `pinned` to `cpus`, or else keeps running on them."""
 
     pid: Count

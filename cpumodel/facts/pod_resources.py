@@ -17,7 +17,7 @@ class ClaimUse(Struct, frozen=True):
     cdi_devices: list[Text] = []
 
 
-class ListedContainer(Struct, frozen=True):
+class ListedContainer(Struct, frozen=True, gc=False):
     """`device_nodes` is the NUMA nodes of its devices by resource name, where a device plugin tells them all."""
 
     namespace: Text

@@ -11,7 +11,7 @@ ContainerKind = Literal["app", "init", "sidecar", "ephemeral"]
 QosGap = Literal["cpu-limit", "memory-limit", "cpu-request", "memory-request"]
 
 
-class PodContainer(Struct, frozen=True, omit_defaults=True):
+class PodContainer(Struct, frozen=True, omit_defaults=True, gc=False):
     """`admitted_millicores` lags `asked_millicores` during a resize. `waiting_reason` is such as `CrashLoopBackOff`."""
 
     name: str

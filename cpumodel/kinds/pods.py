@@ -18,7 +18,7 @@ _QOS: dict[str | None, Qos] = {"Guaranteed": "Guaranteed", "Burstable": "Burstab
 _SCHEDULED_JOB = re.compile(r"(.+)-[0-9]{8,}")  # A CronJob names its Jobs by the minute since 1970.
 
 
-class PodObject(Struct, frozen=True, omit_defaults=True):
+class PodObject(Struct, frozen=True, omit_defaults=True, gc=False):
     """`uid` is the one that the node knows, which for a static pod is not its mirror's `api_uid`."""
 
     namespace: str
@@ -46,7 +46,10 @@ class PodObject(Struct, frozen=True, omit_defaults=True):
         return self.phase in ("Succeeded", "Failed")
 
     def container(self, name: str | None) -> PodContainer | None:
-        return next((container for container in self.containers if container.name == name), None)
+        for container in self.containers:  # Much quicker than a generator, and asked for every container.
+            if container.name == name:
+                return container
+        return None
 
 
 def trim(pod: Fields) -> PodObject | None:

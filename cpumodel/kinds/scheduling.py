@@ -18,7 +18,7 @@ class Taint(Struct, frozen=True, omit_defaults=True):
         return f"{self.key}{self.value and f'={self.value}'}:{self.effect}"
 
 
-class Toleration(Struct, frozen=True, omit_defaults=True):
+class Toleration(Struct, frozen=True, omit_defaults=True, gc=False):
     """What is `None` matches anything."""
 
     key: str | None = None
@@ -31,7 +31,7 @@ class Toleration(Struct, frozen=True, omit_defaults=True):
         )
 
 
-class Match(Struct, frozen=True, omit_defaults=True):
+class Match(Struct, frozen=True, omit_defaults=True, gc=False):
     """A condition on a node's label or, if `is_field`, on its name."""
 
     key: str
@@ -40,7 +40,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
     is_field: bool = False
 
 
-class Scheduling(Struct, frozen=True, omit_defaults=True):
+class Scheduling(Struct, frozen=True, omit_defaults=True, gc=False):
     """One of `terms` must match in full. `other_rules` names the pod's rules that are not followed here."""
 
     selector: dict[str, str] = {}

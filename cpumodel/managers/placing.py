@@ -66,7 +66,7 @@ def capacity_of(state: NodeState, cpus: CpuSet | None, held: CpuSet | None) -> C
     if cpus is None or held is None:
         return Capacity(None if cpus is None else len(cpus), None if held is None else len(held), None, None, None)
     free, topology = cpus - held, state.report.topology
-    free_cores = sum(core.cpus <= free for core in topology.cores) if topology else None
+    free_cores = topology.cores_within(free) if topology else None
     return Capacity(len(cpus), len(held), len(free), free, free_cores)
 
 

@@ -36,12 +36,6 @@ def show_grants(state: NodeState, manager: str | None) -> str:
     return "grep -r DRA_CPUSET /var/run/cdi" if manager == "dra" else SHOW_CHECKPOINT
 
 
-def pinned(state: NodeState) -> list[Container]:
-    """The running containers that hold CPUs exclusively, where grants can be judged."""
-    found = (c for c in state.running if c.exclusive and state.owned_by(c))
-    return [] if state.why_unjudged else sorted(found, key=lambda container: container.subject)
-
-
 def shared_pools(state: NodeState) -> list[Pool]:
     """What is left beside exclusive grants. A manager that makes none, such as NRI's balloons, leaves nothing over."""
     granting = {pool.manager for pool in state.pools if pool.role == "exclusive"}
@@ -49,25 +43,16 @@ def shared_pools(state: NodeState) -> list[Pool]:
 
 
 def unknown_grants(code: str, state: NodeState, needs_topology: bool = False) -> Iterator[Unchecked]:
-    """For a rule about pinned containers: why `pinned` may lack some, or cannot be judged."""
+    """For a rule about pinned containers: why `state.pinned` may lack some, or cannot be judged."""
     if reason := state.why_unjudged:
         yield Unchecked(code, reason)
-    elif needs_topology and state.report.topology is None and pinned(state):
+    elif needs_topology and state.report.topology is None and state.pinned:
         yield Unchecked(code, "the topology is unknown")
     elif state.manager("cmk") and not (state.report.cmk and state.report.cmk.is_complete):
         yield Unchecked(code, "some of CMK's tasks are out of sight")
     else:
-        granting = {pool.manager for pool in state.pools if pool.role == "exclusive"}
-        doubtful = [container for container in state.containers if _may_be_pinned(state, container, granting)]
-        yield from unchecked_for(code, "some containers could not be matched with their grants", state, doubtful)
-
-
-def _may_be_pinned(state: NodeState, container: Container, granting: set[str]) -> bool:
-    if not container.running:
-        return container.running is None
-    if container.exclusive is None:  # No manager placed it, or one whose records are out of sight.
-        return bool(granting) if container.manager is None else container.manager not in granting
-    return container.exclusive and not state.owned_by(container)
+        reason = "some containers could not be matched with their grants"
+        yield from unchecked_for(code, reason, state, state.perhaps_pinned)
 
 
 def unchecked_for(code: str, reason: str, state: NodeState, containers: list[Container]) -> Iterator[Unchecked]:
@@ -81,12 +66,13 @@ def stale_pods(state: NodeState, granted: Iterable[str]) -> set[str]:
     """Of the pods with a grant, those that are gone or finished. Without the API, those that have no cgroup."""
     if state.objects.pods is None:
         return set(granted) - {pod.uid for pod in state.report.pods} if state.report.pods is not None else set()
+    ended = {uid for uid in granted if uid not in state.pods or state.pods[uid].is_finished}
+    if not ended:
+        return ended
     # A static pod may have no object, and a new pod's may still be on its way.
-    alive = {c.pod_uid for c in state.containers if c.running is not False} | {
-        uid for uid, pod in state.pods.items() if not pod.is_finished
-    }
+    alive = {c.pod_uid for c in state.containers if c.running is not False}
     unheard_of = {pod.uid for pod in state.report.pods or () if pod.uid not in state.pods}
-    return set(granted) - alive - unheard_of
+    return ended - alive - unheard_of
 
 
 def unknown_containers(code: str, state: NodeState) -> Iterator[Unchecked]:

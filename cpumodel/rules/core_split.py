@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cpumodel.allocator.policy import is_on
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Unchecked
-from cpumodel.rules.common import grant_key, pinned, shared_pools, unchecked_for, unknown_grants
+from cpumodel.rules.common import grant_key, shared_pools, unchecked_for, unknown_grants
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase, listed
 
@@ -20,9 +20,8 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     if topology is None:
         return
     shared = _shared_cpus(state)
-    owners = [(container, state.owned_by(container)) for container in pinned(state)]
-    granted = CpuSet.union(grant for _, grant in owners)
-    core_of = {cpu: core.cpus for core in topology.cores if core.cpus.bits & granted.bits for cpu in core.cpus}
+    owners = [(container, state.owned_by(container)) for container in state.pinned]
+    core_of = topology.core_of
     doubtful, told = [], NO_CPUS  # A core that two containers split is one fault.
     for container, grant in owners:
         siblings = CpuSet.union(core_of.get(cpu, NO_CPUS) for cpu in grant) - grant - told
@@ -32,7 +31,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         if is_kubelets and config is None:
             doubtful.append(container)
             continue
-        others = {other.subject: siblings & cpus for other, cpus in owners if siblings & cpus}
+        others = {other.subject: siblings & cpus for other, cpus in owners if siblings.meets(cpus)}
         rest = siblings - CpuSet.union(others.values())
         if taken := {**others, **_in_pools(state, rest, shared or NO_CPUS)}:
             theirs = CpuSet.union(taken.values())

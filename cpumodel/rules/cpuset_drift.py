@@ -23,8 +23,9 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     maybe_offline: list[str] = []
     for container in state.running:
         declared, enforced = container.declared, container.enforced
-        terms = state.terms_of(container)
-        if declared is None or enforced is None or terms.match == "ignored":
+        if declared is None or enforced is None or declared == enforced:
+            continue
+        if (terms := state.terms_of(container)).match == "ignored":
             continue
         if not (declared or container.exclusive):  # An empty pool cannot be applied, and is a finding of its own.
             continue

@@ -18,14 +18,16 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         yield Unchecked(CODE, reason)
         return
     yield from unknown_containers(CODE, state)
-    certain = pods_of_certain_containers(state.report)
+    if not state.owners:
+        return
+    certain = pods_of_certain_containers(state.report, state.running)
     running = sorted(
         (c for c in state.running if c.name or c.declared or c.pod_uid in certain), key=lambda c: c.subject
     )
     reaches = [(container, _reach(state, container)) for container in running]
-    contested = _reached_twice([reach for _, reach in reaches])
-    if state.report.topology:
-        contested &= state.report.topology.online
+    contested = state.online_part(CpuSet.repeated(reach for _, reach in reaches))
+    if not any(owned.meets(contested) for _, owned in state.owners):
+        return
     pairs = 0
     for owner in running:
         if not (owned := state.owned_by(owner) & contested):
@@ -37,7 +39,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         intruders = [
             (other, reach & owned)
             for other, reach in reaches
-            if other is not owner and reach & owned and not (group and state.terms_of(other).group == group)
+            if other is not owner and reach.meets(owned) and not (group and state.terms_of(other).group == group)
         ]
         if intruders:
             cpus = CpuSet.union(cpus for _, cpus in intruders)
@@ -46,15 +48,10 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
 
 
 def _reach(state: NodeState, container: Container) -> CpuSet:
-    return state.owned_by(container) | ((container.enforced or NO_CPUS) - state.terms_of(container).may_share)
-
-
-def _reached_twice(reaches: list[CpuSet]) -> CpuSet:
-    once = twice = NO_CPUS
-    for reach in reaches:
-        twice |= once & reach
-        once |= reach
-    return twice
+    enforced = container.enforced or NO_CPUS
+    if not (container.exclusive or state.terms):
+        return enforced
+    return state.owned_by(container) | (enforced - state.terms_of(container).may_share)
 
 
 def _overlap(state: NodeState, owner: Container, others: list[Container], cpus: CpuSet) -> Finding:

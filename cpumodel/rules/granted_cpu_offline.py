@@ -16,8 +16,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         yield Unchecked(CODE, state.why_unjudged or "the topology is unknown")
         return
     yield from unknown_grants(CODE, state)
-    for container in state.running:
-        grant = state.owned_by(container)
+    for container, grant in state.owners:
         if lost := grant - topology.online:
             yield Finding(
                 code=CODE,

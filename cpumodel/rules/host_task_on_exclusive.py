@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.facts.host import FEW_CPUS, HostTask
-from cpumodel.rules.common import grant_key, pinned, unknown_grants
+from cpumodel.rules.common import grant_key, unknown_grants
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase, listed
 
@@ -14,7 +14,7 @@ CODE = "host-task-on-exclusive"
 
 def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     yield from unknown_grants(CODE, state)
-    owners, tasks, rates = pinned(state), host_tasks(state), state.report.rates
+    owners, tasks, rates = state.pinned, host_tasks(state), state.report.rates
     if not owners:
         return
     if tasks is None:
@@ -24,7 +24,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         yield Unchecked(CODE, "only pinned tasks show in one reading, not those that keep running on a CPU")
     for owner in owners:
         grant = state.owned_by(owner)
-        if found := [task for task in tasks if task.cpus & grant]:
+        if found := [task for task in tasks if task.cpus.meets(grant)]:
             yield _finding(owner, grant & CpuSet.union(task.cpus for task in found), found)
 
 
@@ -33,9 +33,9 @@ def host_tasks(state: NodeState) -> list[HostTask] | None:
     report = state.report
     if report.host is None:
         return None
-    granted = CpuSet.union(state.owned_by(container) for container in state.running)
+    granted = CpuSet.union(owned for _, owned in state.owners)
     reserved = CpuSet.union(pool.cpus for pool in state.pools if pool.role == "reserved" and pool.cpus)
-    narrow = [t for t in report.host.pinned if _is_narrow(state, t.cpus) or t.cpus <= granted or t.cpus <= reserved]
+    narrow = [t for t in report.host.pinned if t.cpus <= granted or t.cpus <= reserved or _is_narrow(state, t.cpus)]
     # That a task runs where it is pinned goes without saying.
     running = [
         task

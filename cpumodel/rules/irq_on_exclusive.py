@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.facts.host import Interrupt
-from cpumodel.rules.common import grant_key, pinned, unchecked_for, unknown_grants
+from cpumodel.rules.common import grant_key, unchecked_for, unknown_grants
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase, listed
 
@@ -15,20 +15,22 @@ _ANNOTATION = "irq-load-balancing.crio.io"
 
 def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     yield from unknown_grants(CODE, state)
-    owners, rates = pinned(state), state.report.rates
+    owners, rates = state.pinned, state.report.rates
     if not owners:
         return
     if rates is None or rates.interrupts is None:
         yield Unchecked(CODE, "it needs two readings of the host's /proc/interrupts")
         return
-    doubtful = []
+    doubtful, interrupted = [], CpuSet.of(interrupt.cpu for interrupt in rates.interrupts)
     for owner in owners:
-        grant, has_housekeeping = state.owned_by(owner), _has_housekeeping(state, owner)
+        if not (grant := state.owned_by(owner)).meets(interrupted):
+            continue
+        has_housekeeping = _has_housekeeping(state, owner)
         firing = [interrupt for interrupt in rates.interrupts if interrupt.cpu in grant]
-        spared = NO_CPUS if has_housekeeping is False or not firing else _first_core(state, grant)
+        spared = NO_CPUS if has_housekeeping is False else _first_core(state, grant)
         if unwanted := [interrupt for interrupt in firing if interrupt.cpu not in spared]:
             yield _finding(owner, unwanted)
-        elif firing and has_housekeeping is None:
+        elif has_housekeeping is None:
             doubtful.append(owner)
     yield from unchecked_for(CODE, "only the API tells whether a pod asked for housekeeping CPUs", state, doubtful)
 
@@ -44,8 +46,8 @@ def _has_housekeeping(state: NodeState, container: Container) -> bool | None:
 
 
 def _first_core(state: NodeState, grant: CpuSet) -> CpuSet:
-    cores = state.report.topology.cores if state.report.topology else ()
-    return next((core.cpus for core in cores if grant.first in core.cpus), CpuSet.of([grant.first]))
+    core_of = state.report.topology.core_of if state.report.topology else {}
+    return core_of.get(grant.first) or CpuSet.of([grant.first])
 
 
 def _finding(owner: Container, interrupts: list[Interrupt]) -> Finding:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from cpumodel.allocator.policy import is_on
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, Finding, Unchecked
-from cpumodel.rules.common import grant_key, pinned, unchecked_for, unknown_grants
+from cpumodel.rules.common import grant_key, unchecked_for, unknown_grants
 from cpumodel.state import NodeState
 from cpumodel.text import counted, cpus_phrase, listed
 from cpumodel.topology import Topology
@@ -24,9 +24,9 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     if topology is None:
         return
     doubtful = []
-    for container in pinned(state):
+    for container in state.pinned:
         grant = state.owned_by(container) & topology.online
-        nodes = sorted(node.id for node in topology.numa if node.cpus & grant)
+        nodes = sorted(node.id for node in topology.numa if node.cpus.meets(grant))
         needed = _nodes_needed(state, topology, container, grant) if len(nodes) > 1 else len(nodes)
         faults = [f"{counted(needed, 'NUMA node')} would hold them"] if needed and needed < len(nodes) else []
         faults += _remote_parts(state, topology, container, nodes) if nodes else []
@@ -61,10 +61,9 @@ def _remote_parts(state: NodeState, topology: Topology, container: Container, no
     for one in listing.containers if listing else ():
         if (one.namespace, one.pod, one.name) == (container.namespace, container.pod, container.name):
             parts |= {f"its {name} devices are": where for name, where in sorted(one.device_nodes.items())}
-    with_cpus = {node.id for node in topology.numa}
     for part, where in parts.items():
         # A node without CPUs, such as high-bandwidth memory, may well be the nearest one.
-        if where and set(where) <= with_cpus and set(where).isdisjoint(nodes):
+        if where and set(where).isdisjoint(nodes) and set(where) <= {node.id for node in topology.numa}:
             yield f"{part} on {_nodes_phrase(where)}"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.report import Quota
-from cpumodel.rules.common import grant_key, pinned, unchecked_for, unknown_grants
+from cpumodel.rules.common import grant_key, unchecked_for, unknown_grants
 from cpumodel.state import NodeState
 from cpumodel.text import counted
 
@@ -18,7 +18,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
     rates = state.report.rates
     throttled = rates.throttled if rates else None
     unread = []
-    for container in pinned(state):
+    for container in state.pinned:
         cgroup = state.cgroup_of(container)
         quota = cgroup.quota if cgroup else None
         percent = (throttled or {}).get(container.id or "")
@@ -29,7 +29,7 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
             yield _finding(container, count, quota, percent)
         elif quota is None:
             unread.append(container)
-    if pinned(state) and throttled is None:
+    if state.pinned and throttled is None:
         yield Unchecked(CODE, "it needs two readings of the containers' CPU counters")
     else:
         yield from unchecked_for(CODE, "the quota of some containers could not be read", state, unread)

@@ -9,6 +9,8 @@ ANNOTATION = "coreatlas.io/strict"
 
 
 def with_strictness(state: NodeState, findings: list[Finding]) -> list[Finding]:
+    if not findings:
+        return findings
     pods = {
         f"{pod.namespace}/{pod.name}"
         for pod in state.pods.values()

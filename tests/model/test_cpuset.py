@@ -35,6 +35,14 @@ def test_it_behaves_as_a_set(a, b):
     assert [set(x & y), set(x | y), set(x - y), set(x ^ y)] == [a & b, a | b, a - b, a ^ b]
     assert (x <= y, x == y, len(x), bool(x)) == (a <= b, a == b, len(a), bool(a))
     assert (x.first, x.last) == (min(a, default=-1), max(a, default=-1))
+    assert x.meets(y) == bool(a & b)
+
+
+@given(st.lists(numbers, max_size=5))
+def test_repeated_cpus_are_those_in_two_sets(sets):
+    twice = {cpu for cpus in sets for cpu in cpus if sum(cpu in other for other in sets) > 1}
+
+    assert set(CpuSet.repeated(map(CpuSet.of, sets))) == twice
 
 
 @given(numbers)

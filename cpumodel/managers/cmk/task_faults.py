@@ -155,15 +155,13 @@ def _check_cgroup(state: NodeState, task: Task) -> Iterator[Finding | Unchecked]
 
 
 def _overlaps(books: Books, reaches: list[tuple[Task, CpuSet]]) -> Iterator[Finding]:
-    reported = NO_CPUS  # CPUs assigned twice are one fault, not one for each owner.
+    contested = CpuSet.repeated(reach for _, reach in reaches)
     for owner, _ in reaches:
-        if not (owned := owner.exclusive_cpus - reported):
+        if not (owned := owner.exclusive_cpus & contested):
             continue
         others = [(task, reach & owned) for task, reach in reaches if task is not owner and reach & owned]
-        if not others:
-            continue
         cpus = CpuSet.union(cpus for _, cpus in others)
-        reported |= cpus
+        contested -= cpus  # CPUs assigned twice are one fault, not one for each owner.
         is_in_books = all(task.cpus & cpus for task, _ in others)
         names = listed([task.label for task, _ in others])
         intrusion = f"also lists {names} there" if is_in_books else f"{names} may also run there"

@@ -59,7 +59,9 @@ def tasks_of(state: NodeState, books: Books) -> list[Task]:
 
 def requested_cores(state: NodeState, container: Container) -> int:
     spec = state.spec_of(container)
-    amounts = (spec.extended_resources.get(resource, "") for resource in RESOURCES.values()) if spec else ()
+    if not (spec and spec.extended_resources):
+        return 0
+    amounts = (spec.extended_resources.get(resource, "") for resource in RESOURCES.values())
     return sum(int(amount) for amount in amounts if amount.isdecimal() and len(amount) < 6)
 
 
@@ -72,8 +74,8 @@ def _joined_by_request(state: NodeState, tasks: list[Task]) -> list[Task]:
     pinned = [
         c
         for c in state.running
-        if topology and c.affinity and c.affinity != c.enforced
-        if 0 < sum(bool(core.cpus & c.affinity) for core in topology.cores) <= requested_cores(state, c)
+        if topology and c.affinity and c.affinity != c.enforced and (requested := requested_cores(state, c))
+        if 0 < sum(core.cpus.meets(c.affinity) for core in topology.cores) <= requested
     ]
     exclusive = [task for task in tasks if task.exclusive_cpus]
     joined: dict[int, Container] = {}

@@ -1,6 +1,7 @@
 """Everything that the API and the node say about the driver's claims, in one place."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.dra import CDI_KIND
@@ -41,6 +42,14 @@ class Books:
     def has_unjoined_claim(self) -> bool:
         """A claim without a UID and a CDI entry without a claim may be one and the same."""
         return bool(self.prepared.keys() - self.claims.keys()) and not all(c.has_uid for c in self.claims.values())
+
+    @cached_property
+    def by_name(self) -> dict[tuple[str | None, str], list[tuple[int, str]]]:
+        """The position in `claims` and the UID of each claim, by its namespace and name."""
+        found: dict[tuple[str | None, str], list[tuple[int, str]]] = {}
+        for position, (uid, claim) in enumerate(self.claims.items()):
+            found.setdefault((claim.namespace, claim.name), []).append((position, uid))
+        return found
 
     def cpus_of(self, uid: str) -> CpuSet | None:
         """As prepared, or else as scheduled."""

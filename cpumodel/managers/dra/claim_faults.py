@@ -7,6 +7,7 @@ from itertools import combinations
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Finding, Unchecked
 from cpumodel.kinds.claims import Claim
+from cpumodel.kinds.pods import PodObject
 from cpumodel.managers.dra.books import NAME, Books
 from cpumodel.managers.dra.devices import span_of
 from cpumodel.managers.dra.holders import Holders, named_in_specs
@@ -29,12 +30,13 @@ def claim_faults(state: NodeState, books: Books, holders: Holders) -> Iterator[F
     for container, uids in named_in_specs(state, books):
         for uid in uids:
             users.setdefault(uid, []).append(container.subject)
+    finished = [pod for pod in state.pods.values() if pod.is_finished]
     for claim in books.claims.values():
         if problem := books.scheduled[claim.uid].problem or _unusable(state, books, claim):
             yield _invalid("allocation", [claim], problem, _ALLOCATE_AGAIN)
         elif problem := _unknown_device(books, claim) or _misprepared(state, books, claim):
             yield _invalid("prepared", [claim], problem, _RECONFIGURED)
-        yield from _shared(state, claim, users.get(claim.uid, []))
+        yield from _shared(claim, users.get(claim.uid, []), finished)
     yield from _overlaps(state, books, holders)
     yield from _overdrawn(books)
 
@@ -85,9 +87,9 @@ def _misprepared(state: NodeState, books: Books, claim: Claim) -> str | None:
     return None
 
 
-def _shared(state: NodeState, claim: Claim, containers: list[str]) -> Iterator[Finding]:
-    finished = {pod.api_uid for pod in state.pods.values() if pod.is_finished}
-    finished_names = {(pod.namespace, pod.name) for pod in state.pods.values() if pod.is_finished}  # Without UIDs.
+def _shared(claim: Claim, containers: list[str], finished_pods: list[PodObject]) -> Iterator[Finding]:
+    finished = {pod.api_uid for pod in finished_pods}
+    finished_names = {(pod.namespace, pod.name) for pod in finished_pods}  # Without UIDs.
     pods = [
         f"{claim.namespace}/{name}"
         for uid, name in claim.reserved_for.items()
@@ -102,7 +104,8 @@ def _shared(state: NodeState, claim: Claim, containers: list[str]) -> Iterator[F
 def _overlaps(state: NodeState, books: Books, holders: Holders) -> Iterator[Finding]:
     # Between running holders it is `exclusive-overlap`, wherever that rule can judge.
     judged = set() if state.why_unjudged else {uid for uids in holders.values() for uid in uids}
-    named = [(books.claims[uid], one.cpus) for uid, one in books.scheduled.items() if one.cpus]
+    twice = CpuSet.repeated(one.cpus for one in books.scheduled.values() if one.cpus)
+    named = [(books.claims[uid], one.cpus) for uid, one in books.scheduled.items() if one.cpus and one.cpus & twice]
     for (first, first_cpus), (second, second_cpus) in combinations(named, 2):
         both = first_cpus & second_cpus
         if not both or {first.uid, second.uid} <= judged or any(r.is_admin for r in (*first.results, *second.results)):

@@ -26,7 +26,7 @@ def holders_of(state: NodeState, books: Books) -> Holders:
     is_all_taken = (books.has_files or books.has_claims) and taken >= (
         books.prepared.keys() if books.has_files else books.claims.keys()
     )
-    certain = pods_of_certain_containers(state.report)
+    certain = pods_of_certain_containers(state.report, unknown)
     for container in unknown:
         is_unlisted = books.listed and container.pod and container.name
         if is_unlisted or (is_all_taken and (container.name or container.pod_uid in certain)):
@@ -52,7 +52,8 @@ def _recorded(state: NodeState, books: Books, container: Container) -> list[str]
 
 
 def _uids(books: Books, namespace: str | None, names: list[str]) -> list[str]:
-    return [uid for uid, claim in books.claims.items() if claim.namespace == namespace and claim.name in names]
+    found = (one for name in set(names) for one in books.by_name.get((namespace, name), ()))
+    return [uid for _, uid in sorted(found)]
 
 
 def named_in_specs(state: NodeState, books: Books) -> list[tuple[Container, list[str]]]:

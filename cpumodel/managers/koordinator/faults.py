@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 from itertools import combinations
 
+from cpumodel.cpuset import CpuSet
 from cpumodel.document import Finding, Unchecked
 from cpumodel.kinds.pods import PodObject
 from cpumodel.managers.koordinator.books import NAME, STATUS, Books, books_of
@@ -34,7 +35,8 @@ def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
 
 def _overlaps(state: NodeState, books: Books) -> Iterator[Finding]:
     live = sorted({container.pod_uid for container in state.running} & books.statuses.keys())
-    for first, second in combinations(live, 2):
+    twice = CpuSet.repeated(books.statuses[uid].cpus for uid in live)
+    for first, second in combinations([uid for uid in live if books.statuses[uid].cpus.meets(twice)], 2):
         if both := books.statuses[first].cpus & books.statuses[second].cpus:
             subjects = [_subject(state.pods[uid]) for uid in (first, second)]
             message = f"{' and '.join(subjects)} were both given {cpus_phrase(both)}."

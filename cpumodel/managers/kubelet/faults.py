@@ -30,6 +30,9 @@ def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
     if any(container.running is None for container in state.containers):
         yield from (Unchecked(code, "it is not known which containers run") for code in _CODES[:3])
     for container in state.running:
+        pod = state.pods.get(container.pod_uid)
+        if not (container.baseline or (pod and (pod.resize_pending or (pod.qos or container.qos) == "Guaranteed"))):
+            continue
         grant = books.grants.get(container.pod_uid, {}).get(container.name or "", NO_CPUS)
         yield from _pin_missing(state, books, container, grant)
         yield from _resize_stuck(state, container, grant)

@@ -19,12 +19,14 @@ def placed(state: NodeState, books: Books) -> NodeState:
     by_pod: dict[str, list[Container]] = {uid: [] for uid in books.grants}
     for container in state.containers:
         by_pod.setdefault(container.pod_uid, []).append(container)
-    certain = pods_of_certain_containers(state.report)
+    certain = pods_of_certain_containers(state.report, state.containers)
     memory = state.report.memory_nodes or {}
     containers, terms = [], dict(state.terms)
     for uid, running in by_pod.items():
         for container in _of_pod(state, books, uid, running, uid in certain):
-            containers.append(replace(container, memory_nodes=memory.get(uid, {}).get(container.name or "")))
+            if uid in memory:
+                container = replace(container, memory_nodes=memory[uid].get(container.name or ""))
+            containers.append(container)
             if container.manager and container.pool is None:  # The pod's own slice, which other pods must keep off.
                 terms[key_of(container)] = Terms(owned=container.declared, group=uid)
             elif not container.exclusive and _is_ephemeral(state, container):  # It keeps the pool of its start.
@@ -36,7 +38,8 @@ def _of_pod(
     state: NodeState, books: Books, uid: str, running: list[Container], is_certain: bool
 ) -> Iterator[Container]:
     grants = books.grants.get(uid, {})
-    running = [_named_by_grant(container, grants, running) for container in running]
+    if grants:
+        running = [_named_by_grant(container, grants, running) for container in running]
     for container in running:
         if container.name in grants:
             yield _granted(state, books, container, container.name)
@@ -48,6 +51,8 @@ def _of_pod(
             yield replace(container, manager=NAME, pool=SHARED_POOL, exclusive=False, declared=books.default_cpus)
         else:
             yield container
+    if not grants:
+        return
     is_all_known = (state.report.pods is not None or uid in state.pods) and all(c.name for c in running)
     for name in sorted(grants.keys() - {container.name for container in running}):
         idle = describe(state.report, uid, "Guaranteed", name)

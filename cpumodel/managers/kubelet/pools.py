@@ -60,4 +60,4 @@ def _capacity(report: NodeReport, books: Books | None, allocatable: CpuSet | Non
     if allocatable is None or books.default_cpus is None:
         return Capacity(total, held if books.default_cpus is not None else None, None, None, None)
     free = (books.default_cpus & allocatable) - books.held
-    return Capacity(total, held, len(free), free, sum(core.cpus <= free for core in topology.cores))
+    return Capacity(total, held, len(free), free, topology.cores_within(free))

@@ -29,7 +29,7 @@ def hides_hyperthreads(state: NodeState, container: Container, cpus: CpuSet) -> 
     enforced, topology = container.enforced, state.report.topology
     if enforced is None or topology is None or not enforced <= cpus:
         return False
-    return all(len(core.cpus & enforced) == 1 for core in topology.cores if core.cpus & cpus)
+    return all(len(topology.core_of[cpu] & enforced) == 1 for cpu in cpus if cpu in topology.core_of)
 
 
 def terms_for(state: NodeState, container: Container, declared: CpuSet, owned: CpuSet | None = None) -> Terms:

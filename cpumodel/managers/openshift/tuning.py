@@ -40,7 +40,8 @@ def tuning_of(state: NodeState) -> Tuning | None:
     # A partitioned cluster's nodes have those files from the start, but they confine nothing yet.
     is_bare = NO_CPUS in (facts.reserved, facts.management) and not (facts.reserved or facts.shared or facts.management)
     is_seen = (state.report.openshift and not is_bare) or (is_partitioned and kubelet_pool(state, "shared"))
-    is_asked_for = any(is_opted_in(pod, spec.name) for pod in state.pods.values() for spec in pod.containers)
+    annotated = (pod for pod in state.pods.values() if pod.annotations)
+    is_asked_for = any(is_opted_in(pod, spec.name) for pod in annotated for spec in pod.containers)
     if not (profiles or limit or is_seen or is_asked_for):
         return None
     profile = profiles[0] if len(profiles) == 1 else None
@@ -73,8 +74,7 @@ def advertised(state: NodeState, resource: str) -> int | None:
 
 
 def _is_in_use(state: NodeState, resource: str) -> bool:
-    specs = (spec for pod in state.pods.values() if not pod.is_finished for spec in pod.containers)
-    if any(spec.extended_resources.get(resource, "0") != "0" for spec in specs):
+    if resource in state.resources_in_use:
         return True
     if resource != MIXED_RESOURCE:
         return False
