@@ -29,6 +29,7 @@ class ProfileRecord(Struct, frozen=True, tag=True):
 
 
 Record = AssignmentRecord | Pool | ProfileRecord
+RECORD_KINDS: tuple[type[Record], ...] = (AssignmentRecord, Pool, ProfileRecord)
 
 
 def records_of(document: NodeDocument, episodes: Sequence[Episode]) -> Iterator[Record]:
@@ -56,6 +57,15 @@ def records_of(document: NodeDocument, episodes: Sequence[Episode]) -> Iterator[
 
 def fingerprint(node: str, value: object) -> str:
     return hashlib.blake2b(to_msgpack((node, value)), digest_size=8).hexdigest()
+
+
+def record_fingerprint(node: str, record: Record) -> str:
+    """The first digit says which kind it is, so that an interval's id is enough to find its table."""
+    return f"{RECORD_KINDS.index(type(record))}{fingerprint(node, record)[1:]}"
+
+
+def kind_in(interval_id: str) -> type[Record]:
+    return RECORD_KINDS[int(fingerprint_in(interval_id)[0])]
 
 
 def history_id(at: int, fingerprint: str) -> str:

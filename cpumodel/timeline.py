@@ -8,7 +8,7 @@ from cpumodel.document import NodeDocument
 from cpumodel.events import EVENT_KINDS, Change, change_of, changes_between, changes_in_cluster
 from cpumodel.moments import SECOND, to_datetime
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
-from cpumodel.records import Record, finding_id, fingerprint, fingerprint_in, history_id, records_of
+from cpumodel.records import Record, finding_id, fingerprint, fingerprint_in, history_id, record_fingerprint, records_of
 from cpumodel.report import NodeReport
 from cpumodel.settling import Episode, Settling, settle_time_ms
 
@@ -63,6 +63,16 @@ class Timeline:
     def next_due(self) -> int | None:
         """When a message would open a finding that is settling."""
         return self._settling.next_due(self._settle_ms)
+
+    @property
+    def next_change(self) -> int | None:
+        """Before this, a message without a report changes nothing, unless it ends a gap."""
+        expiry = self._settling.next_expiry(self.document.unchecked) if self.document else None
+        return min((moment for moment in (self.next_due, expiry) if moment is not None), default=None)
+
+    @property
+    def episodes(self) -> list[Episode]:
+        return self._settling.episodes
 
     def heard(self, at: int, report: NodeReport | None = None) -> None:
         """A message of any kind; one without a report says that the last report still holds."""
@@ -155,7 +165,7 @@ class Timeline:
 
     def _sync_intervals(self, at: int) -> None:
         assert self.document
-        wanted = {fingerprint(self._name, r): r for r in records_of(self.document, self._settling.episodes)}
+        wanted = {record_fingerprint(self._name, r): r for r in records_of(self.document, self._settling.episodes)}
         for gone in self._open.keys() - wanted.keys():
             self._entries.ended[self._open.pop(gone)] = (at, False)
         for new in wanted.keys() - self._open.keys():

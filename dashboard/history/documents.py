@@ -1,9 +1,10 @@
 """Reads node documents and summaries."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import msgspec
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from msgspec.structs import asdict
 
 from cpumodel.assemble import build_document, worst_first
@@ -11,12 +12,15 @@ from cpumodel.codec import to_json
 from cpumodel.document import TrackedFinding, TrackedNode
 from cpumodel.moments import SECOND, to_datetime
 from cpumodel.objects import ClusterObjects
-from cpumodel.report import ContainerCounters, NodeReport
+from cpumodel.records import finding_id
+from cpumodel.report import ContainerCounters
+from cpumodel.settling import Episode
 from cpumodel.wire import NODE_NAME
 from dashboard.history.entries import episode_of, unresolved
 from dashboard.history.models import FindingVersion, Node, Report
 from dashboard.history.objects import objects_at
-from dashboard.history.packing import unpack
+from dashboard.history.packing import Blob, unpack
+from dashboard.history.versions import report_in
 
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
@@ -52,7 +56,7 @@ def tracked_node(
     counters: list[ContainerCounters],
     findings: Iterable[FindingVersion],
 ) -> TrackedNode:
-    facts = unpack(report.body, NodeReport)
+    facts = report_in(report)
     document = build_document(node.name, to_datetime(observed_at), facts, counters, node.simulated, objects)
     return TrackedNode(
         **{**asdict(document), "findings": tracked_findings(findings)},
@@ -62,19 +66,36 @@ def tracked_node(
 
 
 def tracked_findings(rows: Iterable[FindingVersion]) -> list[TrackedFinding]:
-    return sorted(map(tracked_finding, rows), key=lambda finding: (finding.state != "open", worst_first(finding)))
+    return sorted(map(tracked_finding, rows), key=_open_and_worst_first)
+
+
+def tracked_episodes(name: str, episodes: Iterable[Episode]) -> list[TrackedFinding]:
+    return sorted((_tracked(episode, finding_id(name, episode)) for episode in episodes), key=_open_and_worst_first)
 
 
 def tracked_finding(row: FindingVersion) -> TrackedFinding:
-    episode = episode_of(row)
-    return TrackedFinding(
-        **asdict(episode.finding), id=row.finding_id, since=to_datetime(row.since), state=episode.state
-    )
+    return _tracked(episode_of(row), row.finding_id)
+
+
+def with_summaries(nodes: QuerySet[Node]) -> QuerySet[Any]:
+    """Each gets its `stored_summary`, which `summary_json` needs."""
+    return nodes.annotate(stored_summary=F("summary"))
 
 
 def summary_json(node: Node) -> msgspec.Raw:
-    """The stored summary is rewritten on change only, so what depends on the time is put in here."""
     assert node.summary is not None
+    return msgspec.Raw(freshened(node.summary, node))
+
+
+def freshened(summary: Blob, node: Node) -> bytes:
+    """The stored summary is rewritten on change only, so what depends on the time is put in here."""
     assert node.heard_at is not None
-    fresh = {"observed_at": to_datetime(node.heard_at), "in_gap": node.is_silent}
-    return msgspec.Raw(to_json({**_FIELDS.decode(node.summary), **fresh}))
+    return to_json({**_FIELDS.decode(summary), "observed_at": to_datetime(node.heard_at), "in_gap": node.is_silent})
+
+
+def _tracked(episode: Episode, identity: str) -> TrackedFinding:
+    return TrackedFinding(**asdict(episode.finding), id=identity, since=to_datetime(episode.since), state=episode.state)
+
+
+def _open_and_worst_first(finding: TrackedFinding) -> tuple[object, ...]:
+    return finding.state != "open", worst_first(finding), finding.key

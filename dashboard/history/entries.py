@@ -1,50 +1,49 @@
 """Writes what a timeline derived, and takes it back when late data calls for another derivation."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Q, QuerySet
 
 from cpumodel.codec import from_json, to_json
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.document import Finding, Pool
-from cpumodel.records import AssignmentRecord, ProfileRecord, Record, finding_id
+from cpumodel.events import Change
+from cpumodel.records import AssignmentRecord, ProfileRecord, Record, finding_id, kind_in
 from cpumodel.rules import node_silent
 from cpumodel.settling import Episode
 from cpumodel.subjects import namespaces_in
 from cpumodel.timeline import Entries
+from dashboard.history import sql
 from dashboard.history.models import Assignment, Event, FindingVersion, Node, PoolVersion, ProfileVersion
 from dashboard.history.packing import cpu_mask
 
 IntervalRow = Assignment | PoolVersion | ProfileVersion
-INTERVAL_TABLES: tuple[type[IntervalRow], ...] = (Assignment, PoolVersion, ProfileVersion)
+_TABLES: dict[type[Record], tuple[type[IntervalRow], str]] = {
+    AssignmentRecord: (
+        Assignment,
+        "container subject pod_uid workload namespace pod manager pool exclusive follows_pool owned_mask cpu_mask",
+    ),
+    Pool: (PoolVersion, "pool manager name role cpu_mask"),
+    ProfileRecord: (ProfileVersion, "managers free labels"),
+}
+INTERVAL_TABLES = tuple(table for table, _ in _TABLES.values())
+_EVENT_COLUMNS = "id node_id at kind message subject namespace pod code cpus gained lost cpu_mask"
+_EPISODE_COLUMNS = "node_id finding_id start end state since opened_at code severity namespaces finding"
+_OPEN_IDS = " UNION ALL ".join(
+    f'SELECT id FROM {table._meta.db_table} WHERE node_id = %s AND "end" IS NULL' for table in INTERVAL_TABLES
+)
+_UNRESOLVED = """SELECT finding, state, since, start, opened_at FROM history_findingversion
+    WHERE node_id = %s AND "end" IS NULL AND NOT (state = 'resolved') AND code <> %s"""
 _IDS_PER_QUERY = 500
 _SORTED_LENGTH = 400  # The longest real subject. It goes into cursors.
 
 
 def write_entries(node: Node, entries: Entries) -> None:
     _write_intervals(node, entries)
-    for episode in entries.episodes:
-        _write_episode(node, episode)
-    events = (
-        Event(
-            id=identity,
-            node=node,
-            at=at,
-            kind=change.kind,
-            message=change.message,
-            subject=change.subject,
-            namespace=change.namespace,
-            pod=change.pod,
-            code=change.code,
-            cpus=str(change.cpus),
-            gained=None if change.gained is None else str(change.gained),
-            lost=None if change.lost is None else str(change.lost),
-            cpu_mask=cpu_mask(change.cpus),
-        )
-        for identity, (at, change) in entries.events.items()
-    )
-    Event.objects.bulk_create(events, ignore_conflicts=True)
+    _write_episodes(node, entries.episodes)
+    events = [(identity, node.pk, at, *_event_values(change)) for identity, (at, change) in entries.events.items()]
+    sql.insert(Event, _EVENT_COLUMNS, events, on_conflict="DO NOTHING")
 
 
 def undo_from(node: Node, at: int) -> None:
@@ -62,9 +61,18 @@ def undo_from(node: Node, at: int) -> None:
 
 
 def open_interval_ids(node: Node) -> list[str]:
-    return [
-        i for table in INTERVAL_TABLES for i in table.objects.filter(node=node, end=None).values_list("id", flat=True)
-    ]
+    return [identity for (identity,) in sql.fetch(_OPEN_IDS, [node.pk] * len(INTERVAL_TABLES))]
+
+
+def has_open_intervals(node: Node) -> bool:
+    """While there is data, at least the node's profile is open."""
+    return bool(sql.fetch_one('SELECT 1 FROM history_profileversion WHERE node_id = %s AND "end" IS NULL', [node.pk]))
+
+
+def unresolved_episodes(node: Node) -> list[Episode]:
+    """Less its silence, which no timeline follows."""
+    rows = sql.fetch(_UNRESOLVED, [node.pk, node_silent.CODE])
+    return [Episode(from_json(bytes(finding), Finding), *rest) for finding, *rest in rows]
 
 
 def unresolved(at: int | None = None) -> QuerySet[FindingVersion]:
@@ -85,67 +93,74 @@ def episode_of(row: FindingVersion) -> Episode:
 
 
 def _write_intervals(node: Node, entries: Entries) -> None:
-    rows = [_row(record) for _, record in entries.begun.values()]
-    for row, (identity, (start, _)) in zip(rows, entries.begun.items(), strict=True):
-        row.id, row.node, row.start = identity, node, start
-        row.end, row.ended_by_gap = entries.ended.get(identity, (None, False))
-    endings = defaultdict(list)
+    rows, endings = defaultdict(list), defaultdict(list)
+    for identity, (start, record) in entries.begun.items():
+        end, by_gap = entries.ended.get(identity, (None, False))
+        if start != end:
+            rows[type(record)].append((identity, node.pk, start, end, by_gap, *_record_values(record)))
     for identity, ending in entries.ended.items():
         if identity not in entries.begun:
-            endings[ending].append(identity)
-    for table in INTERVAL_TABLES:
-        table.objects.bulk_create(row for row in rows if type(row) is table and row.start != row.end)  # type: ignore[misc]
-        for (end, by_gap), ids in endings.items():
-            for first in range(0, len(ids), _IDS_PER_QUERY):
-                table.objects.filter(id__in=ids[first : first + _IDS_PER_QUERY]).update(end=end, ended_by_gap=by_gap)
+            endings[kind_in(identity), ending].append(identity)
+    for (kind, ending), ids in endings.items():
+        _update(_TABLES[kind][0], '"end" = %s, ended_by_gap = %s WHERE id', ending, ids)
+    for kind, its_rows in rows.items():
+        table, columns = _TABLES[kind]
+        sql.insert(table, f"id node_id start end ended_by_gap {columns}", its_rows)
 
 
-def _row(record: Record) -> IntervalRow:
+def _record_values(record: Record) -> sql.Row:
     match record:
         case AssignmentRecord(container=container):
-            return Assignment(
-                container=to_json(container),
-                subject=container.subject[:_SORTED_LENGTH],
-                pod_uid=container.pod_uid,
-                workload=container.workload,
-                namespace=container.namespace,
-                pod=container.pod,
-                manager=container.manager,
-                pool=container.pool,
-                exclusive=container.exclusive,
-                follows_pool=record.follows_pool,
-                owned_mask=cpu_mask(container.owned or NO_CPUS),
-                cpu_mask=cpu_mask((container.declared or NO_CPUS) | (container.enforced or NO_CPUS)),
+            return (
+                to_json(container),
+                container.subject[:_SORTED_LENGTH],
+                container.pod_uid,
+                container.workload,
+                container.namespace,
+                container.pod,
+                container.manager,
+                container.pool,
+                container.exclusive,
+                record.follows_pool,
+                cpu_mask(container.owned or NO_CPUS),
+                cpu_mask((container.declared or NO_CPUS) | (container.enforced or NO_CPUS)),
             )
         case Pool():
-            return PoolVersion(
-                pool=to_json(record),
-                manager=record.manager,
-                name=record.name,
-                role=record.role,
-                cpu_mask=cpu_mask(record.cpus or NO_CPUS),
-            )
+            return to_json(record), record.manager, record.name, record.role, cpu_mask(record.cpus or NO_CPUS)
         case ProfileRecord():
             labels = None if record.labels is None else _between_commas(map("=".join, record.labels.items()))
-            return ProfileVersion(managers=_between_commas(record.managers), free=record.free, labels=labels)
+            return _between_commas(record.managers), record.free, labels
+
+
+def _event_values(change: Change) -> sql.Row:
+    sets = (None if cpus is None else str(cpus) for cpus in (change.cpus, change.gained, change.lost))
+    about = (change.subject, change.namespace, change.pod, change.code)
+    return change.kind, change.message, *about, *sets, cpu_mask(change.cpus)
+
+
+def _write_episodes(node: Node, episodes: Sequence[Episode]) -> None:
+    """Each ends the version before it, which is either in the store or among these."""
+    rows, next_starts = [], dict[str, int]()
+    for episode in reversed(episodes):
+        identity, finding = finding_id(node.name, episode), episode.finding
+        course = (episode.changed_at, next_starts.get(identity), episode.state, episode.since, episode.opened_at)
+        namespaces = _between_commas(namespaces_in(finding.subjects))
+        rows.append((node.pk, identity, *course, finding.code, finding.severity, namespaces, to_json(finding)))
+        next_starts[identity] = episode.changed_at
+    endings = defaultdict(list)
+    for identity, start in next_starts.items():
+        endings[start].append(identity)
+    for end, ids in endings.items():
+        # Written so that no planner takes the index on `end`, where every finding that there ever was has a row.
+        _update(FindingVersion, '"end" = %s WHERE COALESCE("end", -1) = -1 AND finding_id', [end], ids)
+    sql.insert(FindingVersion, _EPISODE_COLUMNS, rows[::-1])
+
+
+def _update(table: type[IntervalRow | FindingVersion], clauses: str, values: Sequence[object], ids: list[str]) -> None:
+    for first in range(0, len(ids), _IDS_PER_QUERY):
+        some = ids[first : first + _IDS_PER_QUERY]
+        sql.execute(f"UPDATE {table._meta.db_table} SET {clauses} IN {sql.marks(some)}", [*values, *some])
 
 
 def _between_commas(items: Iterable[str]) -> str:
     return f",{','.join(items)},"
-
-
-def _write_episode(node: Node, episode: Episode) -> None:
-    identity = finding_id(node.name, episode)
-    FindingVersion.objects.filter(finding_id=identity, end=None).update(end=episode.changed_at)
-    FindingVersion.objects.create(
-        node=node,
-        finding_id=identity,
-        start=episode.changed_at,
-        state=episode.state,
-        since=episode.since,
-        opened_at=episode.opened_at,
-        code=episode.finding.code,
-        severity=episode.finding.severity,
-        namespaces=_between_commas(namespaces_in(episode.finding.subjects)),
-        finding=to_json(episode.finding),
-    )

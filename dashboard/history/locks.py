@@ -24,6 +24,13 @@ def locked(rows: QuerySet[M], wait: bool = True) -> QuerySet[M]:
     return (rows.order_by("pk") if wait else rows).select_for_update(no_key=True, of=["self"], skip_locked=not wait)
 
 
+def locking(wait: bool = True) -> str:
+    """The same, as the end of a plain query."""
+    if connection.vendor == "sqlite":
+        return ""
+    return " ORDER BY id FOR NO KEY UPDATE" if wait else " FOR NO KEY UPDATE SKIP LOCKED"
+
+
 @contextmanager
 def short_transaction() -> Iterator[None]:
     """The server ends it if this process freezes or is cut off, so that its locks do not stop the others."""

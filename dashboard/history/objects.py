@@ -3,7 +3,9 @@
 import hashlib
 
 from cpumodel.codec import to_msgpack
+from cpumodel.moments import LAST_MOMENT
 from cpumodel.objects import NO_OBJECTS, ClusterObjects, with_last_known
+from dashboard.history import sql
 from dashboard.history.locks import locked, short_transaction
 from dashboard.history.models import Node, ObjectsVersion
 from dashboard.history.packing import pack, unpack
@@ -29,6 +31,11 @@ def store_objects(name: str, objects: ClusterObjects, now: int) -> bool:
 
 def objects_at(node: Node, at: int | None = None) -> ClusterObjects:
     """Those of a moment, or the newest."""
-    versions = ObjectsVersion.objects.filter(node=node).order_by("at")
-    version = (versions if at is None else versions.filter(at__lte=at)).last()
-    return unpack(version.body, ClusterObjects) if version else NO_OBJECTS
+    last = "SELECT body FROM history_objectsversion WHERE node_id = %s AND at <= %s ORDER BY at DESC"
+    row = sql.fetch_one(last, [node.pk, LAST_MOMENT if at is None else at])
+    return unpack(row[0], ClusterObjects) if row else NO_OBJECTS
+
+
+def objects_after(node: Node, at: int) -> list[tuple[int, ClusterObjects]]:
+    later = "SELECT at, body FROM history_objectsversion WHERE node_id = %s AND at > %s ORDER BY at"
+    return [(at, unpack(body, ClusterObjects)) for at, body in sql.fetch(later, [node.pk, at])]

@@ -1,30 +1,29 @@
 """Writes one node's history. The result depends on which messages arrived, never on their order or repeats."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from django.conf import settings
 from msgspec.structs import replace
 
 from cpumodel.codec import to_json
 from cpumodel.objects import ClusterObjects
-from cpumodel.report import NodeReport, Source
-from cpumodel.rules import node_silent
+from cpumodel.report import NodeReport
 from cpumodel.summary import summarise
-from cpumodel.timeline import GAP_MS, Timeline
 from cpumodel.wire import report_digest
-from dashboard.history.documents import tracked_findings
-from dashboard.history.entries import episode_of, open_interval_ids, undo_from, unresolved, write_entries
-from dashboard.history.models import Node, ObjectsVersion, Presence, Report
-from dashboard.history.objects import objects_at
-from dashboard.history.packing import pack, unpack
+from dashboard.history import reports, sql
+from dashboard.history.derivation import Derivation
+from dashboard.history.documents import freshened, tracked_episodes
+from dashboard.history.entries import undo_from, write_entries
+from dashboard.history.latest import save_summary
+from dashboard.history.models import Node
+from dashboard.history.objects import objects_after
+from dashboard.history.presence import add_late_moment, begin_run, newest_run, save_runs
 from dashboard.history.replay import replay
-from dashboard.history.silence import note_silence
+from dashboard.history.silence import note_silence, open_silences
 
-# While the watcher is current it vouches for the nodes that have no agent, as if each sent this.
-NO_AGENT = NodeReport(sources=[Source("agent", "absent", "no agent has ever reported for this node")])
-_NO_AGENT_DIGEST = report_digest(NO_AGENT)
-_ALWAYS_SAVED = ("heard_at", "joined_at", "is_silent", "is_deleted", "awaited_since")
+_SAVE_NODE = """UPDATE history_node
+    SET heard_at = %s, joined_at = %s, is_silent = %s, is_deleted = %s, awaited_since = %s WHERE id = %s"""
 
 
 class Sighting(NamedTuple):
@@ -40,142 +39,169 @@ class NodeRecorder:
 
     def __init__(self, node: Node) -> None:
         self.node = node
-        self._run = Presence.objects.filter(node=node).order_by("first").last()
-        newest = Report.objects.filter(node=node).order_by("at").last()
-        self.state_at, self.digest = (newest.at, bytes(newest.digest)) if newest else (-1, b"")
-        self._timeline = self._timeline_after(newest, objects_at(node, node.joined_at))
+        self.derivation = Derivation(node)
+        self.state_at, self.digest = reports.newest_state(node)
+        self._summary = node.summary and bytes(node.summary)
+        self._run = newest_run(node.pk)
+        # What comes after this moment is in order: nothing that is derived lies at or after it.
+        self._derived_to = self._end_of_history()
 
     @property
-    def next_due(self) -> int | None:
-        return self._timeline.next_due
+    def has_summary(self) -> bool:
+        return self._summary is not None
+
+    def summary_json(self) -> bytes:
+        assert self._summary
+        return freshened(self._summary, self.node)
+
+    def meet_agent(self, stream: str, version: str, clock_offset_ms: int) -> None:
+        node, agent = self.node, (stream, version, clock_offset_ms)
+        if agent != (node.stream, node.agent_version, node.clock_offset_ms):
+            node.stream, node.agent_version, node.clock_offset_ms = agent
+            update = "UPDATE history_node SET stream = %s, agent_version = %s, clock_offset_ms = %s WHERE id = %s"
+            sql.execute(update, [*agent, node.pk])
+
+    def hear(self, at: int) -> bool:
+        """Note a message without a report in memory alone, for `save_heard`. False if it takes more than that."""
+        return self.has_summary and not self.node.is_silent and self._extend_run(at)
 
     def record(self, sightings: Sequence[Sighting], now: int) -> bool:
         """Returns whether the node's document changed."""
-        is_changed = False
-        late: list[int] = []
+        has_state = any(sighting.report for sighting in sightings)
+        unjoined = deque(objects_after(self.node, self.node.joined_at) if has_state else ())
+        is_changed, late = False, list[int]()
         for at, report, digest in sorted(sightings, key=lambda sighting: (sighting.at, sighting.report is None)):
+            while unjoined and unjoined[0][0] <= at:  # Left to the chore, they would be late.
+                self._join(*unjoined.popleft(), late)
+                is_changed = True
+            is_next = not late and at > self._derived_to
+            if report and is_next:
+                self.derivation.wake()
             new_report = report if report and self._store(at, report, digest or report_digest(report)) else None
             is_changed |= new_report is not None
-            if not late and self._is_next(at):
+            if not (new_report or late) and self._extend_run(at):
+                continue
+            if is_next:
                 self._append(at, new_report)
             elif self._add_presence(at) or new_report:
                 late.append(at)
         if self._run is None:
             return False
-        if late:
-            self._derive_again(late[0])
-        else:
-            Presence.objects.filter(pk=self._run.pk).update(last=self._run.last)
-        self.node.heard_at = self._run.last
-        return self._finish(is_changed or bool(late), now, listening_since=now)
+        return self._finish(is_changed, now, now, late)
 
     def join_objects(self, now: int) -> bool:
         """Take in the objects that the watcher has stored since last time. Returns whether the document changed."""
-        self.node.refresh_from_db(fields=["objects_at"])
-        unjoined = ObjectsVersion.objects.filter(node=self.node, at__gt=self.node.joined_at).order_by("at")
-        if since := unjoined.values_list("at", flat=True).first():
-            self._derive_again(since)
-        self.node.joined_at = max(self.node.joined_at, self.node.objects_at)
-        return self._finish(True, now, listening_since=now)
+        late: list[int] = []
+        for at, objects in objects_after(self.node, self.node.joined_at):
+            self._join(at, objects, late)
+        return self._finish(True, now, now, late)
 
     def note_absence(self, now: int, listening_since: int) -> bool:
         """Begin the gap of a node that has stopped reporting. Returns whether its document changed."""
-        if self._run and now > self._run.last + GAP_MS:
-            self._timeline.interrupt(self._run.last + GAP_MS)
+        self._begin_gap_before(now)
         return self._finish(False, now, listening_since)
 
     def _store(self, at: int, report: NodeReport, digest: bytes) -> bool:
-        if at <= self.state_at:
-            self._take_back_no_agent(at)
-        if at <= self.state_at and Report.objects.filter(node=self.node, at=at).exists():
+        if at <= self.state_at and reports.take_back_no_agent(self.node, at):
+            self.state_at, self.digest = reports.newest_state(self.node)
+        if at <= self.state_at and reports.has_report(self.node, at):
             return False
-        Report.objects.create(
-            node=self.node,
-            at=at,
-            digest=digest,
-            body=pack(report),
-            agent_version=self.node.agent_version,
-            clock_offset_ms=self.node.clock_offset_ms,
-        )
+        reports.add_report(self.node, at, report, digest)
         if at > self.state_at:
             self.state_at, self.digest = at, digest
         return True
 
-    def _take_back_no_agent(self, at: int) -> None:
-        """An agent's first backlog shows that it was there already. The late state has the rest derived again."""
-        reports = Report.objects.filter(node=self.node)
-        if reports.filter(at__gte=at, digest=_NO_AGENT_DIGEST).delete()[0]:
-            newest = reports.order_by("at").last()
-            self.state_at, self.digest = (newest.at, bytes(newest.digest)) if newest else (-1, b"")
-
-    def _is_next(self, at: int) -> bool:
-        """Whether nothing that is already derived lies at or after this moment."""
-        after_run = self._run.last + (GAP_MS if self._timeline.is_interrupted else 0) if self._run else 0
-        return at > max(after_run, self.node.joined_at)
+    def _extend_run(self, at: int) -> bool:
+        run = self._run
+        if run and run.last < at <= run.gap_at and self.derivation.is_still_until(at):
+            run.last = self.node.heard_at = at
+        return run is not None and run.first <= at <= run.last
 
     def _append(self, at: int, report: NodeReport | None) -> None:
-        if self._run and at <= self._run.last + GAP_MS:
-            self._run.last = at
+        if self._run and at <= self._run.gap_at:
+            self._run.last = max(self._run.last, at)
         else:
-            if self._run:
-                self._run.save(update_fields=["last"])
-                self._timeline.interrupt(self._run.last + GAP_MS)
-            self._run = Presence.objects.create(node=self.node, first=at, last=at)
-        self._timeline.heard(at, report)
+            self._begin_gap_before(at)
+            save_runs([self._run] if self._run else [])
+            self._run = begin_run(self.node.pk, at)
+        self.derivation.wake().heard(at, report)
+        self._derived_to = at
+
+    def _join(self, at: int, objects: ClusterObjects, late: list[int]) -> None:
+        if late or at <= self._derived_to:
+            late.append(at)
+            return
+        self._begin_gap_before(at + 1)
+        self.derivation.wake().objects_changed(at, objects)
+        self.node.joined_at = self._derived_to = at
+
+    def _begin_gap_before(self, at: int) -> None:
+        if self._run and self._run.gap_at < at and not self.derivation.is_interrupted:
+            self.derivation.wake().interrupt(self._run.gap_at)
+            self._derived_to = max(self._derived_to, self._run.gap_at)
 
     def _add_presence(self, at: int) -> bool:
         """Returns whether the moment is news."""
         if self._run and self._run.first <= at <= self._run.last:
             return False
-        if self._run:
-            self._run.save(update_fields=["last"])
-        runs = Presence.objects.filter(node=self.node)
-        near = list(runs.filter(first__lte=at + GAP_MS, last__gte=at - GAP_MS))
-        if any(run.first <= at <= run.last for run in near):
-            return False
-        moments = [at, *(run.first for run in near), *(run.last for run in near)]
-        runs.filter(pk__in=[run.pk for run in near]).delete()
-        Presence.objects.create(node=self.node, first=min(moments), last=max(moments))
-        self._run = runs.latest("first")
-        return True
+        save_runs([self._run] if self._run else [])
+        is_news = add_late_moment(self.node.pk, at)
+        self._run = newest_run(self.node.pk)
+        return is_news
 
     def _derive_again(self, since: int) -> None:
-        unjoined = ObjectsVersion.objects.filter(node=self.node, at__range=(self.node.joined_at + 1, since))
+        write_entries(self.node, self.derivation.take_entries())
+        unjoined = self.node.objectsversion_set.filter(at__range=(self.node.joined_at + 1, since))
         since = min(unjoined.values_list("at", flat=True), default=since)
-        write_entries(self.node, self._timeline.take_entries())
         undo_from(self.node, since)
-        report = Report.objects.filter(node=self.node, at__lt=since).order_by("at").last()
-        self._timeline = self._timeline_after(report, objects_at(self.node, since - 1))
-        self.node.joined_at = max(self.node.joined_at, replay(self._timeline, self.node, since))
+        self.node.joined_at = max(self.node.joined_at, replay(self.derivation.rewind(since), self.node, since))
+        self._derived_to = self._end_of_history()
 
-    def _timeline_after(self, report: Report | None, objects: ClusterObjects) -> Timeline:
-        findings = unresolved().filter(node=self.node).exclude(code=node_silent.CODE)
-        return Timeline(
-            self.node.name,
-            settings.SETTLE_SECONDS,
-            unpack(report.body, NodeReport) if report else None,
-            objects,
-            open_interval_ids(self.node),
-            [episode_of(row) for row in findings],
-        )
+    def _end_of_history(self) -> int:
+        run = self._run
+        return max((run.gap_at if self.derivation.is_interrupted else run.last) if run else 0, self.node.joined_at)
 
-    def _finish(self, is_changed: bool, now: int, listening_since: int) -> bool:
-        node, document = self.node, self._timeline.document
-        if document and node.is_silent and self._run and now > self._run.last + GAP_MS:
-            self._timeline.interrupt(self._run.last + GAP_MS)  # A backlog that ends long ago leaves the node silent.
-        entries = self._timeline.take_entries()
-        if node.is_deleted and not self._timeline.objects.is_deleted:  # A new node of that name, whose agent is due.
+    def _finish(self, is_changed: bool, now: int, listening_since: int, late: Sequence[int] = ()) -> bool:
+        node, run = self.node, self._run
+        if run:
+            save_runs([run])
+            node.heard_at = run.last
+        if late:
+            self._derive_again(min(late))
+        elif run and run.last > self._derived_to and not self.derivation.is_still_until(run.last):
+            self._append(run.last, None)  # What was just taken in is older than the last message, and due by then.
+        if node.is_silent:
+            self._begin_gap_before(now)  # A backlog that ends long ago leaves the node silent.
+        entries = self.derivation.take_entries()
+        is_deleted = self.derivation.wake().objects.is_deleted if is_changed or late else node.is_deleted
+        if node.is_deleted and not is_deleted:  # A new node of that name, whose agent is due.
             node.is_silent, node.awaited_since = False, now
-        node.is_deleted = self._timeline.objects.is_deleted
-        was_silent = node.is_silent
-        if document:
+        node.is_deleted, was_silent, has_report = is_deleted, node.is_silent, self.state_at >= 0
+        if has_report:
             note_silence(node, entries, now, listening_since)
         write_entries(node, entries)
-        is_changed = document is not None and (
-            is_changed or bool(entries) or node.summary is None or node.is_silent != was_silent
+        is_changed = has_report and (
+            is_changed or bool(late or entries) or not self.has_summary or node.is_silent != was_silent
         )
-        if document and is_changed:
-            findings = tracked_findings(unresolved().filter(node=node))
-            node.summary = to_json(summarise(replace(document, simulated=node.simulated), findings))
-        node.save(update_fields=[*_ALWAYS_SAVED, "summary"] if is_changed else _ALWAYS_SAVED)
+        if is_changed:
+            self._summarise()
+        sql.execute(
+            _SAVE_NODE, [node.heard_at, node.joined_at, node.is_silent, is_deleted, node.awaited_since, node.pk]
+        )
         return is_changed
+
+    def _summarise(self) -> None:
+        node, timeline = self.node, self.derivation.wake()
+        assert timeline.document
+        findings = tracked_episodes(node.name, [*timeline.episodes, *(open_silences(node) if node.is_silent else ())])
+        summary = to_json(summarise(replace(timeline.document, simulated=node.simulated), findings))
+        if summary != self._summary:
+            save_summary(node.pk, summary)
+            self._summary = node.summary = summary
+
+
+def save_heard(recorders: Collection[NodeRecorder]) -> None:
+    """What `hear` has noted, for nodes that are locked."""
+    runs = {one.node.pk: run for one in recorders if (run := one._run) and run.last != run.saved_last}
+    sql.update_each(Node, "heard_at", {node_id: run.last for node_id, run in runs.items()})
+    save_runs(runs.values())

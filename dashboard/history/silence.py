@@ -20,12 +20,16 @@ def note_silence(node: Node, entries: Entries, now: int, listening_since: int) -
     finding = None if node.is_silent else node_silent.check(node.name, heard_at, listening_since, now, GAP_MS)
     is_back = node.is_silent and abs(now - node.heard_at) <= GAP_MS
     if is_back or (node.is_silent and node.is_deleted):
-        for row in unresolved().filter(node=node, code=node_silent.CODE):
-            _add(node, entries, replace(episode_of(row), state="resolved", changed_at=max(now, row.start)))
+        for silence in open_silences(node):
+            _add(node, entries, replace(silence, state="resolved", changed_at=max(now, silence.changed_at)))
     elif finding and node.stream and not node.is_deleted:  # Nothing is expected of a node without an agent.
         since = max(heard_at, listening_since) + GAP_MS
         _add(node, entries, Episode(finding, "open", since, changed_at=since, opened_at=since))
     node.is_silent = bool(finding) or (node.is_silent and not is_back)
+
+
+def open_silences(node: Node) -> list[Episode]:
+    return [episode_of(row) for row in unresolved().filter(node=node, code=node_silent.CODE)]
 
 
 def _add(node: Node, entries: Entries, episode: Episode) -> None:

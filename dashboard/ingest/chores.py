@@ -14,7 +14,8 @@ from cpumodel.timeline import GAP_MS
 from dashboard.history.documents import reporting_nodes
 from dashboard.history.models import Node, WatchStatus
 from dashboard.history.objects import store_objects
-from dashboard.history.recorder import NO_AGENT, NodeRecorder, Sighting
+from dashboard.history.recorder import NodeRecorder, Sighting
+from dashboard.history.reports import NO_AGENT
 from dashboard.ingest.replicas import Replicas
 
 _VOUCH_EVERY_MS = 15 * SECOND

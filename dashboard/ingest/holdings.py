@@ -1,12 +1,15 @@
 """Who may write a node's history, and whether what this replica remembers of it still holds."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
 from cpumodel.moments import MINUTE
-from dashboard.history.locks import locked
+from dashboard.history import sql
+from dashboard.history.locks import locking
 from dashboard.history.models import Node
-from dashboard.history.recorder import NodeRecorder
+from dashboard.history.recorder import NodeRecorder, save_heard
+
+_MOST_AWAKE = 400
 
 
 class Hold(NamedTuple):
@@ -22,39 +25,87 @@ class Holdings:
 
     def __init__(self) -> None:
         self.locked: dict[str, Hold] = {}
+        self.unsaved: set[str] = set()  # Heard from since the last `save_heard`.
         self._recorders: dict[str, NodeRecorder] = {}
+        self._lately_used: dict[str, None] = {}  # Oldest first. Only these have their timeline in memory.
+        self._settling: set[str] = set()  # At rest, with a finding that is due some time.
         self._used: set[str] = set()
         self._tidied_at = 0
 
     def lock(self, names: Collection[str], wait: bool = True) -> None:
-        rows = locked(Node.objects.filter(name__in=names), wait).values_list("name", "pk", "epoch", "replica")
-        self.locked.update({name: Hold(*hold) for name, *hold in rows})  # type: ignore[arg-type]
+        if names:
+            query = f"SELECT name, id, epoch, replica FROM history_node WHERE name IN {sql.marks(names)}"
+            self.locked.update({name: Hold(*hold) for name, *hold in sql.fetch(query + locking(wait), list(names))})
 
     def recorder(self, name: str) -> NodeRecorder:
         """Of a node that is locked."""
-        hold, known = self.locked[name], self._recorders.get(name)
-        if known is None or (known.node.pk, known.node.epoch) != (hold.node_id, hold.epoch):
-            known = self._recorders[name] = NodeRecorder(Node.objects.get(pk=hold.node_id))
+        recorder = self._current(name)
+        if recorder is None:
+            recorder = self._recorders[name] = NodeRecorder(Node.objects.get(pk=self.locked[name].node_id))
         self._used.add(name)
-        return known
+        self._lately_used.pop(name, None)
+        self._lately_used[name] = None
+        if len(self._lately_used) > _MOST_AWAKE:
+            self._rest(next(iter(self._lately_used)))
+        return recorder
+
+    def hear(self, name: str, at: int) -> bool:
+        """A message without a report, which needs no lock. False if it must go to the node's recorder instead."""
+        recorder = self._recorders.get(name)
+        if recorder is None or not recorder.hear(at):
+            return False
+        self.unsaved.add(name)
+        return True
+
+    def save_heard(self) -> set[str]:
+        """With the `unsaved` nodes locked. Returns those that have changed hands, of which nothing is saved."""
+        recorders = {name: self._current(name) for name in self.unsaved}
+        save_heard([recorder for recorder in recorders.values() if recorder])
+        self.unsaved = set()
+        return {name for name, recorder in recorders.items() if recorder is None}
+
+    def digest(self, name: str) -> bytes | None:
+        """That of the node's newest state, if it is in memory."""
+        return self._recorders[name].digest if name in self._recorders else None
 
     def hand_to(self, name: str, replica: str) -> Hold:
         """Begin a new epoch, which fences off every other socket and recorder of the node."""
-        before = self.locked[name]
+        before, known = self.locked[name], self._current(name)
         hold = self.locked[name] = Hold(before.node_id, before.epoch + 1, replica)
-        Node.objects.filter(pk=hold.node_id).update(epoch=hold.epoch, replica=replica)
-        if (known := self._recorders.get(name)) and known.node.epoch == before.epoch:
+        update = "UPDATE history_node SET epoch = %s, replica = %s WHERE id = %s"
+        sql.execute(update, [hold.epoch, replica, hold.node_id])
+        if known:
+            save_heard([known])
             known.node.epoch, known.node.replica = hold.epoch, replica
+        self.unsaved.discard(name)
         return hold
 
     def next_due(self, name: str) -> int | None:
-        return self._recorders[name].next_due if name in self._recorders else None
+        return self._recorders[name].derivation.next_due if name in self._recorders else None
+
+    def due(self, now: int) -> Iterator[tuple[str, int]]:
+        """The nodes on which a finding would open with the next message, and since when."""
+        self._settling = {name for name in self._settling if self.next_due(name) is not None}
+        for name in self._settling.union(self._lately_used):
+            if (due := self.next_due(name)) is not None and due <= now:
+                yield name, due
 
     def forget(self, name: str) -> None:
         self._recorders.pop(name, None)
+        self.unsaved.discard(name)
 
     def tidy(self, now: int, linked: Container[str]) -> None:
         """Drop the recorders that have had no socket and no work for a minute."""
         if not 0 <= now - self._tidied_at < MINUTE:
             self._recorders = {n: r for n, r in self._recorders.items() if n in self._used or n in linked}
             self._used, self._tidied_at = set(), now
+
+    def _current(self, name: str) -> NodeRecorder | None:
+        hold, known = self.locked.get(name), self._recorders.get(name)
+        return known if hold and known and (known.node.pk, known.node.epoch) == (hold.node_id, hold.epoch) else None
+
+    def _rest(self, name: str) -> None:
+        del self._lately_used[name]
+        if name in self._recorders:
+            self._recorders[name].derivation.rest()
+            self._settling.add(name)
