@@ -2,6 +2,10 @@ import re
 from pathlib import Path
 
 
+def peak_memory_bytes(pid: int) -> int:
+    (peak_kib,) = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(peak_kib) * 1024
+
+
 def print_peak_memory(agent_pid: int) -> None:
-    (peak_kib,) = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{agent_pid}/status").read_text())
-    print(f"agent's peak resident memory: {int(peak_kib) * 1024 / 1e6:.1f} MB")
+    print(f"agent's peak resident memory: {peak_memory_bytes(agent_pid) / 1e6:.1f} MB")

@@ -47,7 +47,10 @@ def _disk_bytes(modes: Modes, block: int, size: Size) -> float:
 def main() -> None:
     costs = measure_peers(FULL)
     for modes in Modes:
-        cpu, disk = spread([1000 * s for s in costs.cpu_seconds[modes]], " ms"), spread(costs.disk_bytes[modes], " B", 0)
+        cpu, disk = (
+            spread([1000 * s for s in costs.cpu_seconds[modes]], " ms"),
+            spread(costs.disk_bytes[modes], " B", 0),
+        )
         memory = f"{costs.resident_bytes[modes] / 1e6:,.0f} MB for {costs.nodes} nodes"
         print(f"Prometheus, {modes.value}: {cpu} of CPU and {disk} of disk a node sample; {memory}")
     print(f"A scrape of node_exporter: {spread(costs.wire_bytes, ' B', 0)}")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from benchmarks.cpu_clock import cpu_seconds
 from benchmarks.peers.node import METRIC, Modes
 from benchmarks.peers.programs import Program, running
 from benchmarks.peers.targets import Targets, serving
@@ -76,7 +77,3 @@ def _window(prometheus: Program, targets: Targets, seconds: float) -> float:
 def _own_metrics(prometheus: Program) -> dict[str, float]:
     families = text_string_to_metric_families(prometheus.get("/metrics").text)
     return {sample.name: sample.value for family in families for sample in family.samples}
-
-
-def cpu_seconds(pid: int) -> float:
-    return time.clock_gettime((~pid << 3) | 2)

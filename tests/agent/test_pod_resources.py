@@ -1,21 +1,16 @@
 """PodResources: a real kubelet's replies, served over HTTP/2 on a Unix socket. The lab tests the kubelet's own."""
 
 import json
-import socket
 import tarfile
-import threading
-from contextlib import contextmanager, suppress
 
 import pytest
-from h2 import events
-from h2.config import H2Configuration
-from h2.connection import H2Connection
 
 from cpumodel.cpuset import CpuSet
 from nodeagent.readers.kubelet.pod_resources import parse_pod_resources
 from nodeagent.roots.folder import FolderRoot
 from tests.support.hosts import CHECKPOINT, CONFIG, alarms, by_subject, document_of, source
 from tests.support.needs import CAPTURES
+from tests.support.pod_resources import serving_pod_resources
 
 
 def recorded(name, file):
@@ -23,37 +18,9 @@ def recorded(name, file):
         return files.extractfile(f"api/podresources-{file}").read()
 
 
-@contextmanager
 def serving(root, name, refusals=0):
     replies = {"List": recorded(name, "list.pb"), "GetAllocatableResources": recorded(name, "allocatable.pb")}
-    statuses = iter(["8"] * refusals)
-
-    def answer(channel):
-        connection = H2Connection(H2Configuration(client_side=False, header_encoding="ascii"))
-        connection.initiate_connection()
-        while data := channel.recv(65536):
-            for event in connection.receive_data(data):
-                if isinstance(event, events.RequestReceived):
-                    body = replies[dict(event.headers)[":path"].rpartition("/")[2]]
-                    connection.send_headers(1, [(":status", "200")])
-                    connection.send_data(1, b"\0" + len(body).to_bytes(4) + body)
-                    connection.send_headers(1, [("grpc-status", next(statuses, "0"))], end_stream=True)
-            channel.sendall(connection.data_to_send())
-
-    def accept_forever():
-        with suppress(OSError):
-            while True:
-                with listener.accept()[0] as channel, suppress(OSError):
-                    answer(channel)
-
-    (root / "var/lib/kubelet/pod-resources").mkdir()
-    with socket.socket(socket.AF_UNIX) as listener, pytest.MonkeyPatch.context() as patch:
-        patch.chdir(root / "var/lib/kubelet/pod-resources")  # The whole path is too long for an address.
-        listener.bind("kubelet.sock")
-        listener.listen()
-        threading.Thread(target=accept_forever, daemon=True).start()
-        yield
-        listener.shutdown(socket.SHUT_RDWR)
+    return serving_pod_resources(root, replies.get, refusals)
 
 
 @pytest.fixture

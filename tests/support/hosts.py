@@ -98,6 +98,8 @@ def with_init(pod, name="setup", is_sidecar=False):
 class Host:
     """A healthy node with the static policy and CPUs 0 and 8 reserved. Containers are named `namespace/pod/name`."""
 
+    all_cpus = ALL_CPUS
+
     def __init__(self, root, version="v2", driver="systemd", runtime="containerd", under="", kubelet_root=""):
         self.root = root
         self.uids = {}
@@ -114,7 +116,7 @@ class Host:
         if not self._is_v1:
             self.write("sys/fs/cgroup/cgroup.controllers", "cpuset cpu\n")
         self.write_cgroup(f"{self._top}/system.slice", None, [1])
-        self.run_on_host(1, "systemd", ALL_CPUS)
+        self.run_on_host(1, "systemd", self.all_cpus)
         (root / UNITS).mkdir(parents=True, exist_ok=True)
         self.write(CONFIG, 'kind: KubeletConfiguration\ncpuManagerPolicy: static\nreservedSystemCPUs: "0,8"\n')
         self.write_checkpoint()
@@ -172,7 +174,7 @@ class Host:
 
     @property
     def shared_pool(self):
-        return str(CpuSet.parse(ALL_CPUS) - CpuSet.union(map(CpuSet.parse, self.grants.values())))
+        return str(CpuSet.parse(self.all_cpus) - CpuSet.union(map(CpuSet.parse, self.grants.values())))
 
     def write_checkpoint(self, default=None):
         entries = {}
@@ -263,9 +265,10 @@ class Host:
 
     def write_cgroup(self, folder, cpus, pids):
         """Without `cpus`, the cgroup inherits all of them."""
-        self.write(f"{folder}/cpuset.cpus", f"{cpus or ALL_CPUS * self._is_v1}\n")
+        self.write(f"{folder}/cpuset.cpus", f"{cpus or self.all_cpus * self._is_v1}\n")
         self.write(
-            f"{folder}/{'cpuset.effective_cpus' if self._is_v1 else 'cpuset.cpus.effective'}", f"{cpus or ALL_CPUS}\n"
+            f"{folder}/{'cpuset.effective_cpus' if self._is_v1 else 'cpuset.cpus.effective'}",
+            f"{cpus or self.all_cpus}\n",
         )
         self.write(f"{folder}/cgroup.procs", "".join(f"{pid}\n" for pid in pids))
 
@@ -283,7 +286,7 @@ class Host:
         folder = self.cgroups[subject] = f"{pod_folder}/{name}"
         pid = self.pids[subject] = next(self._next_pid)
         self.write(f"proc/{pid}/comm", f"{program}\n")
-        self.set_affinity(subject, cpus or ALL_CPUS, cpus or ALL_CPUS)
+        self.set_affinity(subject, cpus or self.all_cpus, cpus or self.all_cpus)
         if self._is_v1:
             accounts = folder.replace("/cpuset/", "/cpu,cpuacct/", 1)
             self.write(f"{accounts}/cpuacct.usage", "2500000000\n")
@@ -298,7 +301,7 @@ class Host:
         self.write_cgroup(folder, cpus, [pid])
 
     def _write_machine(self):
-        self.write(f"{CPU}/online", f"{ALL_CPUS}\n")
+        self.write(f"{CPU}/online", f"{self.all_cpus}\n")
         self.write(f"{CPU}/isolated", "\n")
         self.write("proc/stat", "".join(f"cpu{cpu} 100 0 100 800 0 0 0 0 0 0\n" for cpu in range(16)))
         for socket, cpus in enumerate(("0-3,8-11", "4-7,12-15")):
