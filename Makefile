@@ -8,7 +8,7 @@ COMPILE := uv pip compile --quiet --universal --generate-hashes --no-header --py
 SCRATCH_STORE := COREATLAS_DATA_DIR=.venv/scratch-store
 SCHEMA := $(SCRATCH_STORE) $(BIN)/python manage.py spectacular --validate --fail-on-warn
 
-.PHONY: run demo test test-faults test-lab fuzz check check-frontend bundle schema lock
+.PHONY: run demo test test-faults test-lab bench fuzz check check-frontend bundle schema lock
 
 run: .venv/.runtime
 	$(BIN)/coreatlas serve $(ARGS)
@@ -24,6 +24,10 @@ test-faults: .venv/.dev
 
 test-lab: .venv/.dev
 	tests/lab/run $(ARGS)
+
+bench: .venv/.dev
+	.ci/install promtool prometheus-node-exporter redis-server initdb chromium
+	$(BIN)/python -m benchmarks $(ARGS)
 
 fuzz: .venv/.dev
 	tests/fuzz/run $(ARGS)

@@ -37,6 +37,9 @@ class Row(NamedTuple):
     target: str = ""
     is_met: bool | None = None
 
+    def only_if(self, has_target: bool) -> "Row":
+        return self if has_target else Row(self.measure, self.figure)
+
 
 def spread(values: Sequence[float], unit: str = "", digits: int = 2) -> str:
     """The median, with the least and the most."""

@@ -1,18 +1,22 @@
 """A dashboard with all its processes, embedded or in production mode, and what they cost."""
 
+import re
 import signal
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import httpx
 import psutil
 
 from tests.support.servers import Server
 from tests.support.services import Redis, running_postgresql
 
 EMBEDDED = 0  # As a number of replicas.
+
+_COMPLAINT = re.compile(r"^\S+Z (?:WARNING|ERROR|CRITICAL) .*", re.MULTILINE)
 
 
 class Cost(NamedTuple):
@@ -32,12 +36,18 @@ def cost_of(pid: int) -> Cost:
     return Cost(cpu_seconds, memory_bytes)
 
 
+def peak_bytes_of(pid: int) -> int:
+    (peak_kib,) = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(peak_kib) * 1024
+
+
 class Stack:
     """`webs[0]` runs commands on the store, also before `start`."""
 
     def __init__(self, folder: Path, replicas: int, kubeconfig: Path | None, closing: ExitStack) -> None:
         self.folder, self._kubeconfig, self._is_embedded = folder, kubeconfig, replicas == EMBEDDED
         self._services: dict[str, int] = {}
+        self._http = closing.enter_context(httpx.Client(timeout=120, trust_env=False))
         variables = {} if self._is_embedded else self._start_stores(closing)
         arguments = ["--kubeconfig", kubeconfig] if kubeconfig and self._is_embedded else []
         self.webs = []
@@ -77,10 +87,20 @@ class Stack:
         pids = {f"web-{number}": web.process.popen.pid for number, web in enumerate(self.webs)} | self._services
         return {name: cost_of(pid) for name, pid in pids.items()}
 
+    def peak_bytes(self) -> int:
+        """Of the largest web process."""
+        return max(peak_bytes_of(web.process.popen.pid) for web in self.webs)
+
+    def get(self, path: str, **parameters: str | int) -> Any:
+        """From the first replica's API. `path` may be the address of a next page."""
+        url = path if path.startswith("http") else f"{self.urls[0]}/api/v1/{path}"
+        headers = {"Authorization": f"Bearer {self.token('viewer')}"}
+        return self._http.get(url, params=parameters or None, headers=headers).raise_for_status().json()
+
     def complaints(self) -> list[str]:
-        """The warnings and errors in the logs."""
-        lines = (line for web in self.webs for process in web.processes for line in process.output.splitlines())
-        return [line for line in lines if any(level in line for level in ("WARNING", "ERROR", "CRITICAL"))]
+        """The warnings and errors in the logs of all but agents."""
+        ours = [process for web in self.webs for process in web.processes if "agent" not in process.popen.args]
+        return [line for process in ours for line in _COMPLAINT.findall(process.output)]
 
     def _start_stores(self, closing: ExitStack) -> dict[str, str]:
         postgresql, redis = closing.enter_context(running_postgresql(is_durable=True)), Redis(self.folder)

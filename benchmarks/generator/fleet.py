@@ -53,6 +53,7 @@ class Fleet:
         self._failures: list[BaseException] = []
         self._changing: set[int] = set()
         self._changes = 0
+        self._last_start: tuple[str, str, float] | None = None
 
     async def serve_api(self) -> str:
         """Returns a kubeconfig."""
@@ -86,6 +87,10 @@ class Fleet:
     async def cut_connections(self) -> None:
         for stream in self._streams:
             stream.cut()
+
+    async def last_start(self) -> tuple[str, str, float] | None:
+        """The node, the pod and the time."""
+        return self._last_start
 
     async def sample_times(self) -> list[list[int]]:
         return [stream.sample_times for stream in self._streams]
@@ -142,6 +147,8 @@ class Fleet:
             await asyncio.sleep(step.pause_seconds)
         self._changing.remove(node.number)
         self._changes += 1
+        if node.started_pod:
+            self._last_start = node.name, node.started_pod, time.monotonic()
 
     async def _write_statuses(self) -> None:
         async for turn in _every(_NODE_STATUS_SECONDS / len(self._nodes)):

@@ -32,7 +32,7 @@ class CountedStream(Stream):
     @property
     def wire_bytes(self) -> int:
         """The TCP payload of the present connection, in both directions."""
-        if self._socket is None:
+        if self._socket is None or self._socket.transport.is_closing():
             return 0
         info = self._socket.transport.get_extra_info("socket").getsockopt(socket.SOL_TCP, socket.TCP_INFO, 256)
         return sum(_TCP_BYTES.unpack_from(info))

@@ -89,6 +89,11 @@ class Node:
             self._enforced_pool = self._pool()
             yield Step("agent")
 
+    @property
+    def started_pod(self) -> str | None:
+        """The name of the pod that the last change started, if it did."""
+        return self._pods[-1].name if len(self._pods) > CONTAINERS else None
+
     def heartbeat(self) -> None:
         """The kubelet writes its Node's status every five minutes, whether or not anything changed."""
         self._heartbeats += 1

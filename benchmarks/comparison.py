@@ -1,0 +1,49 @@
+"""What one node's sample costs CoreAtlas and Prometheus."""
+
+import statistics
+from collections.abc import Sequence
+
+from benchmarks import disk
+from benchmarks.figures import Row, Size, spread
+from benchmarks.peers.costs import measure_peers
+from benchmarks.peers.node import Modes
+from benchmarks.running import say, under_load
+
+
+def measure(size: Size) -> list[Row]:
+    say("measuring Prometheus and node_exporter")
+    peers = measure_peers(size)
+    say("storing and rolling up samples")
+    stored = disk.measure(size)
+    with under_load(size._replace(nodes=peers.nodes), has_pods=False) as run:
+        run.window()  # The first minute has no chunks to write yet.
+        windows = [run.window() for _ in range(size.windows)]
+    our_ms = [1e3 * (w.cpu_seconds() / w.grown("samples") + stored.roll_up_cpu_seconds_per_sample) for w in windows]
+    our_wire = [window.grown("wire_bytes") / window.grown("samples") for window in windows]
+    their_ms = {modes: [1e3 * seconds for seconds in values] for modes, values in peers.cpu_seconds.items()}
+    our_disk, at_size = [stored.bytes_per_sample], f"at {peers.nodes:,} nodes"
+    return [
+        compared(f"Server CPU {at_size}, idle only", our_ms, their_ms[Modes.IDLE], " ms", 3),
+        compared(f"Server CPU {at_size}, all modes", our_ms, their_ms[Modes.ALL], " ms", 10),
+        compared("Disk, idle only", our_disk, peers.disk_bytes[Modes.IDLE], " B", 8),
+        compared("Disk, all modes", our_disk, peers.disk_bytes[Modes.ALL], " B"),
+        compared("On the wire, against a compressed scrape", our_wire, peers.wire_bytes, " B", 15),
+    ]
+
+
+def compared(measure: str, ours: Sequence[float], theirs: Sequence[float], unit: str, times: int | None = None) -> Row:
+    """The ratio of the medians, and those of the worst and the best pair of windows. The worst must meet the target."""
+    digits = 0 if unit == " B" else 3
+    worst, middle, best = (
+        top / max(bottom, 1e-9)  # A tiny run can fall between two ticks of the kernel's CPU accounting.
+        for top, bottom in (
+            (min(theirs), max(ours)),
+            (statistics.median(theirs), statistics.median(ours)),
+            (max(theirs), min(ours)),
+        )
+    )
+    figure = (
+        f"1/{middle:.1f} (1/{worst:.1f} to 1/{best:.1f}): "
+        f"{spread(ours, unit, digits)} against {spread(theirs, unit, digits)}"
+    )
+    return Row(measure, figure) if times is None else Row(measure, figure, f"at most 1/{times}", worst >= times)

@@ -1,0 +1,60 @@
+"""Clients on the live feed."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import TypeVar
+
+from websockets.sync.client import ClientConnection, connect
+
+from benchmarks.stack import Stack
+from benchmarks.workload.node import node_name
+
+T = TypeVar("T")
+
+_ONE_NODE_VIEWER_IN = 4
+
+
+@contextmanager
+def following(stack: Stack, replica: int, subscription: dict[str, object]) -> Iterator[ClientConnection]:
+    url = stack.urls[replica % len(stack.urls)].replace("http", "ws", 1) + "/ws/v1/live/"
+    headers = {"Authorization": f"Bearer {stack.token('viewer')}"}
+    with connect(url, additional_headers=headers, max_size=None, proxy=None, open_timeout=60) as feed:
+        feed.send(json.dumps(subscription))
+        yield feed
+
+
+@contextmanager
+def in_background(jobs: Sequence[Callable[[threading.Event], T]]) -> Iterator[list[T]]:
+    """Each job runs until its event is set. The list has their results afterwards, and a failure is raised then."""
+    is_over, results = threading.Event(), list[T]()
+    with ThreadPoolExecutor(len(jobs)) as threads:
+        futures = [threads.submit(job, is_over) for job in jobs]
+        try:
+            yield results
+        finally:
+            is_over.set()
+    results += (future.result() for future in futures)
+
+
+def view(stack: Stack, number: int, is_over: threading.Event) -> int:
+    """Most follow the fleet, and the rest a node each. Returns the number of frames."""
+    on_node = number % _ONE_NODE_VIEWER_IN == 1
+    subscription: dict[str, object] = (
+        {"subscribe": "node", "name": node_name(number)} if on_node else {"subscribe": "fleet"}
+    )
+    frames = 0
+    with following(stack, number, subscription) as feed:
+        while not is_over.is_set():
+            with suppress(TimeoutError):
+                feed.recv(timeout=1, decode=False)
+                frames += 1
+    return frames
+
+
+def viewers(stack: Stack, count: int) -> list[Callable[[threading.Event], int]]:
+    stack.token("viewer")  # Made once, before the threads ask for it.
+    return [partial(view, stack, number) for number in range(count)]
