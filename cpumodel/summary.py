@@ -1,17 +1,27 @@
 """What the fleet page and the list of nodes say about each node."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct, field
 
-from cpumodel.cpuset import CpuSet
+from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Capacity, Manager, NodeDocument, Severity, TrackedFinding, severity_rank
 from cpumodel.layout import Box
 
 
+class MapFrame(Struct, frozen=True):
+    """A socket, NUMA node or L3 cache. It takes the next `cores` cores of the map, and shares them out to `frames`."""
+
+    label: str
+    cores: int
+    frames: list[MapFrame]
+
+
 class NodeMap(Struct, frozen=True):
-    """`groups` has a list of cores for each outermost frame. A set is null when it is unknown.
+    """`groups` has a list of cores for each of `frames`. A set is null when it is unknown.
 
     `mixed` holds the CPUs known to be in a mixed pool. They are not in `reserved`, though the kubelet reserves them.
     """
@@ -21,13 +31,14 @@ class NodeMap(Struct, frozen=True):
     exclusive: CpuSet | None
     offline: CpuSet
     mixed: CpuSet = field(default_factory=CpuSet)
+    frames: list[MapFrame] = []
 
 
 class NodeSummary(Struct, frozen=True, kw_only=True):
     """`findings` holds the open ones only, and `severity` the worst of them.
 
     `in_gap` says that the node was not heard from around the time asked about. Its present summary is then its last
-    known one; at a past time its state is unknown.
+    known one; at a past time its state is unknown. `holders` gives the exclusive CPUs of each of `pods` that has any.
     """
 
     name: str
@@ -43,6 +54,7 @@ class NodeSummary(Struct, frozen=True, kw_only=True):
     capacity: Capacity | None
     findings: list[TrackedFinding]
     pods: list[str]
+    holders: dict[str, CpuSet] = {}
     map: NodeMap | None
 
 
@@ -61,6 +73,7 @@ def summarise(document: NodeDocument, findings: Sequence[TrackedFinding]) -> Nod
         capacity=document.capacity,
         findings=opened,
         pods=sorted({f"{c.namespace}/{c.pod}" for c in document.containers if c.pod}),
+        holders=_holders(document),
         map=node_map(document),
     )
 
@@ -80,15 +93,28 @@ def node_map(document: NodeDocument) -> NodeMap | None:
     )
     granted = CpuSet.union(c.owned for c in document.containers if c.owned)
     return NodeMap(
-        groups=[list(_cores(frame)) for frame in frames],
+        groups=[_cores(frame) for frame in frames],
         reserved=None if "reserved" in unknown else reserved - mixed,
         exclusive=None if "shared" in unknown else granted,
         offline=document.topology.offline,
         mixed=mixed,
+        frames=[_frame(frame) for frame in frames],
     )
 
 
-def _cores(box: Box) -> Iterator[CpuSet]:
-    yield from box.cores
-    for inner in box.boxes:
-        yield from _cores(inner)
+def _holders(document: NodeDocument) -> dict[str, CpuSet]:
+    holders: dict[str, CpuSet] = {}
+    for container in document.containers:
+        if container.owned and container.pod:
+            pod = f"{container.namespace}/{container.pod}"
+            holders[pod] = holders.get(pod, NO_CPUS) | container.owned
+    return holders
+
+
+def _cores(box: Box) -> list[CpuSet]:
+    return [core for inner in box.boxes for core in _cores(inner)] if box.boxes else box.cores
+
+
+def _frame(box: Box) -> MapFrame:
+    frames = [_frame(inner) for inner in box.boxes]
+    return MapFrame(box.label, len(box.cores) + sum(frame.cores for frame in frames), frames)

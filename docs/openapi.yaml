@@ -2911,6 +2911,8 @@ paths:
                         acceptance: null
                       pods:
                       - core5g/upf-0
+                      holders:
+                        core5g/upf-0: 1,3
                       map:
                         groups:
                         - - 0,2
@@ -2919,6 +2921,10 @@ paths:
                         exclusive: 1,3
                         offline: ''
                         mixed: ''
+                        frames:
+                        - label: Socket 0 · NUMA 0 · L3 0
+                          cores: 2
+                          frames: []
             text/csv:
               schema:
                 type: string
@@ -7913,6 +7919,24 @@ components:
       - policy
       - options
       - topology_policy
+    MapFrame:
+      title: MapFrame
+      description: A socket, NUMA node or L3 cache. It takes the next `cores` cores
+        of the map, and shares them out to `frames`.
+      type: object
+      properties:
+        label:
+          type: string
+        cores:
+          type: integer
+        frames:
+          type: array
+          items:
+            $ref: '#/components/schemas/MapFrame'
+      required:
+      - label
+      - cores
+      - frames
     Move:
       title: Move
       description: '`lands_on` names the other containers whose exclusive CPUs are
@@ -8266,7 +8290,7 @@ components:
     NodeMap:
       title: NodeMap
       description: |-
-        `groups` has a list of cores for each outermost frame. A set is null when it is unknown.
+        `groups` has a list of cores for each of `frames`. A set is null when it is unknown.
 
         `mixed` holds the CPUs known to be in a mixed pool. They are not in `reserved`, though the kubelet reserves them.
       type: object
@@ -8294,12 +8318,17 @@ components:
         mixed:
           type: string
           pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        frames:
+          type: array
+          items:
+            $ref: '#/components/schemas/MapFrame'
       required:
       - groups
       - reserved
       - exclusive
       - offline
       - mixed
+      - frames
     NodePool:
       title: NodePool
       description: '`since` is when the pool last changed.'
@@ -9652,6 +9681,11 @@ components:
           type: array
           items:
             type: string
+        holders:
+          type: object
+          additionalProperties:
+            type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
         map:
           anyOf:
           - $ref: '#/components/schemas/NodeMap'
@@ -9670,6 +9704,7 @@ components:
       - capacity
       - findings
       - pods
+      - holders
       - map
     ServedSummaryPage:
       title: ServedSummaryPage

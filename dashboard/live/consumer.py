@@ -10,10 +10,12 @@ from cpumodel import wire
 from cpumodel.codec import to_json
 from cpumodel.moments import to_datetime
 from dashboard import clock, telemetry
+from dashboard.accounts.authentication import tenant_of
 from dashboard.allowances import Allowance, Allowances
-from dashboard.live.frames import OfFleet, OfNode, build_frame
+from dashboard.live.followers import Follower, MapFollower, NodeFollower, follower_of
 from dashboard.live.hub import Hub
 from dashboard.live.news import News
+from dashboard.live.subscriptions import OfMap, Subscription
 from dashboard.outages import SparingLog, is_outage
 from dashboard.sockets import CLOSE_TRY_LATER, PlainConsumer, close_reason, holder_key
 
@@ -23,8 +25,9 @@ _HEARTBEAT_SECONDS = 5
 _SUBSCRIPTION_CHARACTERS = 8192
 _CLOSE_FAILED = 1011
 _MIB = 2**20
+_PART_BYTES = _MIB // 4  # What a part of a snapshot costs besides its size, as a search may be all work and no result.
 
-_SUBSCRIPTION = msgspec.json.Decoder(OfFleet | OfNode)
+_SUBSCRIPTION = msgspec.json.Decoder(Subscription)
 
 
 class SnapshotAllowance(Allowance):
@@ -40,9 +43,8 @@ class LiveConsumer(PlainConsumer):
         super().__init__()
         self._hub, self._snapshots = hub, snapshots
         self._subscriptions = Allowance(200, 20)
-        self._subscription: OfFleet | OfNode | None = None
-        self._owes_snapshot = self._is_closing = False
-        self._pending = News()
+        self._follower: Follower | None = None
+        self._is_closing = False
         self._has_news = asyncio.Event()
         self._sender: asyncio.Task[None] | None = None
 
@@ -67,27 +69,31 @@ class LiveConsumer(PlainConsumer):
 
     def ended(self, code: int | None) -> None:
         self._hub.listeners.discard(self)
-        self._subscribe(None)
+        self._follow(None)
         if self._sender:
             self._sender.cancel()
 
     def hear(self, news: News) -> None:
-        if self._subscription:
-            self._pending.merge(news.about(self._subscription.name) if isinstance(self._subscription, OfNode) else news)
-            if self._pending:
-                self._has_news.set()
-
-    def resync(self) -> None:
-        if self._subscription:
-            self._owes_snapshot = True
+        if self._follower and self._follower.hear(news):
             self._has_news.set()
 
-    def _subscribe(self, subscription: OfFleet | OfNode | None) -> None:
-        for followed, change in ((subscription, 1), (self._subscription, -1)):
-            if isinstance(followed, OfNode):
-                self._hub.count_viewer(followed.name, change)
-        self._subscription, self._owes_snapshot, self._pending = subscription, True, News()
+    def resync(self) -> None:
+        if self._follower:
+            self._follower.resync()
+            self._has_news.set()
+
+    def _subscribe(self, subscription: Subscription) -> None:
+        if isinstance(subscription, OfMap) and subscription.keep and isinstance(self._follower, MapFollower):
+            self._follower.look(subscription)
+        else:
+            self._follow(follower_of(subscription, self._hub, tenant_of(self.scope["holder"])))
         self._has_news.set()
+
+    def _follow(self, follower: Follower | None) -> None:
+        for one, change in ((follower, 1), (self._follower, -1)):
+            if isinstance(one, NodeFollower):
+                self._hub.count_viewer(one.name, change)
+        self._follower = follower
 
     async def _end(self, code: int, reason: str) -> None:
         self._is_closing = True
@@ -102,31 +108,30 @@ class LiveConsumer(PlainConsumer):
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_HEARTBEAT_SECONDS):
                         await self._has_news.wait()
-                subscription, text = await (self._snapshot if self._owes_snapshot else self._frame)(number + 1)
-                if subscription is self._subscription:
+                follower = self._follower
+                text = await (self._part if follower and follower.has_backlog else self._frame)(follower, number + 1)
+                if follower is self._follower:
                     number += 1
                     try:
                         await self.send(text)
                     except (OSError, RuntimeError):
                         return  # The browser went first; `ended` follows.
+                if self._follower and (self._follower.has_backlog or self._follower is not follower):
+                    self._has_news.set()
         except Exception as error:
             log.failure(error, "could not build a live frame")
             await self._end(CLOSE_TRY_LATER if is_outage(error) else _CLOSE_FAILED, "the store could not be read")
 
-    async def _snapshot(self, number: int) -> tuple[OfFleet | OfNode | None, str]:
+    async def _part(self, follower: Follower | None, number: int) -> str:
+        """Of a snapshot. The sleep also lets the event loop do other work between two parts."""
         allowance = self._snapshots[holder_key(self.scope["holder"])]
         async with allowance.turn:
-            await asyncio.sleep(allowance.spend(_MIB))
-            subscription, text = await self._frame(number)
+            await asyncio.sleep(allowance.spend(_PART_BYTES))
+            text = await self._frame(follower, number)
             allowance.spend(len(text))
-        return subscription, text
+        return text
 
-    async def _frame(self, number: int) -> tuple[OfFleet | OfNode | None, str]:
-        """With the subscription that it answers, which may have been replaced by now."""
-        subscription, is_snapshot, news = self._subscription, self._owes_snapshot, self._pending
-        self._owes_snapshot, self._pending = False, News()
+    async def _frame(self, follower: Follower | None, number: int) -> str:
         self._has_news.clear()
-        frame: dict[str, object] = {"type": "heartbeat"}
-        if subscription and (is_snapshot or news):
-            frame = await build_frame(self.scope["holder"], subscription, is_snapshot, news, self._hub.latest)
-        return subscription, to_json({**frame, "number": number, "now": to_datetime(clock.now())}).decode()
+        frame = (await follower.next_frame() if follower else None) or {"type": "heartbeat"}
+        return to_json({**frame, "number": number, "now": to_datetime(clock.now())}).decode()

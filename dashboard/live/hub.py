@@ -9,8 +9,9 @@ from cpumodel import wire
 from cpumodel.moments import DAY, MINUTE
 from dashboard import clock
 from dashboard.live.news import News
+from dashboard.live.roster import Roster
 
-_BATCH_SECONDS = 0.25
+_BATCH_SECONDS = 0.15
 
 TellAgent = Callable[[wire.Watch], None]
 
@@ -25,9 +26,10 @@ class Listener(Protocol):
 class Hub:
     def __init__(self) -> None:
         self.latest = News()  # Each node's newest usage, for a browser that has just connected.
+        self.roster = Roster(self._tell_listeners)
         self.listeners: set[Listener] = set()
         self.pass_on: Callable[[News], None] = lambda news: None  # To the other replicas.
-        self._own, self._relayed = News(), News()
+        self._batch = News()
         self._epochs: dict[str, tuple[int, int]] = {}  # Of each node's last summary, and when that came.
         self._viewers: Counter[str] = Counter()
         self._watched_elsewhere: set[str] = set()
@@ -39,33 +41,35 @@ class Hub:
         return set(self._viewers)
 
     def publish(self, news: News) -> None:
-        self._own.merge(self._without_overtaken(news))
+        if self._without_overtaken(news):
+            self._batch.merge(news)
+            self.pass_on(news)
 
     def publish_usage(self, node: str, at: int, percent: bytes) -> None:
         if node in self._agents:
-            self._own.add_usage(node, at, percent)
+            self.publish(News(usage={node: (at, percent)}))
 
     def publish_relayed(self, news: News) -> None:
-        self._relayed.merge(self._without_overtaken(news))
+        self._batch.merge(self._without_overtaken(news))
 
     def resync(self) -> None:
+        self.roster.doubt()
         for listener in self.listeners:
             listener.resync()
 
     async def broadcast_forever(self) -> None:
-        while True:
-            await asyncio.sleep(_BATCH_SECONDS)
-            self.broadcast()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.roster.check_forever())
+            while True:
+                await asyncio.sleep(_BATCH_SECONDS)
+                self.broadcast()
 
     def broadcast(self) -> None:
-        self.pass_on(self._own)
-        news = self._without_overtaken(self._relayed)
-        news.merge(self._without_overtaken(self._own))
-        self._own, self._relayed = News(), News()
+        news, self._batch = self._batch, News()
         if news:
             self.latest.merge(News(usage=news.usage))
-            for listener in self.listeners:
-                listener.hear(news)
+            self.roster.take(news.summaries)
+            self._tell_listeners(news)
         self._tidy(clock.now())
 
     def attach_agent(self, node: str, tell: TellAgent) -> None:
@@ -88,6 +92,10 @@ class Hub:
         changed, self._watched_elsewhere = nodes ^ self._watched_elsewhere, nodes
         for node in changed - self._viewers.keys():
             self._tell(node)
+
+    def _tell_listeners(self, news: News) -> None:
+        for listener in self.listeners:
+            listener.hear(news)
 
     def _is_watched(self, node: str) -> bool:
         return node in self._viewers or node in self._watched_elsewhere

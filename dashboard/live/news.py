@@ -28,9 +28,3 @@ class News:
         self.documents |= later.documents
         for node, (at, percent) in later.usage.items():
             self.add_usage(node, at, percent)
-
-    def about(self, node: str) -> "News":
-        return News(
-            documents={node} if node in self.summaries or node in self.documents else set(),
-            usage={node: self.usage[node]} if node in self.usage else {},
-        )

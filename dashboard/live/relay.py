@@ -1,7 +1,7 @@
 """Joins the hubs of several replicas through the channel layer, which is Redis's pub/sub.
 
 Pub/sub loses messages without a word. So each replica numbers its bulletins and sends one at least every second,
-and where one may be missing, browsers get a new snapshot from the store.
+and where one may be missing, the store is read again.
 """
 
 import asyncio

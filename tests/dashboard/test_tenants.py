@@ -5,22 +5,20 @@ import json
 import re
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.db import OperationalError, connection
 from msgspec.structs import replace
 
-from cpumodel.codec import to_json
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.host import HostProcesses, HostTask
 from cpumodel.report import Source
 from cpumodel.simulation.fleet import build_fleet
 from cpumodel.simulation.node import SimulatedNode
-from dashboard.accounts.models import Token
-from dashboard.history.models import Assignment, Node, WatchStatus
+from dashboard.history.models import Assignment, WatchStatus
 from dashboard.history.objects import store_objects
-from dashboard.live.frames import OfFleet, OfNode, build_frame
 from dashboard.live.news import News
+from dashboard.live.subscriptions import OfFleet, OfMap, OfNode
 from tests.dashboard.conftest import Api
+from tests.support.feeds import Feed
 from tests.support.routes import API_ROUTES
 from tests.support.stories import TOPOLOGY, report
 
@@ -32,17 +30,6 @@ OTHERS = "other tenants"
 @pytest.fixture
 def tenant(client):
     return Api(client, namespaces=["telco"])
-
-
-@pytest.fixture
-def frame(monkeypatch):
-    monkeypatch.setattr("channels.db.close_old_connections", lambda: None)  # It would end the test's transaction.
-
-    def build(namespaces, subscription, news, is_snapshot=True):
-        viewer = Token(role="viewer", namespaces=namespaces)
-        return json.loads(to_json(async_to_sync(build_frame)(viewer, subscription, is_snapshot, news, news)))
-
-    return build
 
 
 def play_demo(story, monkeypatch, own):
@@ -90,7 +77,7 @@ def everything(api, nodes, pods):
     return {route: "\n".join(reply.content.decode() for reply in some) for route, some in replies.items()}
 
 
-def test_nothing_of_another_tenant_shows_in_the_demo(story, client, api, operator, frame, monkeypatch):
+def test_nothing_of_another_tenant_shows_in_the_demo(story, client, api, operator, monkeypatch):
     # It takes seconds, so each database has one side of the tenants.
     own = ["ran", "cache", "edge"] if connection.vendor == "sqlite" else ["core5g", "db", "shop", "trading"]
     nodes, tenant = play_demo(story, monkeypatch, own), Api(client, namespaces=own)
@@ -102,9 +89,9 @@ def test_nothing_of_another_tenant_shows_in_the_demo(story, client, api, operato
     pods = {pod for node in tenant.all("nodes/") for pod in node["pods"][:1]}
 
     seen = everything(tenant, nodes, sorted(pods))
-    news = News(summaries={node.name: bytes(node.summary) for node in Node.objects.all()}, documents=set(nodes))
-    subscriptions = [(OfFleet(), True), (OfFleet(), False), *((OfNode(name), True) for name in nodes)]
-    live = json.dumps([frame(own, one, news, is_snapshot) for one, is_snapshot in subscriptions])
+    the_map = OfMap(detail=frozenset(nodes), levels=True, search=("/",))
+    feed = Feed(monkeypatch)
+    live = json.dumps([feed.follow(one, own).frames() for one in (OfFleet(), the_map, *map(OfNode, nodes))])
 
     assert {
         route: secret.findall(text)[:3] for route, text in {**seen, "live": live}.items() if secret.search(text)
@@ -211,29 +198,33 @@ def test_the_load_of_a_cpu_is_hidden_for_as_long_as_another_tenant_holds_it(stor
         assert [row[:4] for row in usage[figure][:4]] == [[10, 11, None, 13]] * 2 + [[10, 11, 12, 13]] * 2
 
 
-def test_the_live_feed_hides_that_load_too(invaded, story, frame):
-    news = News(usage={"edge-07": (story.now, bytes(range(10, 26)))})
+def test_the_live_feed_hides_that_load_too(invaded, story, monkeypatch):
+    feed = Feed(monkeypatch)
+    feed.publish(News(usage={"edge-07": (story.now, bytes(range(10, 26)))}))
+    the_map = OfMap(detail=frozenset({"edge-07"}), levels=True)
 
-    for subscription in (OfFleet(), OfNode("edge-07")):
-        percent = base64.b64decode(frame(["telco"], subscription, news)["usage"]["edge-07"]["percent"])
+    for subscription in (OfFleet(), OfNode("edge-07"), the_map):
+        [frame] = feed.follow(subscription, ["telco"]).frames()
+        percent = base64.b64decode(frame["usage"]["edge-07"]["percent"])
         assert [cpu for cpu, load in enumerate(percent) if load != cpu + 10] == [2, 3, 10]
         assert {percent[cpu] for cpu in (2, 3, 10)} == {255}
+    assert frame["levels"] == {"edge-07": "11--111111-22222"}
     story.agents[0].disconnect()
     story.wait(600)
-    assert (list(frame(None, OfFleet(), news)["usage"]), frame(["telco"], OfFleet(), news)["usage"]) == (
-        ["edge-07"],
-        {},
-    )
+    assert [list(feed.follow(OfFleet(), own).frames()[0]["usage"]) for own in (None, ["telco"])] == [["edge-07"], []]
 
 
-def test_in_an_outage_the_feed_goes_on_without_the_load(story, frame, monkeypatch):
+def test_in_an_outage_the_feed_goes_on_without_the_load(story, monkeypatch):
     def fail(*_):
         raise OperationalError("the server is gone")
 
+    feed = Feed(monkeypatch)
+    viewer = feed.follow(OfFleet(), ["telco"])
+    viewer.frames()
     monkeypatch.setattr(Assignment.objects, "filter", fail)
-    news = News(usage={"edge-07": (story.now, bytes(16))})
+    feed.publish(News(usage={"edge-07": (story.now, bytes(16))}))
 
-    assert frame(["telco"], OfFleet(), news, is_snapshot=False)["usage"] == {}
+    assert [frame["usage"] for frame in viewer.frames()] == [{}]
 
 
 def test_fit_advises_moving_only_its_own_pods(story, client, api, tenant):

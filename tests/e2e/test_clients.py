@@ -28,7 +28,7 @@ EXAMPLES = {
         "It fits: the kubelet would give app CPUs 2-3,10-11.",
     ],
     "python-client.md": ["db/pg/app 4,12", "404 gap"],
-    "live-feed.md": ["'edge-07'"],
+    "live-feed.md": ["edge-07 ['"],
 }
 
 

@@ -13,6 +13,7 @@ from dashboard.allowances import Allowances
 from dashboard.ingest import limits
 from dashboard.ingest.consumer import AgentConsumer
 from dashboard.live import consumer as live
+from dashboard.live.followers import FleetFollower
 from dashboard.live.hub import Hub
 from tests.e2e.test_streaming import hello
 
@@ -138,7 +139,7 @@ def test_a_browser_whose_frame_cannot_be_built_is_closed_and_not_left_waiting(mo
         await settle()
         assert (sent[-1].get("code"), browser.done()) == (1011, False)
 
-    monkeypatch.setattr(live, "build_frame", fail)
+    monkeypatch.setattr(FleetFollower, "next_frame", fail)
     asyncio.run(play())
 
 

@@ -1445,6 +1445,15 @@ export interface components {
             topology_policy: string | null;
         };
         /**
+         * MapFrame
+         * @description A socket, NUMA node or L3 cache. It takes the next `cores` cores of the map, and shares them out to `frames`.
+         */
+        MapFrame: {
+            label: string;
+            cores: number;
+            frames: components["schemas"]["MapFrame"][];
+        };
+        /**
          * Move
          * @description `lands_on` names the other containers whose exclusive CPUs are among `after_reload`.
          */
@@ -1568,7 +1577,7 @@ export interface components {
         };
         /**
          * NodeMap
-         * @description `groups` has a list of cores for each outermost frame. A set is null when it is unknown.
+         * @description `groups` has a list of cores for each of `frames`. A set is null when it is unknown.
          *
          *     `mixed` holds the CPUs known to be in a mixed pool. They are not in `reserved`, though the kubelet reserves them.
          */
@@ -1578,6 +1587,7 @@ export interface components {
             exclusive: string | null;
             offline: string;
             mixed: string;
+            frames: components["schemas"]["MapFrame"][];
         };
         /**
          * NodePool
@@ -2035,6 +2045,9 @@ export interface components {
             capacity: components["schemas"]["Capacity"] | null;
             findings: components["schemas"]["ServedFinding"][];
             pods: string[];
+            holders: {
+                [key: string]: string;
+            };
             map: components["schemas"]["NodeMap"] | null;
         };
         /** ServedSummaryPage */

@@ -67,6 +67,7 @@ interface BaseFrame {
 export interface FleetFrame extends BaseFrame {
   type: "fleet";
   snapshot: boolean;
+  gone?: string[];
   nodes: NodeSummary[];
   usage: Record<string, UsageSample>;
 }

@@ -66,12 +66,12 @@ test("silent and unreadable nodes are counted as unknown, not as zero", () => {
 });
 
 test("unknown grants are not drawn as shared", () => {
-  const toneOf = mapTones({ groups: [], reserved: "0", mixed: "", exclusive: null, offline: "2" }, "role", undefined);
+  const toneOf = mapTones({ groups: [], frames: [], reserved: "0", mixed: "", exclusive: null, offline: "2" }, "role", undefined);
   expect([0, 1, 2].map(toneOf)).toEqual(["reserved-solid", "unknown", "offline"]);
 });
 
 test("mixed CPUs have their own colour", () => {
-  const toneOf = mapTones({ groups: [], reserved: "0", mixed: "1", exclusive: "2", offline: "" }, "role", undefined);
+  const toneOf = mapTones({ groups: [], frames: [], reserved: "0", mixed: "1", exclusive: "2", offline: "" }, "role", undefined);
   expect([0, 1, 2, 3].map(toneOf)).toEqual(["reserved-solid", "mixed", "exclusive", "shared"]);
 });
 

@@ -37,13 +37,3 @@ test("a frame without a document keeps the last one, and null removes it", () =>
 test("a node may be named constructor", () => {
   expect(reduceNode("constructor", undefined, node({ name: "constructor", node: null }))).toEqual({ node: null });
 });
-
-test.each([
-  [{ deleted: true, in_gap: true }, false],
-  [{ deleted: true, has_agent: false }, false],
-  [{ deleted: true }, true],
-  [{ in_gap: true, has_agent: false }, true],
-])("a node with %j stays in the fleet: %s", (changes, stays) => {
-  const update = { ...fleet(false), nodes: [summary("a", changes)] };
-  expect(reduceFleet(reduceFleet(undefined, fleet(true, "a")), update)?.nodes.has("a")).toBe(stays);
-});

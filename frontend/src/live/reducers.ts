@@ -16,7 +16,7 @@ export interface NodeState {
 export function reduceFleet(state: FleetState | undefined, frame: Frame): FleetState | undefined {
   if (frame.type !== "fleet") return state;
   const before: FleetState | undefined = frame.snapshot ? { nodes: new Map(), loads: new Map() } : state;
-  const gone = new Set(frame.nodes.filter(isGone).map(({ name }) => name));
+  const gone = new Set(frame.gone);
   return (
     before && {
       nodes: without(
@@ -47,11 +47,6 @@ export function reduceNode(name: string, state: NodeState | undefined, frame: Fr
 
 function replacing<T>(map: ReadonlyMap<string, T>, changes: [string, T][]): ReadonlyMap<string, T> {
   return changes.length ? new Map([...map, ...changes]) : map;
-}
-
-/** A node that was removed from the cluster stays for as long as its agent reports. */
-function isGone({ deleted, in_gap, has_agent }: NodeSummary): boolean {
-  return deleted && (in_gap || !has_agent);
 }
 
 function without<T>(names: ReadonlySet<string>, map: ReadonlyMap<string, T>): ReadonlyMap<string, T> {

@@ -125,7 +125,8 @@ export function summary(name: string, changes: Partial<NodeSummary> = {}): NodeS
     capacity: CAPACITY,
     findings: [],
     pods: [],
-    map: { groups: [CORES], reserved: "0,4", mixed: "", exclusive: "1,5", offline: "" },
+    holders: {},
+    map: { groups: [CORES], frames: [{ label: "Socket 0", cores: 4, frames: [] }], reserved: "0,4", mixed: "", exclusive: "1,5", offline: "" },
     ...changes,
   };
 }
