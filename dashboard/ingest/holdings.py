@@ -27,6 +27,7 @@ class Holdings:
         self.locked: dict[str, Hold] = {}
         self.unsaved: set[str] = set()  # Heard from since the last `save_heard`.
         self._recorders: dict[str, NodeRecorder] = {}
+        self._socket_epochs: dict[str, int] = {}  # Those in which this replica was given the node's socket.
         self._lately_used: dict[str, None] = {}  # Oldest first. Only these have their timeline in memory.
         self._settling: set[str] = set()  # At rest, with a finding that is due some time.
         self._used: set[str] = set()
@@ -52,17 +53,17 @@ class Holdings:
     def hear(self, name: str, at: int) -> bool:
         """A message without a report, which needs no lock. False if it must go to the node's recorder instead."""
         recorder = self._recorders.get(name)
-        if recorder is None or not recorder.hear(at):
+        if recorder is None or recorder.node.epoch != self._socket_epochs.get(name) or not recorder.hear(at):
             return False
         self.unsaved.add(name)
         return True
 
     def save_heard(self) -> set[str]:
         """With the `unsaved` nodes locked. Returns those that have changed hands, of which nothing is saved."""
-        recorders = {name: self._current(name) for name in self.unsaved}
-        save_heard([recorder for recorder in recorders.values() if recorder])
-        self.unsaved = set()
-        return {name for name, recorder in recorders.items() if recorder is None}
+        names, self.unsaved = self.unsaved, set()
+        own = {n: one for n in names if (one := self._current(n)) and one.node.epoch == self._socket_epochs.get(n)}
+        save_heard(own.values())
+        return names - own.keys()
 
     def digest(self, name: str) -> bytes | None:
         """That of the node's newest state, if it is in memory."""
@@ -77,7 +78,9 @@ class Holdings:
         if known:
             save_heard([known])
             known.node.epoch, known.node.replica = hold.epoch, replica
-        self.unsaved.discard(name)
+        if replica:
+            self._socket_epochs[name] = hold.epoch
+            self.unsaved.discard(name)
         return hold
 
     def next_due(self, name: str) -> int | None:
@@ -98,6 +101,7 @@ class Holdings:
         """Drop the recorders that have had no socket and no work for a minute."""
         if not 0 <= now - self._tidied_at < MINUTE:
             self._recorders = {n: r for n, r in self._recorders.items() if n in self._used or n in linked}
+            self._socket_epochs = {name: epoch for name, epoch in self._socket_epochs.items() if name in linked}
             self._used, self._tidied_at = set(), now
 
     def _current(self, name: str) -> NodeRecorder | None:
