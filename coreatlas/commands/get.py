@@ -29,11 +29,14 @@ _TABLE_COLUMNS: dict[str, Sequence[str]] = {
     "acceptances": ("id", "accepted_by", "expires_at", "faults.node", "faults.code", "reason"),
     "preflight": (),
     "outliers": ("node", "group", "odd", "message"),
+    "alerts": ("id", "severity", "state", "rule", "node", "since", "acknowledgement.by", "title"),
+    "silences": ("id", "state", "created_by", "expires_at", "matchers", "selector", "comment"),
     "events": ("at", "node", "kind", "message"),
     "usage": _USAGE,
     "container-usage": ("node", "time", "subject", *_RATES),
     "cpu-hours": ("namespace", "workload", "cpu_hours"),
 }
+_SIMULATED = {"acceptances": "faults.simulated", "silences": None}
 _FLAGS = {"start": "--from", "end": "--to"}
 _POD: dict[str, Any] = {"metavar": "NAMESPACE/NAME", "type": pod_name}
 _MOST_IN_A_CELL = 3
@@ -84,7 +87,7 @@ def run(options: Namespace) -> int:
     elif kind == "preflight":
         print_preflight(answer)
     else:
-        _print_table(_TABLE_COLUMNS[kind], _rows(answer), "faults.simulated" if kind == "acceptances" else "simulated")
+        _print_table(_TABLE_COLUMNS[kind], _rows(answer), _SIMULATED.get(kind, "simulated"))
         if kind in ("findings", "incidents") and answer:
             print_lines(["", "More about a code: coreatlas explain CODE"])
     return 0
@@ -115,8 +118,10 @@ def _rows(answer: Any) -> Iterable[object]:
     return list(answer)
 
 
-def _print_table(columns: Sequence[str], results: Iterable[object], simulated: str) -> None:
-    rows = [[cell or "-" for cell in cells_of(result, (*columns, simulated), _MOST_IN_A_CELL)] for result in results]
-    header = [column.rpartition(".")[2].upper() for column in (*columns, "simulated")]
-    shown = len(header) if any("true" in row[-1] for row in rows) else len(columns)
+def _print_table(columns: Sequence[str], results: Iterable[object], simulated: str | None) -> None:
+    """`simulated` is the column that says so, which is shown only if it does."""
+    every = (*columns, simulated) if simulated else columns
+    rows = [[cell or "-" for cell in cells_of(result, every, _MOST_IN_A_CELL)] for result in results]
+    header = [column.rpartition(".")[2].upper() for column in every]
+    shown = len(every) if any("true" in row[-1] for row in rows) else len(columns)
     print_lines(table([row[:shown] for row in (header, *rows)]))

@@ -6,11 +6,11 @@ from django.db.models import F
 from msgspec.structs import replace
 from rest_framework.exceptions import ValidationError
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.codec import to_builtins
 from cpumodel.text import excerpt, listed
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.models import Evaluation, Receiver, Rule
-from dashboard.alerts.shapes import RuleSpec
 
 
 class InUseError(Exception):

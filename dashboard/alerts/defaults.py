@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.codec import to_builtins
 from cpumodel.rules import node_silent, pool_exhausted
 from dashboard.alerts.models import Evaluation, Rule
-from dashboard.alerts.shapes import RuleSpec
 
 _RULES = {
     "Critical finding": RuleSpec(condition="finding", min_severity="critical"),

@@ -8,9 +8,9 @@ from typing import Any, cast
 from django.conf import settings
 from msgspec.structs import asdict
 
+from cpumodel import alert_shapes as shapes
 from cpumodel.codec import from_json, to_json
 from cpumodel.moments import to_datetime
-from dashboard.alerts import shapes
 from dashboard.alerts.models import Alert
 
 

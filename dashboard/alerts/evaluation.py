@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db import Error, transaction
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.codec import to_builtins
 from cpumodel.moments import MINUTE, SECOND
 from dashboard.alerts import lifecycle
@@ -15,7 +16,6 @@ from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.models import Alert, Evaluation, Rule
-from dashboard.alerts.shapes import RuleSpec
 from dashboard.alerts.storing import Changes, standing
 from dashboard.alerts.telling import accounts_of
 

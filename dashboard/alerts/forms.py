@@ -9,6 +9,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
+from cpumodel import alert_shapes as shapes
 from cpumodel.document import SEVERITIES
 from cpumodel.limits import MAX_CPUS
 from cpumodel.managers import MANAGER_NAMES
@@ -17,7 +18,6 @@ from cpumodel.rules import CODES
 from cpumodel.selector import parse_selector
 from cpumodel.text import excerpt
 from cpumodel.times import parse_step_seconds
-from dashboard.alerts import shapes
 from dashboard.alerts.conditions import CONDITIONS
 from dashboard.alerts.transports import TRANSPORTS, webhook
 from dashboard.api.bodies import refuse_unknown

@@ -2,12 +2,12 @@
 
 from typing import cast
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.document import Severity, severity_rank
 from cpumodel.moments import MINUTE, SECOND
 from dashboard.alerts.conditions import CONDITIONS
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.models import Alert, Rule
-from dashboard.alerts.shapes import RuleSpec
 
 RELAPSE_MS = 30 * MINUTE
 _LONGEST_CLEARING_MS = 5 * MINUTE

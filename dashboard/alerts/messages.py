@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from cpumodel.alert_shapes import Alert
 from cpumodel.document import Severity, severity_rank
 from cpumodel.text import counted, cpus_phrase, listed, printable
-from dashboard.alerts.shapes import Alert
 
 _WORDS = {"firing": "FIRING", "resolved": "RESOLVED", "repeat": "STILL FIRING", "refresh": "FIRING", "test": "TEST"}
 _IN_FULL = 3

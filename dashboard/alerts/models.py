@@ -8,7 +8,7 @@ import msgspec
 from django.db import models
 from django.db.models import Q
 
-from dashboard.alerts.shapes import RuleSpec
+from cpumodel.alert_shapes import RuleSpec
 
 
 class Receiver(models.Model):

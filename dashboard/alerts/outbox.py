@@ -3,10 +3,10 @@
 import uuid
 from collections.abc import Sequence
 
+from cpumodel import alert_shapes as shapes
 from cpumodel.codec import to_builtins
 from cpumodel.moments import MINUTE, SECOND
 from cpumodel.rules import node_silent
-from dashboard.alerts import shapes
 from dashboard.alerts.describing import dashboard_url, describe_alert
 from dashboard.alerts.messages import headline
 from dashboard.alerts.models import Alert, Delivery, Receiver, Rule

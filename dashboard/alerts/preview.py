@@ -1,5 +1,6 @@
 """What a rule would fire for now."""
 
+from cpumodel.alert_shapes import RulePreview, RuleSpec
 from cpumodel.codec import to_builtins
 from dashboard.alerts import lifecycle
 from dashboard.alerts.conditions import CONDITIONS
@@ -7,7 +8,6 @@ from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Verdict
 from dashboard.alerts.describing import dashboard_url, describe_possible
 from dashboard.alerts.models import Rule
-from dashboard.alerts.shapes import RulePreview, RuleSpec
 from dashboard.alerts.telling import accounts_of
 
 _SHOWN = 100

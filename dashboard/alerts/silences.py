@@ -2,9 +2,9 @@
 
 from django.db.models import Q, QuerySet
 
+from cpumodel import alert_shapes as shapes
 from cpumodel.moments import to_datetime
 from cpumodel.selector import parse_selector
-from dashboard.alerts import shapes
 from dashboard.alerts.models import Alert, Rule, Silence
 from dashboard.queries.labels import selected_nodes
 

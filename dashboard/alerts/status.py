@@ -6,12 +6,12 @@ from django.conf import settings
 from django.db.models import Count, Max, Min, Value
 from django.db.models.functions import Coalesce
 
+from cpumodel.alert_shapes import AlertingStatus, Heartbeat
 from cpumodel.moments import DAY, MINUTE, rfc3339
 from dashboard.alerts.announcing import receivers_of
 from dashboard.alerts.describing import time_or_none
 from dashboard.alerts.evaluation import LATE_MS, RuleRun
 from dashboard.alerts.models import Alert, Delivery, Evaluation, Receiver, Rule
-from dashboard.alerts.shapes import AlertingStatus, Heartbeat
 from dashboard.alerts.silences import Silencer
 from dashboard.history.documents import present_nodes
 

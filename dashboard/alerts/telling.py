@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from django.db.models import F, Q
 
+from cpumodel.alert_shapes import Account, Holder
 from cpumodel.cpuset import CpuSet
 from dashboard.alerts.conditions.reading import Reading
-from dashboard.alerts.shapes import Account, Holder
 from dashboard.history.models import Assignment
 from dashboard.history.packing import cpus_in_mask
 from dashboard.queries.common import batches

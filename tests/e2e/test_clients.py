@@ -12,10 +12,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 import yaml
 
-from coreatlas import client as client_module
+from coreatlas import connection
 from coreatlas.client import ApiError, Client, CpuSet
 from tests.support.needs import REPOSITORY, require
-from tests.support.servers import clean_environment
+from tests.support.servers import clean_environment, wait_for
 from tests.support.services import free_port
 
 # What each of the manual's examples must print, page by page.
@@ -74,7 +74,7 @@ def test_the_client_gives_typed_answers(atlas):
 @pytest.mark.parametrize("start", [timedelta(hours=-1), date(2020, 1, 1), datetime(2020, 1, 1, tzinfo=UTC), 1.5, "-1d"])
 def test_the_client_takes_times_in_any_form_and_follows_pages(atlas, monkeypatch, start):
     expected = list(atlas.events(node="edge-07"))
-    monkeypatch.setattr(client_module, "_PAGE_SIZE", 2)
+    monkeypatch.setattr(connection, "_PAGE_SIZE", 2)
 
     assert list(atlas.events(node="edge-07", start=start)) == expected
     assert len(expected) > 2
@@ -146,6 +146,25 @@ def test_an_operator_accepts_and_withdraws_through_the_client(server, atlas, get
     assert "accepted: cpuset-drift" in shown
     assert "Known." in listed
     assert "More: coreatlas explain cpuset-drift" in get("node", "edge-07").out
+
+
+def test_a_maintenance_script_acknowledges_and_silences_through_the_client(server, atlas, get):
+    (alert, *_) = wait_for(lambda: list(atlas.alerts(node="edge-07", state="firing")), "an alert")
+
+    with Client(server.url, server.token("operator")) as operator:
+        acknowledged = operator.acknowledge(alert.id, comment="Draining it.")
+        silence = operator.silence(matchers={"node": "edge-07"}, comment="Firmware.", expires_at=timedelta(hours=1))
+        later = operator.silence(selector="pool=ran", comment="Next.", starts_at=timedelta(hours=1), expires_at="2h")
+        silenced, alerts, silences = next(atlas.alerts(node="edge-07")), get("alerts").out, get("silences", "--csv").out
+        operator.end_silence(silence.id)
+        operator.end_silence(later.id)
+
+    assert acknowledged.acknowledgement.comment == "Draining it."
+    assert (silence.expires_at - silence.starts_at, later.state) == (timedelta(hours=1), "scheduled")
+    assert silenced.silenced_by == [silence.id]
+    assert alert.title in alerts
+    assert [row["comment"] for row in csv.DictReader(silences.splitlines())] == ["Next.", "Firmware."]
+    assert list(atlas.silences()) == []
 
 
 def test_get_refuses_bad_input_in_one_line(get):

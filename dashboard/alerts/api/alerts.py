@@ -7,11 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cpumodel import alert_shapes as shapes
 from cpumodel.document import SEVERITIES
 from cpumodel.rules import CODES
 from dashboard import clock
 from dashboard.accounts.authentication import CanOperate, name_of
-from dashboard.alerts import shapes
 from dashboard.alerts.api import examples
 from dashboard.alerts.api.common import NOT_FOUND, NOT_JSON, PlainView
 from dashboard.alerts.conditions import CAPACITY_CODES

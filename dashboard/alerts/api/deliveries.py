@@ -4,8 +4,8 @@ from typing import Any, cast, get_args
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_view
 
+from cpumodel import alert_shapes as shapes
 from cpumodel.moments import to_datetime
-from dashboard.alerts import shapes
 from dashboard.alerts.api import examples
 from dashboard.alerts.describing import time_or_none
 from dashboard.alerts.models import Delivery

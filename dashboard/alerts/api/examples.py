@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from cpumodel import alert_shapes as shapes
 from cpumodel.cpuset import CpuSet
-from dashboard.alerts import shapes
 
 _SINCE = datetime(2026, 1, 5, 3, 12, tzinfo=UTC)
 _FIRED = _SINCE + timedelta(seconds=90)

@@ -11,10 +11,11 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cpumodel import alert_shapes as shapes
 from dashboard import clock
 from dashboard.accounts.authentication import CanConfigure, name_of
 from dashboard.accounts.models import Role
-from dashboard.alerts import catalog, shapes
+from dashboard.alerts import catalog
 from dashboard.alerts.api import examples
 from dashboard.alerts.api.common import CONFLICT, NOT_FOUND, NOT_JSON, PlainView, changes_in, check_editable, has_file
 from dashboard.alerts.api.deliveries import describe_delivery

@@ -8,9 +8,10 @@ from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cpumodel import alert_shapes as shapes
 from dashboard import clock
 from dashboard.accounts.authentication import CanOperate
-from dashboard.alerts import catalog, shapes
+from dashboard.alerts import catalog
 from dashboard.alerts.announcing import receivers_of
 from dashboard.alerts.api import examples
 from dashboard.alerts.api.common import CONFLICT, NOT_FOUND, NOT_JSON, PlainView, changes_in, check_editable

@@ -8,10 +8,10 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cpumodel import alert_shapes as shapes
 from cpumodel.text import excerpt
 from dashboard import clock
 from dashboard.accounts.authentication import CanOperate, name_of
-from dashboard.alerts import shapes
 from dashboard.alerts.api import examples
 from dashboard.alerts.api.common import NOT_FOUND, NOT_JSON, PlainView
 from dashboard.alerts.forms import Form, SelectorText

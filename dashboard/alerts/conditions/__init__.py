@@ -3,11 +3,11 @@
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.moments import HOUR, MINUTE, SECOND
 from dashboard.alerts.conditions import exhaustion, findings, free_cpus, room
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading
-from dashboard.alerts.shapes import RuleSpec
 
 
 class Condition(NamedTuple):

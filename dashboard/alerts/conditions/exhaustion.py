@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.fit.trend import Trend, summed, trend_of
 from cpumodel.moments import DAY, HOUR, MINUTE, SECOND, rfc3339, to_moment
 from cpumodel.text import counted
@@ -10,7 +11,6 @@ from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.free_cpus import REMEDY
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.conditions.units import Unit, name_of, reading_of, units_of
-from dashboard.alerts.shapes import RuleSpec
 from dashboard.queries.capacity import FreeHistory, trend_times
 
 CODE = "exhaustion-expected"

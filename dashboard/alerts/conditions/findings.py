@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 
 from django.db.models import Count, QuerySet, Sum
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.document import SEVERITIES, TrackedFinding, severity_rank
 from cpumodel.managers import MANAGER_NAMES
 from cpumodel.moments import to_moment
@@ -12,7 +13,6 @@ from cpumodel.subjects import namespace_of
 from dashboard.acceptances.ledger import in_force
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict, key_of
-from dashboard.alerts.shapes import RuleSpec
 from dashboard.history.documents import tracked_finding
 from dashboard.history.entries import unresolved
 from dashboard.history.models import Assignment, FindingVersion

@@ -8,12 +8,12 @@ from urllib.parse import quote
 import msgspec
 from django.db.models import OuterRef, Subquery
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.moments import rfc3339
 from cpumodel.rules import node_silent
 from cpumodel.selector import parse_selector
 from cpumodel.timeline import GAP_MS
 from dashboard.alerts.conditions.stocks import Stock, read_stocks
-from dashboard.alerts.shapes import RuleSpec
 from dashboard.history.documents import present_nodes
 from dashboard.history.entries import lasting_at, unresolved
 from dashboard.history.models import Assignment, ProfileVersion

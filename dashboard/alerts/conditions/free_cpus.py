@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Iterator, Sequence
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.text import counted
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.conditions.stocks import Stock
 from dashboard.alerts.conditions.units import Unit, name_of, reading_of, units_of
-from dashboard.alerts.shapes import RuleSpec
 
 CODE = "free-cpus-low"
 REMEDY = "Add nodes, or move or shrink pinned pods. The Waste page shows CPUs that are held but idle."

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.fit.capacity import part_of
 from cpumodel.fit.sites import site_of
 from cpumodel.text import counted
@@ -10,7 +11,6 @@ from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.conditions.stocks import Stock
 from dashboard.alerts.conditions.units import Unit, name_of, reading_of, units_of
-from dashboard.alerts.shapes import RuleSpec
 from dashboard.queries.states import chosen_nodes, explained
 
 CODE = "no-room"

@@ -4,12 +4,12 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
+from cpumodel.alert_shapes import RuleSpec
 from cpumodel.moments import HOUR, rfc3339
 from cpumodel.text import counted
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict, key_of
 from dashboard.alerts.conditions.stocks import Stock
-from dashboard.alerts.shapes import RuleSpec
 
 # For this long the last known CPUs of a missing node keep a group from firing. After it nobody can count on them.
 _STANDS_IN_MS = HOUR

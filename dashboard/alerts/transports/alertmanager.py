@@ -6,10 +6,10 @@ from typing import Any
 
 import httpx
 
+from cpumodel.alert_shapes import Alert
 from cpumodel.codec import to_json
 from cpumodel.moments import HOUR, MINUTE, to_datetime
 from dashboard.alerts.models import Receiver
-from dashboard.alerts.shapes import Alert
 from dashboard.alerts.transports import http
 from dashboard.alerts.transports.base import Message
 from dashboard.alerts.transports.webhook import annotations_of

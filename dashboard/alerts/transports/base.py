@@ -4,8 +4,8 @@ import ssl
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cpumodel.alert_shapes import Alert
 from dashboard.alerts.models import Receiver
-from dashboard.alerts.shapes import Alert
 
 TIMEOUT_SECONDS = 10
 

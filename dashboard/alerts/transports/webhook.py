@@ -6,12 +6,12 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
+from cpumodel.alert_shapes import Alert
 from cpumodel.codec import to_json
 from cpumodel.moments import SECOND
 from dashboard.alerts.describing import dashboard_url
 from dashboard.alerts.messages import holders_of, one_line
 from dashboard.alerts.models import Receiver
-from dashboard.alerts.shapes import Alert
 from dashboard.alerts.transports import http
 from dashboard.alerts.transports.base import Message
 
