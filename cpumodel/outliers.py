@@ -78,11 +78,11 @@ def _pool_of(labels: dict[str, str], label: str | None) -> tuple[str | None, str
 def _judge(label: str | None, value: str | None, pool: Sequence[Member]) -> Iterator[Outlier]:
     lacks_label = label is not None and value is None
     table = [] if lacks_label else list(tabulate([member.traits for member in pool]))
-    counts = [Counter(filter(None, values)) for _, values in table]
+    judged = [_differences(name, Counter(filter(None, values))) for name, values in table]
     for place, member in enumerate(pool):
-        own = [(name, values[place], count) for (name, values), count in zip(table, counts, strict=True)]
-        compared = [(name, its, count) for name, its, count in own if its is not None and count.total() > 1]
-        differences = [found for trait in compared if (found := _difference(*trait))]
+        own = [(name, values[place], by_value) for (name, values), by_value in zip(table, judged, strict=True)]
+        compared = [by_value[its] for _, its, by_value in own if its in by_value]
+        differences = list(filter(None, compared))
         if lacks_label:
             odd, message = None, f"{member.name} is not known to have the label {label}."
         elif len(pool) == 1:
@@ -104,10 +104,15 @@ def _judge(label: str | None, value: str | None, pool: Sequence[Member]) -> Iter
         )
 
 
-def _difference(trait: str, value: str, count: Counter[str]) -> Difference | None:
-    ((commonest, number),) = count.most_common(1)
-    usual = commonest if 3 * number >= 2 * count.total() else None
-    return None if value == usual else Difference(trait, value, usual, count[value], count.total())
+def _differences(trait: str, count: Counter[str]) -> dict[str | None, Difference | None]:
+    """By each value, with `None` for the usual one. Empty where too few nodes are known to compare them."""
+    known = count.total()
+    usual = next((value for value, number in count.items() if 3 * number >= 2 * known), None)
+    return {
+        value: None if value == usual else Difference(trait, value, usual, number, known)
+        for value, number in count.items()
+        if known > 1
+    }
 
 
 def _conclusion(name: str, differences: list[Difference], others: int) -> tuple[bool, str]:

@@ -6,7 +6,6 @@ from cpumodel.allocator.admission import peak
 from cpumodel.allocator.errors import UnpredictableError
 from cpumodel.document import Pool
 from cpumodel.fit.demand import Demand
-from cpumodel.fit.pinning import exclusive_cpus
 from cpumodel.managers.cmk.books import RESOURCES as CMK_RESOURCES
 from cpumodel.managers.koordinator.books import QOS_LABEL
 
@@ -34,13 +33,9 @@ class Count(NamedTuple):
 def count_for(demand: Demand, pools: list[Pool]) -> Count | None:
     """`None` if the pod asks nothing of these pools. A count of CPUs takes any of them, and a manifest needs all."""
     counts = [count for pool in pools if (count := _count(demand, pool))]
-    return (max if demand.is_count else min)(counts, key=lambda count: count.replicas, default=None)
-
-
-def managers_needed(demand: Demand) -> set[str]:
-    """Those without which the scheduler has nowhere to put it."""
-    asks_cmk = any(_cmk_cores(demand, pool) for pool in CMK_RESOURCES)
-    return {name for name, is_needed in (("dra", any(demand.claimed.values())), ("cmk", asks_cmk)) if is_needed}
+    if not counts:
+        return None
+    return (max if demand.is_count else min)(counts, key=lambda count: count.replicas)
 
 
 def _count(demand: Demand, pool: Pool) -> Count | None:
@@ -58,17 +53,12 @@ def _count(demand: Demand, pool: Pool) -> Count | None:
 def _needed(demand: Demand, pool: Pool) -> int:
     pod = demand.pod
     if demand.is_count or pool.manager == "nri":
-        return exclusive_cpus(pod)
+        return demand.exclusive_cpus
     if pool.manager == "cmk":
-        return _cmk_cores(demand, pool.name)
+        return demand.cmk_cores(pool.name)
     if pool.manager == "dra":
         if None in demand.claimed.values():
             raise UnpredictableError("the manifest does not say how many CPUs the pod's ResourceClaims hold")
         return sum(cpus or 0 for cpus in demand.claimed.values())
     millicores = peak((container.kind, container.asked_millicores or 0) for container in pod.containers)
     return millicores // 1000 if pod.labels.get(QOS_LABEL) in ("LSE", "LSR") and millicores % 1000 == 0 else 0
-
-
-def _cmk_cores(demand: Demand, pool: str) -> int:
-    amounts = ((c.kind, c.extended_resources.get(CMK_RESOURCES.get(pool, ""), "")) for c in demand.pod.containers)
-    return peak((kind, int(amount[:9])) for kind, amount in amounts if amount.isdecimal())

@@ -49,7 +49,7 @@ class Part(NamedTuple):
     room: int | None
 
 
-def part_of(site: Site, pools: Iterable[Pool], size: int, is_silent: bool) -> Part | None:
+def part_of(site: Site, pools: Iterable[Pool], demand: Demand, is_silent: bool) -> Part | None:
     """`None` for a node that is known to pin nothing."""
     exclusive = [pool for pool in pools if pool.capacity]
     if not exclusive and not site.doubt:
@@ -60,7 +60,7 @@ def part_of(site: Site, pools: Iterable[Pool], size: int, is_silent: bool) -> Pa
         site, kubelet=site.kubelet if has_kubelet else None, pools=[p for p in site.pools if p in exclusive]
     )
     capacity = None if is_silent else total_capacity(exclusive)
-    return Part(site, exclusive, capacity or _UNKNOWN, fit_on(asked, Demand.of_count(size)).replicas)
+    return Part(site, exclusive, capacity or _UNKNOWN, fit_on(asked, demand).replicas)
 
 
 def headroom_of(

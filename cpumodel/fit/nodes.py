@@ -10,7 +10,7 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.fit import by_counts
 from cpumodel.fit.answers import ContainerFit, NodeFit
 from cpumodel.fit.demand import Demand
-from cpumodel.fit.pinning import exclusive_cpus, needs_of, why_shared
+from cpumodel.fit.pinning import why_shared
 from cpumodel.fit.refusals import describe_refusal
 from cpumodel.fit.scheduler import CORDON, untolerated, why_unselected
 from cpumodel.fit.sites import Site
@@ -44,7 +44,7 @@ def why_kept_off(site: Site, demand: Demand) -> tuple[str, str] | None:
     if taint := next(_barring(site, demand), None):
         cause = "the node is cordoned" if taint == CORDON else f"the pod does not tolerate the taint {taint}"
         return "TaintToleration" if pod.node else UNSCHEDULABLE, cause
-    lacking = by_counts.managers_needed(demand) - {pool.manager for pool in site.pools}
+    lacking = demand.managers_needed.difference(pool.manager for pool in site.pools)
     if lacking and not site.doubt:
         return UNSCHEDULABLE, f"the pod asks {min(lacking)} for its CPUs, which does not run this node"
     return None
@@ -61,7 +61,8 @@ def _barring(site: Site, demand: Demand) -> Iterator[Taint]:
 class _Asking:
     def __init__(self, site: Site, demand: Demand, with_replicas: bool) -> None:
         self._site, self._demand, self._pod, self._with_replicas = site, demand, demand.pod, with_replicas
-        self._scheduled = 1 if demand.is_daemon else site.budget and site.budget.room_for(demand.pod)
+        self._room = site.budget.room_for(demand.millicores) if site.budget else None
+        self._scheduled = 1 if demand.is_daemon else self._room
 
     def answer(self, fits: bool | None, message: str, **details: Any) -> NodeFit:
         details.setdefault("replicas", 0 if fits is False else None)
@@ -76,9 +77,9 @@ class _Asking:
 
     def scheduler(self) -> NodeFit | None:
         refusal, budget = why_kept_off(self._site, self._demand), self._site.budget
-        if refusal is None and budget and budget.room_for(self._pod) == 0:
+        if refusal is None and budget and self._room == 0:
             own_word = "OutOfpods" if budget.pods is not None and budget.pods <= 0 else "OutOfcpu"
-            refusal = own_word if self._pod.node else UNSCHEDULABLE, budget.why_not(self._pod)
+            refusal = own_word if self._pod.node else UNSCHEDULABLE, budget.why_not(self._demand.millicores)
         if refusal is None:
             return None
         who = "The scheduler would pass this node over" if refusal[0] == UNSCHEDULABLE else "The kubelet would refuse"
@@ -99,16 +100,16 @@ class _Asking:
         return self._unpinned("The kubelet's CPU manager policy is none.")
 
     def _by_allocator(self, kubelet: Kubelet) -> NodeFit:
-        pod, needs = self._pod, needs_of(self._pod)
+        pod, needs = self._pod, self._demand.needs
         if pod.has_pod_resources and self._site.has_pod_level_managers:
             raise UnpredictableError("pod-level allocation is switched on, and is not predicted")
-        if not any(need.cpus for need in needs):
+        if not self._demand.exclusive_cpus:
             main = next(container for container in pod.containers if container.kind == "app")
             return self._unpinned(why_shared(pod, main) or "")
         try:
             grants = kubelet.admit(needs)
         except AllocationError as error:
-            message = f"The kubelet would refuse: {describe_refusal(error, kubelet, exclusive_cpus(pod))}."
+            message = f"The kubelet would refuse: {describe_refusal(error, kubelet, self._demand.exclusive_cpus)}."
             return self.answer(False, message, reason=error.reason, basis="allocator")
         shares = listed([f"{name} {cpus_phrase(cpus)}" for name, cpus in grants.items()])
         message = " ".join([f"It fits: the kubelet would give {shares}.", *self._caveats(kubelet, grants)])

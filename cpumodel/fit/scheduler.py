@@ -19,9 +19,8 @@ class Budget(Struct, frozen=True):
     millicores: int
     pods: int | None
 
-    def room_for(self, pod: PodObject) -> int | None:
-        """`None` where nothing limits it."""
-        asked = requested_millicores(pod)
+    def room_for(self, asked: int) -> int | None:
+        """For pods that request so many millicores. `None` where nothing limits it."""
         limits = [limit for limit in (self.millicores // asked if asked else None, self.pods) if limit is not None]
         return max(0, min(limits)) if limits else None
 
@@ -30,10 +29,10 @@ class Budget(Struct, frozen=True):
         millicores = self.millicores - number * requested_millicores(pod)
         return replace(self, millicores=millicores, pods=None if self.pods is None else self.pods - number)
 
-    def why_not(self, pod: PodObject) -> str:
+    def why_not(self, millicores: int) -> str:
         if self.pods is not None and self.pods <= 0:
             return "the node already runs as many pods as it may"
-        left, asked = max(0, self.millicores) / 1000, requested_millicores(pod) / 1000
+        left, asked = max(0, self.millicores) / 1000, millicores / 1000
         return f"the pod requests {counted(asked, 'CPU')}, and the requests of the node's pods leave {left:g}"
 
 
@@ -70,6 +69,8 @@ def why_unselected(pod: PodObject, node: NodeObject) -> str | None:
 
 
 def untolerated(pod: PodObject, node: NodeObject) -> list[Taint]:
+    if not (node.taints or node.is_cordoned):
+        return []
     taints = dict.fromkeys([*[CORDON] * node.is_cordoned, *node.taints])
     return [taint for taint in taints if not any(one.covers(taint) for one in pod.scheduling.tolerations)]
 

@@ -1,6 +1,6 @@
 """A node, reduced to what decides whether a pod fits on it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -51,6 +51,9 @@ class Site(Struct, frozen=True, kw_only=True):
 
     def _changed(self, pod: PodObject, number: int, kubelet: Kubelet | None) -> "Site":
         return replace(self, kubelet=kubelet, budget=self.budget and self.budget.with_pods(pod, number))
+
+
+WithTenants = Callable[[Sequence[Site]], Iterable[Site]]  # Gives some sites again, with the tenants that they lack.
 
 
 def site_of(state: NodeState, simulated: bool = False) -> Site:

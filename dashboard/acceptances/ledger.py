@@ -14,8 +14,6 @@ from dashboard.acceptances.models import Acceptance, AcceptedFault
 from dashboard.history.entries import episode_of
 from dashboard.history.models import FindingVersion
 
-_BULKY = ("node__summary", "node__counters")
-
 
 @transaction.atomic
 def accept(findings: Sequence[FindingVersion], reason: str, by: str, now: int, expires_at: int) -> Acceptance:
@@ -40,7 +38,7 @@ def in_force(at: int, node: str | None = None) -> shapes.InForce:
     """Ask its `covering(node, finding)` whether a finding is accepted at that moment."""
     rows = AcceptedFault.objects.filter(acceptance__in=find_acceptances(at).values("pk"))
     rows = rows if node is None else rows.filter(node__name=node)
-    rows = rows.select_related("acceptance", "node").defer(*_BULKY)
+    rows = rows.select_related("acceptance", "node")
     return shapes.InForce((_fault(row), _accepted(row.acceptance)) for row in rows)
 
 
@@ -50,7 +48,7 @@ def find_acceptances(at: int, include_ended: bool = False) -> QuerySet[Any]:
 
 
 def with_faults(rows: QuerySet[Any]) -> QuerySet[Any]:
-    faults = AcceptedFault.objects.select_related("node").defer(*_BULKY).order_by("pk")
+    faults = AcceptedFault.objects.select_related("node").order_by("pk")
     return rows.prefetch_related(Prefetch("faults", faults))
 
 

@@ -21,7 +21,7 @@ _REPORT = NodeReport(
     kubelet_config=KubeletConfig("static", reserved_cpus=CpuSet.parse("0,4")),
 )
 _STATE = explain_node("edge-07", _REPORT, NO_OBJECTS)
-_PART = part_of(site_of(_STATE), _STATE.pools, 2, is_silent=False)
+_PART = part_of(site_of(_STATE), _STATE.pools, Demand.of_count(2), is_silent=False)
 _IDLE = WastedGrant(
     kind="idle",
     node="edge-07",

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
-from django.db.models import Expression, F, Model, Q, QuerySet
-from django.db.models.functions import Collate, Substr
-from django.db.models.lookups import In
+from django.db.models import Expression, F, Model, Q, QuerySet, Value
+from django.db.models.functions import Collate, StrIndex, Substr
+from django.db.models.lookups import GreaterThan, In
 
 from cpumodel.timeline import GAP_MS
 
@@ -46,18 +46,23 @@ def has_cpu(cpu: int) -> Q:
     return Q(In(Substr("cpu_mask", cpu // 4 + 1, 1), digits))
 
 
+def has_text(column: str, text: str) -> Q:
+    """SQLite's LIKE would ignore case, and its REGEXP calls Python for each row."""
+    return Q(GreaterThan(StrIndex(column, Value(text)), 0))
+
+
 def matching(rows: QuerySet[M], **wanted: Any) -> QuerySet[M]:
     """Filter by the arguments that were given."""
     return rows.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
 
 
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+def batches(items: Sequence[T], size: int = _PER_QUERY) -> Iterator[Sequence[T]]:
     """As many at a time as one query should name."""
-    return (items[first : first + _PER_QUERY] for first in range(0, len(items), _PER_QUERY))
+    return (items[first : first + size] for first in range(0, len(items), size))
 
 
 def with_node(rows: QuerySet[M]) -> QuerySet[M]:
-    return rows.select_related("node").defer("node__summary", "node__counters")
+    return rows.select_related("node")
 
 
 def bytewise(text: F | Expression) -> F | Expression:

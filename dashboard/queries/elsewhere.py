@@ -8,11 +8,13 @@ from cpumodel.fit.nodes import fit_on
 from cpumodel.fit.pinning import exclusive_cpus
 from cpumodel.fit.rejections import cause_of, rejections_by_workload
 from cpumodel.moments import SECOND, to_datetime
+from cpumodel.outline import Room
 from cpumodel.rules import admission_loop
 from cpumodel.text import listed
 from dashboard import clock
 from dashboard.history.models import ProfileVersion
-from dashboard.queries.states import chosen_nodes, explained
+from dashboard.queries.outlines import outlines, site_in
+from dashboard.queries.states import chosen_nodes, stored
 
 _MOST_ASKED = 100
 _MOST_NAMED = 3
@@ -33,17 +35,19 @@ def remedy_with_alternatives(node: str, finding: TrackedFinding) -> str:
 
 def _alternatives(node: str, workload: str, now: int) -> str:
     """Nothing where the pod's spec is gone, or the cause is one that fit does not consider."""
-    origin = next(explained(list(chosen_nodes(node=node)), None, now), None)
-    rejected = rejections_by_workload(origin.state.objects).get(workload, []) if origin else []
+    origin = next(stored(list(chosen_nodes(node=node).values_list("name", flat=True)), None, now), None)
+    rejected = rejections_by_workload(origin.explain().objects).get(workload, []) if origin else []
     pod = next((one.pod for one in reversed(rejected) if one.pod and cause_of(one.rejection) == "cpu"), None)
     if origin is None or pod is None:
         return ""
     free = Subquery(ProfileVersion.objects.filter(node=OuterRef("pk"), end=None).values("free")[:1])
     others = chosen_nodes().filter(simulated=origin.node.simulated).exclude(name=node).alias(free_now=free)
-    roomy = list(others.filter(free_now__gte=exclusive_cpus(pod)).order_by("-free_now", "name")[:_MOST_ASKED])
+    by_room = others.filter(free_now__gte=exclusive_cpus(pod)).order_by("-free_now", "name")
+    roomy = list(by_room.values_list("pk", flat=True)[:_MOST_ASKED])
+    rooms = outlines(chosen_nodes().filter(pk__in=roomy), None, now, Room)
     demand, names = Demand.of_successor(pod), []
-    for one in explained(roomy, None, now):
-        fit = fit_on(one.site, demand, with_replicas=False)
+    for one in sorted(rooms, key=lambda one: roomy.index(one.pk)):
+        fit = fit_on(site_in(one), demand, with_replicas=False)
         names += [fit.name] if fit.fits and (fit.pinned or not exclusive_cpus(pod)) else []
         if len(names) == _MOST_NAMED:
             return f"It would now fit on {listed(names)}, and maybe on more."

@@ -8,12 +8,13 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from cpumodel import __version__
-from cpumodel.document import SEVERITIES
+from cpumodel.codec import from_json
+from cpumodel.document import SEVERITIES, Pool
 from cpumodel.moments import SECOND
 from dashboard.history.documents import present_nodes
 from dashboard.history.entries import unresolved
 from dashboard.queries.findings import accepted_versions
-from dashboard.queries.pools import describe_pool, find_pools
+from dashboard.queries.pools import find_pools
 from dashboard.usage.roll_up import due_chunks
 from dashboard.usage.tiers import ROLL_UPS
 
@@ -45,8 +46,9 @@ class FleetCollector(Collector):
     def _pool_metrics(self) -> Iterator[Metric]:
         sizes = GaugeMetricFamily("coreatlas_pool_cpus", "CPUs in a pool.", labels=[*_POOL, "role"])
         capacities = {field: GaugeMetricFamily(*about, labels=_POOL) for field, about in _CAPACITY.items()}
-        for pool in map(describe_pool, find_pools(None, self._now)):
-            labels = [pool.node, _flag(pool.simulated), pool.manager, pool.name]
+        for node, simulated, stored in find_pools(None, self._now).values_list("node__name", "node__simulated", "pool"):
+            pool = from_json(bytes(stored), Pool)
+            labels = [node, _flag(simulated), pool.manager, pool.name]
             size = len(pool.cpus) if pool.cpus is not None else pool.capacity.total if pool.capacity else None
             if size is not None:
                 sizes.add_metric([*labels, pool.role], size)
@@ -60,11 +62,12 @@ def _node_metrics() -> Iterator[Metric]:
     up = GaugeMetricFamily("coreatlas_node_reporting", "1 unless the node is silent.", labels=_NODE)
     heard = GaugeMetricFamily("coreatlas_node_last_report_timestamp_seconds", "When it last reported.", labels=_NODE)
     offset = GaugeMetricFamily("coreatlas_node_clock_offset_seconds", "How far its clock is behind.", labels=_NODE)
-    for node in present_nodes().defer("summary", "counters"):
-        labels = [node.name, _flag(node.simulated)]
-        up.add_metric(labels, not node.is_silent)
-        heard.add_metric(labels, (node.heard_at or 0) / SECOND)
-        offset.add_metric(labels, node.clock_offset_ms / SECOND)
+    rows = present_nodes().values_list("name", "simulated", "is_silent", "heard_at", "clock_offset_ms")
+    for name, simulated, is_silent, heard_at, clock_offset_ms in rows:
+        labels = [name, _flag(simulated)]
+        up.add_metric(labels, not is_silent)
+        heard.add_metric(labels, (heard_at or 0) / SECOND)
+        offset.add_metric(labels, clock_offset_ms / SECOND)
     yield from (up, heard, offset)
 
 

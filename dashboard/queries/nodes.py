@@ -18,7 +18,8 @@ from dashboard.history.documents import present_nodes, reporting_nodes, tracked_
 from dashboard.history.entries import lasting_at, unresolved
 from dashboard.history.models import Chunk, FindingVersion, Node, ObjectsVersion, Presence, ProfileVersion, Report
 from dashboard.history.objects import objects_at
-from dashboard.history.packing import pack, unpack
+from dashboard.history.packing import pack
+from dashboard.history.versions import objects_in
 from dashboard.queries.common import bytewise, matching
 from dashboard.queries.tenants import own_findings
 from dashboard.usage.readings import readings_in
@@ -59,7 +60,7 @@ def find_nodes(
             if include_deleted
             else nodes.filter(Q(was_deleted=False) | Q(was_deleted=None) | Q(run_end__gt=at - GAP_MS))
         )
-    nodes = matching(nodes, name__icontains=search, simulated=simulated).defer("counters")
+    nodes = matching(nodes, name__icontains=search, simulated=simulated)
     # The present profile of a silent node is its last one, as in its summary.
     profiles = ProfileVersion.objects.filter(Q() if at is None else lasting_at(at), node=OuterRef("pk")).order_by(
         "-start"
@@ -80,7 +81,7 @@ def summaries_at(nodes: Sequence[Any], at: int) -> list[NodeSummary]:
 
     def summary(node: Any) -> NodeSummary:
         in_gap = at >= node.run_end + GAP_MS
-        then = unpack(objects[node.objects_id].body, ClusterObjects) if node.objects_id else NO_OBJECTS
+        then = objects_in(objects[node.objects_id]) if node.objects_id else NO_OBJECTS
         report = reports[node.report_id]
         if in_gap:
             report, then = Report(body=pack(NodeReport())), ClusterObjects(nodes=then.nodes, is_deleted=then.is_deleted)

@@ -15,7 +15,7 @@ from cpumodel.timeline import GAP_MS
 from cpumodel.verdict.judge import judge_pod
 from cpumodel.verdict.shapes import PodVerdict, TrackedPod
 from dashboard.acceptances.ledger import in_force
-from dashboard.history.documents import current_document
+from dashboard.history.documents import current_document, reporting_nodes
 from dashboard.history.models import Assignment, Event, Node
 from dashboard.history.objects import objects_at
 from dashboard.queries.assignments import end_of
@@ -64,7 +64,7 @@ def _verdicts(
     node_ids: list[int], namespace: str, name: str, now: int, at: int | None, tenant: Tenant | None
 ) -> Iterator[TrackedPod]:
     judge = judge_pod if tenant is None else partial(verdict_for, tenant)
-    nodes = Node.objects.exclude(summary=None).in_bulk(node_ids)
+    nodes = reporting_nodes().in_bulk(node_ids)
     for node in (nodes[identity] for identity in node_ids if identity in nodes):
         try:
             document = current_document(node) if at is None else document_at(node, at)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec import Struct
 
 from cpumodel.answers import ContainerSeries, ContainerUsageSeries, Gap, UsageSeries
 from cpumodel.codec import from_json
@@ -11,9 +12,9 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container
 from cpumodel.moments import to_datetime
 from cpumodel.report import ContainerCounters, short_id
-from cpumodel.summary import NodeSummary
 from cpumodel.tenants.tenant import Tenant
 from cpumodel.timeline import GAP_MS
+from dashboard.history.documents import with_summaries
 from dashboard.history.models import Node, Presence
 from dashboard.history.retention import horizon
 from dashboard.queries.assignments import find_assignments
@@ -27,10 +28,15 @@ MAX_CONTAINER_INTERVALS = 50_000
 _COUNTER_SECONDS = 60
 
 
+class _Online(Struct):
+    online: CpuSet | None
+
+
 def usage_series(
     node: Node, period: Period, step_seconds: int | None, now: int, tenant: Tenant | None = None
 ) -> UsageSeries:
-    online = from_json(bytes(node.summary or b""), NodeSummary).online or NO_CPUS
+    summary = with_summaries(Node.objects.filter(pk=node.pk)).values_list("stored_summary", flat=True).get()
+    online = from_json(bytes(summary), _Online).online or NO_CPUS
     grid = choose_grid(node, *period, step_seconds, online.last + 1, RAW.step_seconds)
     slots = read_usage(node, grid).widened(online.last + 1)
     cpus = list(online | CpuSet.of(np.flatnonzero(slots.count.any(axis=0)).tolist()))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from django.db.models import Min
@@ -17,7 +16,7 @@ from dashboard.history.entries import episode_of, unresolved
 from dashboard.history.models import Assignment
 from dashboard.history.packing import cpu_mask
 from dashboard.queries.common import Period, TooLargeError, lasting_in
-from dashboard.queries.states import Explained, explained
+from dashboard.queries.states import Stored, stored
 from dashboard.usage.series import read_usage
 from dashboard.usage.slots import Slots
 from dashboard.usage.steps import Grid
@@ -28,7 +27,7 @@ _KINDS: dict[str, WasteKind] = {"stale-assignment": "stale", "init-stranded": "s
 
 
 def waste(
-    nodes: Sequence[Any],
+    nodes: Sequence[str],
     period: Period,
     at: int | None,
     now: int,
@@ -44,9 +43,7 @@ def waste(
     if len(nodes) * (grid.end - grid.start) // span_ms > MAX_CHUNKS:
         raise TooLargeError(f"That is over {MAX_CHUNKS} chunks of usage. Shorten the period, or use a selector.")
     judges = (
-        _Judge(one, period, grid, findings.get(one.node.pk, []))
-        for one in explained(nodes, at, now)
-        if not one.is_silent
+        _Judge(one, period, grid, findings.get(one.node.pk, [])) for one in stored(nodes, at, now) if not one.is_silent
     )
     holdings = (holding for judge in judges for holding in judge.holdings(namespace, tenant))
     return grouped(holdings, group_by == "workload")
@@ -61,8 +58,14 @@ def _grid(period: Period, now: int) -> Grid:
 
 
 class _Judge:
-    def __init__(self, one: Explained, period: Period, grid: Grid, findings: list[Finding]) -> None:
-        self._node, self._state, self._period, self._grid, self._findings = one.node, one.state, period, grid, findings
+    def __init__(self, one: Stored, period: Period, grid: Grid, findings: list[Finding]) -> None:
+        self._node, self._state, self._period, self._grid, self._findings = (
+            one.node,
+            one.explain(),
+            period,
+            grid,
+            findings,
+        )
 
     def holdings(self, namespace: str | None, tenant: Tenant | None) -> Iterator[Holding]:
         pods: dict[str, list[Container]] = {}

@@ -2,11 +2,13 @@ import random
 from itertools import combinations, permutations, product
 
 import pytest
+from msgspec.structs import replace
 
 from cpumodel.allocator.admission import Need
 from cpumodel.allocator.room import admits
 from cpumodel.codec import to_builtins
 from cpumodel.cpuset import CpuSet
+from cpumodel.fit import moves
 from cpumodel.fit.moves import advise
 from tests.support.manifests import ask, cpus_in, demand_of, node_object, pod, site, verdict
 from tests.support.stories import configured, report
@@ -143,3 +145,20 @@ def test_no_way_and_a_search_that_was_cut_short_are_told_apart():
     assert "even with every movable pod gone" in too_large["message"]
     assert "would fit nowhere else" in nowhere["message"]
     assert "cut short" in hasty["message"]
+
+
+@pytest.mark.parametrize(("size", "moved", "cut_short"), [(2, 1, False), (3, 2, True), (9, 0, False)])
+def test_only_the_roomiest_nodes_that_are_large_enough_are_unpacked(monkeypatch, size, moved, cut_short):
+    monkeypatch.setattr(moves, "MOST_NODES", 1)
+    taken = {"fuller": (0, 8, 1), "roomier": (0, 8, 1, 4)}
+    sites = sites_of({name: {f"a/p{n}/app": str(n) for n in range(16) if n not in but} for name, but in taken.items()})
+    unpacked = []
+
+    def with_tenants(some):
+        unpacked.extend(one.name for one in some)
+        return [one for one in sites if one.name in unpacked]
+
+    advice = advise([replace(one, tenants=[]) for one in sites], demand_of(size), with_tenants=with_tenants)
+
+    assert (len(advice.moves), advice.cut_short) == (moved, cut_short)
+    assert unpacked == (["roomier"] if moved else [])

@@ -1,7 +1,6 @@
 """The condition `exhaustion`: free exclusive CPUs fall steadily, and would be gone within a time."""
 
 from collections.abc import Container, Iterator
-from typing import NamedTuple
 
 from cpumodel.alert_shapes import RuleSpec
 from cpumodel.fit.trend import Trend, summed, trend_of
@@ -11,7 +10,7 @@ from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.free_cpus import REMEDY
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.conditions.units import Unit, name_of, reading_of, units_of
-from dashboard.queries.capacity import FreeHistory, trend_times
+from dashboard.queries.free_history import FreeHistory, trend_times
 
 CODE = "exhaustion-expected"
 # A fall of hours is a mere step in a week's history, and a fall of a week hardly shows in hours.
@@ -19,17 +18,12 @@ _WINDOWS_MS = (4 * HOUR, DAY, 7 * DAY)
 _LEAST_PRESENT = 0.9
 
 
-class _Node(NamedTuple):
-    pk: int
-    name: str
-
-
 def read(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Reading]:
     units, now = list(units_of(spec, fleet, active)), fleet.now
-    nodes = [_Node(node, fleet.nodes[node].name) for node in {stock.node for unit in units for stock in unit.current}]
+    pools = [(stock.node, fleet.nodes[stock.node].name, stock.pool) for unit in units for stock in unit.current]
     trends: dict[str, list[Trend]] = {unit.key: [] for unit in units}
-    for times in {trend_times(nodes, now - window, now) for window in _WINDOWS_MS}:
-        history = FreeHistory(nodes, times)
+    for times in {trend_times(now - window, now) for window in _WINDOWS_MS}:
+        history = FreeHistory(pools, times)
         for unit in units:
             series = [[*history.of(fleet.nodes[one.node].name, one.pool), one.free] for one in unit.current]
             trends[unit.key].append(trend_of(times, summed(series, len(times))))

@@ -14,7 +14,7 @@ from cpumodel.rules import node_silent
 from cpumodel.selector import parse_selector
 from cpumodel.timeline import GAP_MS
 from dashboard.alerts.conditions.stocks import Stock, read_stocks
-from dashboard.history.documents import present_nodes
+from dashboard.history.documents import present_nodes, with_summaries
 from dashboard.history.entries import lasting_at, unresolved
 from dashboard.history.models import Assignment, ProfileVersion
 from dashboard.queries.labels import selected_nodes
@@ -109,7 +109,7 @@ class Fleet:
 
     @cached_property
     def _namespaces(self) -> dict[int, set[str]]:
-        summaries = present_nodes().values_list("pk", "summary").iterator()
+        summaries = with_summaries(present_nodes()).values_list("pk", "stored_summary").iterator()
         return {
             node: {pod.partition("/")[0] for pod in msgspec.json.decode(summary or b"", type=_Pods).pods}
             for node, summary in summaries

@@ -5,13 +5,18 @@ from typing import NamedTuple
 
 from cpumodel.alert_shapes import RuleSpec
 from cpumodel.fit.capacity import part_of
-from cpumodel.fit.sites import site_of
+from cpumodel.fit.demand import Demand
+from cpumodel.moments import LAST_MOMENT
+from cpumodel.outline import Room
 from cpumodel.text import counted
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict
 from dashboard.alerts.conditions.stocks import Stock
 from dashboard.alerts.conditions.units import Unit, name_of, reading_of, units_of
-from dashboard.queries.states import chosen_nodes, explained
+from dashboard.queries.common import batches
+from dashboard.queries.nodes import as_of
+from dashboard.queries.outlines import outlines
+from dashboard.queries.states import chosen_nodes
 
 CODE = "no-room"
 _REMEDY = "Add nodes, or move pinned pods. The Fit page says why each node would refuse, and what moves would help."
@@ -62,20 +67,22 @@ def _questions(unit: Unit, size: int) -> Iterator[_Question]:
 def _ask(questions: Iterable[_Question], now: int) -> dict[_Question, int | None]:
     if len(_answers) > _REMEMBERED:
         _answers.clear()
-    rows = {node.pk: node for node in chosen_nodes()}
+    # A node's outline is stored together with these, and is read after them.
+    rows = as_of(chosen_nodes(), LAST_MOMENT).values_list("pk", "report_id", "joined_at")
+    versions = {node: (report, joined_at) for node, report, joined_at in rows}
     rooms: dict[_Question, int | None] = {}
     outdated: dict[int, list[_Question]] = {}
     for question in questions:
-        row, (version, room) = rows.get(question.node), _answers.get(question, (None, None))
-        if row and version == (row.report_id, row.objects_id):
+        version, room = _answers.get(question, (None, None))
+        if version and version == versions.get(question.node):
             rooms[question] = room
-        elif row:
+        elif question.node in versions:
             outdated.setdefault(question.node, []).append(question)
-    for one in explained([rows[node] for node in outdated], None, now):
-        site = site_of(one.state, one.node.simulated)
-        for question in outdated[one.node.pk]:
-            pools = [pool for pool in one.state.pools if (pool.manager, pool.name) in question.pools]
-            part = part_of(site, pools, question.size, is_silent=False)
-            rooms[question] = part.room if part else None
-            _answers[question] = ((one.node.report_id, one.node.objects_id), rooms[question])
+    for some in batches(list(outdated)):
+        for one in outlines(chosen_nodes().filter(pk__in=some), None, now, Room):
+            for question in outdated[one.pk]:
+                pools = [pool for pool in one.part.pools if (pool.manager, pool.name) in question.pools]
+                part = part_of(one.part.site, pools, Demand.of_count(question.size), is_silent=False)
+                rooms[question] = part.room if part else None
+                _answers[question] = (versions[one.pk], rooms[question])
     return rooms

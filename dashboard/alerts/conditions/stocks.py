@@ -10,7 +10,7 @@ from cpumodel.codec import from_json
 from cpumodel.document import Pool
 from cpumodel.summary import NodeSummary
 from cpumodel.timeline import GAP_MS
-from dashboard.history.documents import present_nodes
+from dashboard.history.documents import present_nodes, with_summaries
 from dashboard.history.models import PoolVersion
 from dashboard.queries.common import lasting_now
 
@@ -40,7 +40,9 @@ def read_stocks(now: int) -> Iterator[Stock]:
     once_had_one = present_nodes().filter(Exists(its_pools))
     missing = [node for node in once_had_one.values_list("pk", flat=True) if node not in known]
     rows = once_had_one.filter(pk__in=missing).annotate(newest=newest)
-    for node, heard_at, summary, version in rows.values_list("pk", "heard_at", "summary", "newest"):
+    for node, heard_at, summary, version in with_summaries(rows).values_list(
+        "pk", "heard_at", "stored_summary", "newest"
+    ):
         is_silent = now >= (heard_at or 0) + GAP_MS
         if not _pins_nothing(bytes(summary or b"")):
             for stock in _last_known(node, version, is_silent):

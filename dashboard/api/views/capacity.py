@@ -16,6 +16,7 @@ from dashboard.api import fit_examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
 from dashboard.api.tables import one_page, wants_csv
+from dashboard.history.models import Node
 from dashboard.queries.capacity import headrooms
 from dashboard.queries.states import chosen_nodes
 
@@ -55,7 +56,7 @@ class CapacityList(ListView):
         if filters["per"] != "group":
             return super().get(request)
         nodes = chosen_nodes(filters.get("at"), filters.get("selector"), filters.get("node"))
-        results = self.describe(list(nodes), filters, now)
+        results = _headrooms(nodes, filters, now)
         return one_page(self.table_name, results, wants_csv(request, filters.get("format")))
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
@@ -65,5 +66,9 @@ class CapacityList(ListView):
         return super().pinned_times({**filters, "period": filters["window"]}, now)
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
-        at, group_by = filters.get("at"), filters.get("group_by")
-        return headrooms(rows, at, now, filters["window"].start, filters["size"], filters["per"], group_by)
+        return _headrooms(Node.objects.filter(pk__in=[row.pk for row in rows]), filters, now)
+
+
+def _headrooms(nodes: QuerySet[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
+    at, group_by = filters.get("at"), filters.get("group_by")
+    return headrooms(nodes, at, now, filters["window"].start, filters["size"], filters["per"], group_by)

@@ -8,16 +8,15 @@ from rest_framework.views import APIView
 
 from cpumodel.fit.answers import FitAnswer
 from cpumodel.fit.demand import Demand
-from cpumodel.fit.fleet import fit
 from cpumodel.fit.manifest import WhichWorkloadError, read_manifest
 from cpumodel.limits import MAX_CPUS
-from cpumodel.tenants.fit import fit_for
 from dashboard import clock
 from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import fit_examples, parameters
 from dashboard.api.bodies import refuse_unknown
 from dashboard.api.schema import Problem, operation
-from dashboard.queries.states import chosen_nodes, explained
+from dashboard.queries.fit import fit_among
+from dashboard.queries.states import chosen_nodes
 
 
 class FitQuestion(serializers.Serializer[None]):
@@ -64,6 +63,4 @@ class FitView(APIView):
         question.is_valid(raise_exception=True)
         filters = dict(question.validated_data)
         demand = filters.pop("demand")
-        sites = [one.site for one in explained(list(chosen_nodes(at, **filters)), at, now)]
-        tenant = tenant_of(request.user)
-        return Response(fit(sites, demand) if tenant is None else fit_for(tenant, sites, demand))
+        return Response(fit_among(chosen_nodes(at, **filters), demand, at, now, tenant_of(request.user)))

@@ -23,7 +23,7 @@ from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import TEXT, list_operation, operation
-from dashboard.history.documents import current_document, reporting_node
+from dashboard.history.documents import current_document, reporting_node, with_summaries
 from dashboard.history.models import Node
 from dashboard.queries.findings import accepted_versions
 from dashboard.queries.nodes import NO_SEVERITY, GapError, document_at, find_nodes, summaries_at
@@ -62,7 +62,7 @@ class NodeList(ListView):
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
         accepted = accepted_versions(filters.get("at"), now) if filters.get("severity") else []
-        return find_nodes(**filters, accepted=accepted, tenant=self.tenant), "position"
+        return with_summaries(find_nodes(**filters, accepted=accepted, tenant=self.tenant)), "position"
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         at = filters.get("at")

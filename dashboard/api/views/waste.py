@@ -32,7 +32,7 @@ class WasteList(APIView):
         now = clock.now()
         filters = WasteQuery.read(request, now)
         at, period = filters["at"], filters["window"]
-        nodes = list(chosen_nodes(at, filters.get("selector"), filters.get("node")))
+        nodes = list(chosen_nodes(at, filters.get("selector"), filters.get("node")).values_list("name", flat=True))
         try:
             results = waste(
                 nodes, period, at, now, filters.get("namespace"), filters["group_by"], tenant_of(request.user)
