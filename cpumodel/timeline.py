@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from cpumodel.assemble import build_document
+from cpumodel.assemble import document_of, explain_node
 from cpumodel.document import NodeDocument
 from cpumodel.events import EVENT_KINDS, Change, change_of, changes_between, changes_in_cluster
 from cpumodel.moments import SECOND, to_datetime
@@ -11,6 +11,7 @@ from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.records import Record, finding_id, fingerprint, fingerprint_in, history_id, record_fingerprint, records_of
 from cpumodel.report import NodeReport
 from cpumodel.settling import Episode, Settling, settle_time_ms
+from cpumodel.state import NodeState
 
 GAP_MS = 30 * SECOND  # A gap begins this long after a node's last message.
 
@@ -51,6 +52,7 @@ class Timeline:
         self._opened = {finding_id(name, e) for e in self._settling.episodes if e.state == "open"}
         self._entries = Entries()
         self._settle_ms = 0
+        self.state: NodeState | None = None
         self.document: NodeDocument | None = None
         self._report, self.objects = report, objects
         self._rebuild()
@@ -130,7 +132,8 @@ class Timeline:
 
     def _rebuild(self) -> None:
         if self._report:  # As of no time, so that it holds the findings that expire. Settling sees to those.
-            self.document = build_document(self._name, to_datetime(0), self._report, objects=self.objects)
+            self.state = explain_node(self._name, self._report, self.objects)
+            self.document = document_of(self.state, to_datetime(0))
             self._settle_ms = settle_time_ms(self._report, self._settle_seconds)
 
     def _end_findings_if_deleted(self, at: int) -> None:

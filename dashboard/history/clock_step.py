@@ -2,7 +2,8 @@
 
 from cpumodel.rules import node_silent
 from dashboard.history.entries import undo_from, unresolved
-from dashboard.history.models import Chunk, Event, FindingVersion, Node, Presence, Report
+from dashboard.history.models import Chunk, Event, FindingVersion, Node, Overview, Presence, Report
+from dashboard.history.versions import REPORTS
 
 
 def forget_after(node: Node, at: int) -> None:
@@ -11,12 +12,13 @@ def forget_after(node: Node, at: int) -> None:
     silences.filter(start__gt=at).delete()
     silences.filter(end__gt=at).update(end=None)
     Event.objects.filter(node=node, at__gt=at).delete()
-    Report.objects.filter(node=node, at__gt=at).delete()
+    REPORTS.remove(Report.objects.filter(node=node, at__gt=at))
     Chunk.objects.filter(node=node, start__gt=at).delete()
     runs = Presence.objects.filter(node=node)
     runs.filter(first__gt=at).delete()
     runs.filter(last__gt=at).update(last=at)
     node.heard_at = runs.order_by("first").values_list("last", flat=True).last()
     node.is_silent = unresolved().filter(node=node, code=node_silent.CODE).exists()
-    node.summary = None  # The next message writes it again.
+    node.summary = None
+    Overview.objects.filter(node=node).delete()  # The next message writes it again.
     node.save(update_fields=["heard_at", "is_silent", "summary"])

@@ -9,10 +9,11 @@ from cpumodel.objects import ClusterObjects
 from cpumodel.report import ContainerCounters, CpuCounters, NodeReport
 from cpumodel.simulation.node import SimulatedNode
 from cpumodel.wire import report_digest
-from dashboard.history.models import Chunk, Node, Presence, Report
+from dashboard.history.models import Chunk, Node, Presence
 from dashboard.history.objects import store_objects
 from dashboard.history.packing import pack
 from dashboard.history.recorder import NodeRecorder
+from dashboard.history.reports import add_report
 from dashboard.usage.slots import Slots
 from dashboard.usage.tiers import FIVE_MINUTES, RAW
 
@@ -33,10 +34,8 @@ def seed_history(simulated: SimulatedNode, now: int) -> None:
         if is_new:
             for at, objects in past.objects.items():
                 store_objects(node.name, objects, at)
-            Report.objects.bulk_create(
-                Report(node=node, at=at, digest=report_digest(report), body=pack(report))
-                for at, report in past.reports.items()
-            )
+            for at, report in past.reports.items():
+                add_report(node, at, report, report_digest(report))
             Presence.objects.bulk_create(
                 Presence(node=node, first=first, last=last) for first, last in past.runs.items()
             )

@@ -8,7 +8,7 @@ from cpumodel.timeline import Entries, Timeline
 from dashboard.history.entries import has_open_intervals, open_interval_ids, unresolved_episodes
 from dashboard.history.models import Node
 from dashboard.history.objects import objects_at
-from dashboard.history.reports import report_at
+from dashboard.history.versions import REPORTS
 
 
 class Derivation:
@@ -37,12 +37,14 @@ class Derivation:
     def wake(self) -> Timeline:
         """Before a newer report is stored."""
         if self._timeline is None:
-            self._timeline = self._resumed(report_at(self._node), objects_at(self._node, self._node.joined_at))
+            self._timeline = self._resumed(
+                REPORTS.value_at(self._node.pk), objects_at(self._node, self._node.joined_at)
+            )
         return self._timeline
 
     def rewind(self, at: int) -> Timeline:
         """To just before that moment, once the store is."""
-        self._timeline = self._resumed(report_at(self._node, at - 1), objects_at(self._node, at - 1))
+        self._timeline = self._resumed(REPORTS.value_at(self._node.pk, at - 1), objects_at(self._node, at - 1))
         return self._timeline
 
     def rest(self) -> None:

@@ -79,7 +79,7 @@ def tracked_finding(row: FindingVersion) -> TrackedFinding:
 
 def with_summaries(nodes: QuerySet[Node]) -> QuerySet[Any]:
     """Each gets its `stored_summary`, which `summary_json` needs."""
-    return nodes.annotate(stored_summary=F("summary"))
+    return nodes.annotate(stored_summary=F("overview__summary"))
 
 
 def summary_json(node: Node) -> msgspec.Raw:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Q, QuerySet
 
-from cpumodel.codec import from_json, to_json
+from cpumodel.codec import to_json
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.document import Finding, Pool
 from cpumodel.events import Change
@@ -16,7 +16,7 @@ from cpumodel.subjects import namespaces_in
 from cpumodel.timeline import Entries
 from dashboard.history import sql
 from dashboard.history.models import Assignment, Event, FindingVersion, Node, PoolVersion, ProfileVersion
-from dashboard.history.packing import cpu_mask
+from dashboard.history.packing import cpu_mask, pack, unpack
 
 IntervalRow = Assignment | PoolVersion | ProfileVersion
 _TABLES: dict[type[Record], tuple[type[IntervalRow], str]] = {
@@ -24,7 +24,7 @@ _TABLES: dict[type[Record], tuple[type[IntervalRow], str]] = {
         Assignment,
         "container subject pod_uid workload namespace pod manager pool exclusive follows_pool owned_mask cpu_mask",
     ),
-    Pool: (PoolVersion, "pool manager name role cpu_mask"),
+    Pool: (PoolVersion, "pool manager name role cpu_mask free"),
     ProfileRecord: (ProfileVersion, "managers free labels"),
 }
 INTERVAL_TABLES = tuple(table for table, _ in _TABLES.values())
@@ -56,7 +56,7 @@ def undo_from(node: Node, at: int) -> None:
         table.objects.filter(node=node, end__gte=at).update(end=None, ended_by_gap=False)
     findings = FindingVersion.objects.filter(node=node).exclude(code=node_silent.CODE)
     findings.filter(start__gte=at).delete()
-    findings.filter(end__gte=at).update(end=None)
+    findings.filter(~Q(state="resolved"), end__gte=at).update(end=None)
     Event.objects.filter(node=node, at__gte=at).exclude(code=node_silent.CODE).delete()
 
 
@@ -72,7 +72,7 @@ def has_open_intervals(node: Node) -> bool:
 def unresolved_episodes(node: Node) -> list[Episode]:
     """Less its silence, which no timeline follows."""
     rows = sql.fetch(_UNRESOLVED, [node.pk, node_silent.CODE])
-    return [Episode(from_json(bytes(finding), Finding), *rest) for finding, *rest in rows]
+    return [Episode(unpack(finding, Finding), *rest) for finding, *rest in rows]
 
 
 def unresolved(at: int | None = None) -> QuerySet[FindingVersion]:
@@ -89,7 +89,7 @@ def lasting_at(at: int | None) -> Q:
 
 
 def episode_of(row: FindingVersion) -> Episode:
-    return Episode(from_json(bytes(row.finding), Finding), row.state, row.since, row.start, row.opened_at)  # type: ignore[arg-type]
+    return Episode(unpack(row.finding, Finding), row.state, row.since, row.start, row.opened_at)  # type: ignore[arg-type]
 
 
 def _write_intervals(node: Node, entries: Entries) -> None:
@@ -126,7 +126,8 @@ def _record_values(record: Record) -> sql.Row:
                 cpu_mask((container.declared or NO_CPUS) | (container.enforced or NO_CPUS)),
             )
         case Pool():
-            return to_json(record), record.manager, record.name, record.role, cpu_mask(record.cpus or NO_CPUS)
+            free = record.capacity.free if record.capacity else None
+            return to_json(record), record.manager, record.name, record.role, cpu_mask(record.cpus or NO_CPUS), free
         case ProfileRecord():
             labels = None if record.labels is None else _between_commas(map("=".join, record.labels.items()))
             return _between_commas(record.managers), record.free, labels
@@ -145,14 +146,13 @@ def _write_episodes(node: Node, episodes: Sequence[Episode]) -> None:
         identity, finding = finding_id(node.name, episode), episode.finding
         course = (episode.changed_at, next_starts.get(identity), episode.state, episode.since, episode.opened_at)
         namespaces = _between_commas(namespaces_in(finding.subjects))
-        rows.append((node.pk, identity, *course, finding.code, finding.severity, namespaces, to_json(finding)))
+        rows.append((node.pk, identity, *course, finding.code, finding.severity, namespaces, pack(finding)))
         next_starts[identity] = episode.changed_at
     endings = defaultdict(list)
     for identity, start in next_starts.items():
         endings[start].append(identity)
     for end, ids in endings.items():
-        # Written so that no planner takes the index on `end`, where every finding that there ever was has a row.
-        _update(FindingVersion, '"end" = %s WHERE COALESCE("end", -1) = -1 AND finding_id', [end], ids)
+        _update(FindingVersion, '"end" = %s WHERE "end" IS NULL AND finding_id', [end], ids)
     sql.insert(FindingVersion, _EPISODE_COLUMNS, rows[::-1])
 
 

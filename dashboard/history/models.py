@@ -4,7 +4,7 @@ Times are milliseconds since 1970. An interval includes its start but not its en
 """
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 _ID_LENGTH = 28
 
@@ -30,6 +30,11 @@ class Node(models.Model):
     summary = models.BinaryField(null=True)
     counters = models.BinaryField(null=True)
 
+    class Meta:
+        indexes = [
+            models.Index(fields=["objects_at"], name="unjoined_nodes", condition=Q(objects_at__gt=F("joined_at")))
+        ]
+
     def __str__(self) -> str:
         return self.name
 
@@ -45,37 +50,59 @@ class OfNode(models.Model):
         return f"{type(self).__name__} {self.pk}"
 
 
-class Report(OfNode):
-    """A node's state from `at` until its next report, with what was known of its agent then."""
+class Overview(models.Model):
+    """A node's newest summary and outline, ready to serve. It has none until its first report."""
+
+    node = models.OneToOneField(Node, models.CASCADE, primary_key=True)
+    summary = models.BinaryField()
+    outline = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Overview {self.pk}"
+
+
+class Version(OfNode):
+    """Valid from `at` until the next. Only `versions.py` reads and writes `body`.
+
+    `depth` is at least the number of differences that lead up to this one, while it is the newest.
+    """
+
+    at = models.BigIntegerField()
+    until = models.BigIntegerField(null=True)
+    depth = models.SmallIntegerField()
+    digest = models.BinaryField()
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["until"])]
+
+
+class Report(Version):
+    """A node's state, with what was known of its agent then."""
 
     agent_version = models.TextField(default="")
     clock_offset_ms = models.BigIntegerField(default=0)
-    at = models.BigIntegerField()
-    digest = models.BinaryField()
-    body = models.BinaryField()
+    body = models.BinaryField()  # Last, since SQLite reads through a row to reach a column.
 
-    class Meta:
+    class Meta(Version.Meta):
         constraints = [models.UniqueConstraint(fields=["node", "at"], name="one_report_per_moment")]
-        indexes = [models.Index(fields=["at"])]
 
 
-class ObjectsVersion(OfNode):
-    """A node's cluster objects from `at` until their next version."""
+class ObjectsVersion(Version):
+    """A node's cluster objects."""
 
-    at = models.BigIntegerField()
-    digest = models.BinaryField()
-    body = models.BinaryField()
     is_deleted = models.BooleanField(default=False)
+    body = models.BinaryField()
 
-    class Meta:
+    class Meta(Version.Meta):
         constraints = [models.UniqueConstraint(fields=["node", "at"], name="one_objects_version_per_moment")]
-        indexes = [models.Index(fields=["at"])]
 
 
 class WatchStatus(models.Model):
     """One row: when a watcher last knew its nodes and pods to be current."""
 
     current_at = models.BigIntegerField()
+    listing_at = models.BigIntegerField(default=0)  # When it was last partway through a long list, which is no outage.
 
     def __str__(self) -> str:
         return f"current at {self.current_at}"
@@ -173,6 +200,15 @@ class PoolVersion(Interval):
     name = models.TextField()
     role = models.CharField(max_length=16)
     cpu_mask = models.TextField()
+    free = models.IntegerField(null=True)
+
+    class Meta(Interval.Meta):
+        indexes = [
+            *Interval.Meta.indexes,
+            models.Index(
+                fields=["node", "manager", "name", "start"], name="free_cpus", condition=Q(free__isnull=False)
+            ),
+        ]
 
 
 class ProfileVersion(Interval):
@@ -200,9 +236,14 @@ class FindingVersion(OfNode):
     class Meta:
         indexes = [
             models.Index(fields=["finding_id"]),
-            models.Index(fields=["end", "start"]),
+            # Neither serves a search for what has no end, which would pass every finding that there ever was.
+            models.Index(fields=["end"], name="superseded_findings", condition=Q(end__isnull=False)),
+            models.Index(fields=["start"], name="resolved_findings", condition=Q(state="resolved")),
             models.Index(fields=["node", "start"]),
             models.Index(fields=["node", "end"], name="unresolved_findings", condition=~Q(state="resolved")),
+            models.Index(
+                fields=["end", "finding_id"], name="present_findings", condition=Q(end=None) & ~Q(state="resolved")
+            ),
         ]
 
 

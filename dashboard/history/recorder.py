@@ -1,13 +1,16 @@
 """Writes one node's history. The result depends on which messages arrived, never on their order or repeats."""
 
-from collections import deque
 from collections.abc import Collection, Sequence
+from heapq import merge
+from itertools import takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from cpumodel.codec import to_json
 from cpumodel.objects import ClusterObjects
+from cpumodel.outline import is_readable, outline_of
 from cpumodel.report import NodeReport
 from cpumodel.summary import summarise
 from cpumodel.wire import report_digest
@@ -15,12 +18,12 @@ from dashboard.history import reports, sql
 from dashboard.history.derivation import Derivation
 from dashboard.history.documents import freshened, tracked_episodes
 from dashboard.history.entries import undo_from, write_entries
-from dashboard.history.latest import save_summary
+from dashboard.history.latest import save_overview, stored_overview
 from dashboard.history.models import Node
-from dashboard.history.objects import objects_after
 from dashboard.history.presence import add_late_moment, begin_run, newest_run, save_runs
 from dashboard.history.replay import replay
 from dashboard.history.silence import note_silence, open_silences
+from dashboard.history.versions import OBJECTS
 
 _SAVE_NODE = """UPDATE history_node
     SET heard_at = %s, joined_at = %s, is_silent = %s, is_deleted = %s, awaited_since = %s WHERE id = %s"""
@@ -41,7 +44,8 @@ class NodeRecorder:
         self.node = node
         self.derivation = Derivation(node)
         self.state_at, self.digest = reports.newest_state(node)
-        self._summary = node.summary and bytes(node.summary)
+        self._summary, outline = stored_overview(node.pk) or (None, b"")
+        self._is_overview_current = is_readable(outline)
         self._run = newest_run(node.pk)
         # What comes after this moment is in order: nothing that is derived lies at or after it.
         self._derived_to = self._end_of_history()
@@ -63,17 +67,22 @@ class NodeRecorder:
 
     def hear(self, at: int) -> bool:
         """Note a message without a report in memory alone, for `save_heard`. False if it takes more than that."""
-        return self.has_summary and not self.node.is_silent and self._extend_run(at)
+        return self._is_overview_current and not self.node.is_silent and self._extend_run(at)
 
     def record(self, sightings: Sequence[Sighting], now: int) -> bool:
         """Returns whether the node's document changed."""
-        has_state = any(sighting.report for sighting in sightings)
-        unjoined = deque(objects_after(self.node, self.node.joined_at) if has_state else ())
+        ordered = sorted(sightings, key=lambda sighting: (sighting.at, sighting.report is None))
+        # Objects that are older than a state would be late if they were left to the chore.
+        last_state_at = max((sighting.at for sighting in ordered if sighting.report), default=0)
+        unjoined = OBJECTS.since(self.node.pk, self.node.joined_at + 1) if last_state_at else iter(())
+        older = takewhile(lambda version: version[0] <= last_state_at, unjoined)
         is_changed, late = False, list[int]()
-        for at, report, digest in sorted(sightings, key=lambda sighting: (sighting.at, sighting.report is None)):
-            while unjoined and unjoined[0][0] <= at:  # Left to the chore, they would be late.
-                self._join(*unjoined.popleft(), late)
+        for step in merge(older, ordered, key=itemgetter(0)):
+            if not isinstance(step, Sighting):
+                self._join(*step, late)
                 is_changed = True
+                continue
+            at, report, digest = step
             is_next = not late and at > self._derived_to
             if report and is_next:
                 self.derivation.wake()
@@ -92,7 +101,7 @@ class NodeRecorder:
     def join_objects(self, now: int) -> bool:
         """Take in the objects that the watcher has stored since last time. Returns whether the document changed."""
         late: list[int] = []
-        for at, objects in objects_after(self.node, self.node.joined_at):
+        for at, objects in OBJECTS.since(self.node.pk, self.node.joined_at + 1):
             self._join(at, objects, late)
         return self._finish(True, now, now, late)
 
@@ -181,7 +190,7 @@ class NodeRecorder:
             note_silence(node, entries, now, listening_since)
         write_entries(node, entries)
         is_changed = has_report and (
-            is_changed or bool(late or entries) or not self.has_summary or node.is_silent != was_silent
+            is_changed or bool(late or entries) or not self._is_overview_current or node.is_silent != was_silent
         )
         if is_changed:
             self._summarise()
@@ -192,12 +201,13 @@ class NodeRecorder:
 
     def _summarise(self) -> None:
         node, timeline = self.node, self.derivation.wake()
+        assert timeline.state
         assert timeline.document
         findings = tracked_episodes(node.name, [*timeline.episodes, *(open_silences(node) if node.is_silent else ())])
         summary = to_json(summarise(replace(timeline.document, simulated=node.simulated), findings))
-        if summary != self._summary:
-            save_summary(node.pk, summary)
-            self._summary = node.summary = summary
+        save_overview(node.pk, summary, outline_of(timeline.state, timeline.document))
+        self._summary = node.summary = summary
+        self._is_overview_current = True
 
 
 def save_heard(recorders: Collection[NodeRecorder]) -> None:

@@ -58,8 +58,7 @@ def _due_history(horizon: int) -> Iterator[QuerySet[Any]]:
     yield Event.objects.filter(at__lt=horizon)
     # What was valid at the horizon stays, however old it is. So does a node's last presence.
     for versions in (Report.objects, ObjectsVersion.objects):
-        superseding = versions.filter(node=OuterRef("node"), at__gt=OuterRef("at"), at__lte=horizon)
-        yield versions.filter(Exists(superseding), at__lt=horizon)
+        yield versions.filter(until__lte=horizon).order_by("until")  # In order, since each may need the next.
     yield Presence.objects.filter(last__lt=horizon).exclude(last=F("node__heard_at"))
 
 

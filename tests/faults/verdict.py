@@ -17,17 +17,16 @@ _PATIENCE_SECONDS = 240
 _CELERY = ("worker", "beat")  # Celery logs a traceback when it loses Redis.
 _DUMP = """
 import json
-from cpumodel.objects import ClusterObjects
-from cpumodel.report import NodeReport
 from cpumodel.wire import report_digest
+from dashboard.history.versions import objects_in, report_in
 from dashboard.history.packing import unpack
 from dashboard.usage.samples import CounterReadings, RawUsage
 
 def dump(node):
     chunks = node.chunk_set.filter(step_seconds=10).order_by("start")
-    versions = [unpack(version.body, ClusterObjects) for version in node.objectsversion_set.order_by("at")]
+    versions = [objects_in(version) for version in node.objectsversion_set.order_by("at")]
     return {
-        "states": [(r.at, report_digest(unpack(r.body, NodeReport)).hex()) for r in node.report_set.order_by("at")],
+        "states": [(r.at, report_digest(report_in(r)).hex()) for r in node.report_set.order_by("at")],
         "usage": [(c.start + at, percent.hex()) for c in chunks for at, percent in unpack(c.usage, RawUsage)],
         "counters": [
             (c.start + at, found[0].total.usage_usec)
