@@ -26,6 +26,12 @@ def submit_password(page, name, password=PASSWORD):
     page.get_by_role("button", name="Sign in").click()
 
 
+def save_as(page, kind):
+    with page.expect_download() as saved:
+        page.get_by_role("button", name=f"Save as {kind}").click()
+    return saved.value
+
+
 def was_reloaded(page):
     return not page.evaluate("window.loadedOnce")
 

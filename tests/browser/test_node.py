@@ -85,6 +85,8 @@ def test_the_keyboard_does_what_the_pointer_does(page, open_node):
     expect(row(page, UPF)).to_have_attribute("data-lit", "true")
 
     page.keyboard.press("Tab")
+    expect(page.get_by_text("The map as a table")).to_be_focused()
+    page.keyboard.press("Tab")
     expect(row(page, UPF).get_by_role("button")).to_be_focused()
     expect_lit(page, [1, 9])
 

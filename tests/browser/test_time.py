@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from cpumodel.simulation.fleet import build_fleet
-from tests.browser.pages import UPF, alarms, cell, connection, row, sign_in, was_reloaded
+from tests.browser.pages import UPF, alarms, cell, connection, row, save_as, sign_in, was_reloaded
 
 DB = "data/db/app"
 # The API answers a moment without data with a 404, which Chromium logs.
@@ -48,8 +48,7 @@ def test_scrubbing_back_finds_a_pod_that_has_gone(page, host, open_node, expecte
     expect(cell(page, 2)).to_have_accessible_name(re.compile(f"held by {DB}"))
     expect(connection(page)).to_have_text("Not live")
     expect(alarms(page)).to_have_count(0)
-    picture = page.get_by_role("link", name="SVG").evaluate("link => link.href")
-    assert "data/db" in page.request.get(picture).text()
+    assert b"data/db" in save_as(page, "SVG").path().read_bytes()
 
     fresh = page.context.new_page()
     fresh.goto(page.url)

@@ -5,6 +5,7 @@ import { Form } from "../forms/Form";
 import { useDraft } from "../forms/useDraft";
 import { dashboardTime } from "../live/clock";
 import { parseMoment, rfc3339, SECOND } from "../time/moments";
+import { zone } from "../view/preferences";
 import { readDuration } from "./durations";
 
 interface Closing {
@@ -65,7 +66,7 @@ export function SilenceForm({ onDone, onCancel }: Closing) {
         {...bind("starts_at")}
         label="Starts"
         placeholder="now"
-        hint="YYYY-MM-DD HH:MM, in your zone unless UTC follows."
+        hint={`YYYY-MM-DD HH:MM, in ${zone.get() === "UTC" ? "UTC" : "your zone unless UTC follows"}.`}
       />
       <TextField {...bind("expires_at")} label="Lasts" hint="Such as 30m, 2h or 7d." required />
       <TextField {...bind("comment")} {...COMMENT} />

@@ -1,5 +1,5 @@
 /** The API's reads of the past. */
-import { get, Refusal } from "./http";
+import { get, Refusal, request } from "./http";
 import type { operations } from "./schema";
 import type { Assignment, NoData, NodeEvent, NodeFinding, NodeSummary, TrackedNode, UsageSeries } from "./types";
 
@@ -62,8 +62,8 @@ export async function getUsage(name: string, query: Query<"getUsage">, signal: A
   }
 }
 
-export function pictureUrl(name: string, at: string | null): string {
-  return `api/v1/${nodePath(name)}svg/${at ? `?${encode({ at })}` : ""}`;
+export async function getPicture(name: string, at: string | undefined): Promise<string> {
+  return (await request("GET", `${nodePath(name)}svg/?${encode({ at })}`)).text();
 }
 
 export async function list<T>(

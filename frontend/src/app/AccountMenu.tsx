@@ -10,10 +10,10 @@ export function AccountMenu({ user, signOut }: { user: User; signOut: () => Prom
   const { administer } = useRights();
   return (
     <>
-      <button type="button" class="account" popovertarget="account-menu" aria-label={`Account: ${user.name}`}>
+      <button type="button" class="menu-button" popovertarget="account-menu" aria-label={`Account: ${user.name}`}>
         <span>{user.name}</span>
       </button>
-      <div ref={menu} id="account-menu" class="card account-menu" popover="auto">
+      <div ref={menu} id="account-menu" class="card menu account-menu" popover="auto">
         <p>
           <strong>{user.name}</strong> <span class="badge">{user.role}</span>
           {user.namespaces && <small>Limited to {user.namespaces.join(", ")}</small>}

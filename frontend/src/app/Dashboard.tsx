@@ -11,6 +11,7 @@ import type { SessionControl } from "../session/useSession";
 import { TimeBar } from "../time/TimeBar";
 import { useTime } from "../time/useTime";
 import { Message } from "../ui/Message";
+import { usePreference, zone } from "../view/preferences";
 import { Disconnected } from "./Disconnected";
 import { ErrorBoundary } from "./ErrorBoundary";
 import { Header } from "./Header";
@@ -26,6 +27,7 @@ export function Dashboard({ session, recheck, signOut }: Props) {
   const page = asked?.needs && !rights[asked.needs] ? undefined : asked;
   const [feed, connection] = useFeed();
   const time = useTime();
+  usePreference(zone); // Every page writes times.
   const params = (page && matchPath(page.path, url)) ?? {};
   const props = { feed, session, time, params, connected: connection.state !== "lost" };
 

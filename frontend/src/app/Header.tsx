@@ -3,6 +3,7 @@ import type { Connection } from "../live/Feed";
 import { Link } from "../routing/Link";
 import { fleetUrl } from "../routing/routes";
 import { useRights } from "../session/rights";
+import { ViewMenu } from "../view/ViewMenu";
 import { AccountMenu } from "./AccountMenu";
 import { Logo } from "./Logo";
 import type { Page } from "./page";
@@ -40,6 +41,7 @@ export function Header({ session, connection, current, inPast, signOut }: Props)
       <span class="connection" role="status" data-state={state}>
         {CONNECTION_LABELS[state]}
       </span>
+      <ViewMenu hasPast={current !== undefined && !current.liveOnly} />
       {session.user && <AccountMenu user={session.user} signOut={signOut} />}
     </header>
   );

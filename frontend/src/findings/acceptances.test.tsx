@@ -1,25 +1,11 @@
 import { fireEvent, render, screen } from "@testing-library/preact";
 import { expect, test } from "vitest";
 
-import type { Acceptance, TrackedFinding } from "../api/types";
 import { NodePage } from "../node/NodePage";
-import { finding, nodeDocument, NOW, SILENCE, UPF } from "../testing/builders";
+import { acceptanceOf, finding, nodeDocument, SILENCE, UPF } from "../testing/builders";
 import { withAcceptances } from "./acceptances";
 import { isAccepted, isSilent } from "./findings";
 import { Prose } from "./Prose";
-
-function acceptanceOf({ code, key, severity }: TrackedFinding, node = "edge-07"): Acceptance {
-  return {
-    id: 1,
-    reason: "Known.",
-    accepted_by: "on-call",
-    accepted_at: NOW,
-    expires_at: NOW,
-    withdrawn_at: null,
-    withdrawn_by: null,
-    faults: [{ node, simulated: false, code, key, severity }],
-  };
-}
 
 const DRIFT = finding({ key: "a" });
 

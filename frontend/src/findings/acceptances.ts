@@ -22,23 +22,27 @@ export function useAcceptances(isLive: boolean): Acceptance[] {
   return last.current.inForce;
 }
 
+/** Whether an acceptance is about a finding, whenever it is in force. One that has grown worse is not covered. */
+export function accepts({ faults }: Acceptance, node: string, { code, key, severity }: TrackedFinding): boolean {
+  return faults.some(
+    (fault) =>
+      fault.node === node &&
+      fault.code === code &&
+      fault.key === key &&
+      severityRank(fault.severity) >= severityRank(severity),
+  );
+}
+
 export function withAcceptances<Node extends { name: string; findings: TrackedFinding[] }>(
   node: Node,
   inForce: Acceptance[],
 ): Node {
   if (inForce.length === 0 || node.findings.length === 0) return node;
   const longestFirst = inForce.toSorted((a, b) => Date.parse(b.expires_at) - Date.parse(a.expires_at));
-  const covering = ({ code, key, severity }: TrackedFinding) =>
-    longestFirst.find(({ faults }) =>
-      faults.some(
-        (fault) =>
-          fault.node === node.name &&
-          fault.code === code &&
-          fault.key === key &&
-          severityRank(fault.severity) >= severityRank(severity),
-      ),
-    );
-  const findings = node.findings.map((finding) => ({ ...finding, acceptance: covering(finding) }));
+  const findings = node.findings.map((finding) => ({
+    ...finding,
+    acceptance: longestFirst.find((each) => accepts(each, node.name, finding)),
+  }));
   return findings.some(({ acceptance }) => acceptance) ? { ...node, findings } : node;
 }
 

@@ -1,12 +1,13 @@
 import { useContext, useMemo } from "preact/hooks";
 
-import { pictureUrl } from "../api/history";
+import { getPicture } from "../api/history";
 import type { TrackedNode } from "../api/types";
 import { type Load, loadOf } from "../cpus/load";
 import { setParams } from "../routing/location";
 import { rfc3339 } from "../time/moments";
 import { ShownMoment } from "../time/shown";
 import { ColourSwitch } from "../ui/ColourSwitch";
+import { SaveDrawing } from "../view/SaveMap";
 import { hasAgent } from "./agent";
 import { ContainerTable } from "./containers/ContainerTable";
 import { NoContainers } from "./containers/NoContainers";
@@ -78,13 +79,11 @@ export function NodeState({ node, load, owners, loading }: Props) {
                 load={load}
                 overlay={overlay && overlayKey(node, overlay)}
               />
-              <a
-                class="picture-link"
-                href={pictureUrl(node.name, at === null ? null : rfc3339(at))}
-                title="This map as a picture"
-              >
-                SVG
-              </a>
+              <SaveDrawing
+                name={node.name}
+                simulated={node.simulated}
+                fetchSvg={() => getPicture(node.name, at === null ? undefined : rfc3339(at))}
+              />
             </div>
             <Heatmap
               node={node}

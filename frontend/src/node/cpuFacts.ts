@@ -73,22 +73,30 @@ export function describeCpus(node: TrackedNode): Map<number, CpuFacts> {
 
 /** The accessible name of a CPU's cell: everything that its colours and marks say. */
 export function cpuLabel(facts: CpuFacts, percent: number | null): string {
-  const holders = facts.holders.map(({ subject, running }) =>
-    running === false ? `${subject} (not running)` : subject,
-  );
   return [
     `CPU ${facts.cpu}`,
-    holders.length ? `held by ${holders.join(" and ")}` : ROLE_LABELS[facts.role],
-    facts.role !== "offline" && (percent === null ? "load unknown" : `load ${percent}%`),
+    facts.holders.length ? `held by ${holderNames(facts)}` : ROLE_LABELS[facts.role],
+    ...(facts.role === "offline" ? [] : [percent === null ? "load unknown" : `load ${percent}%`]),
+    ...remarksOn(facts),
+  ].join(", ");
+}
+
+export function holderNames({ holders }: CpuFacts): string {
+  return holders
+    .map(({ subject, running }) => (running === false ? `${subject} (not running)` : subject))
+    .join(" and ");
+}
+
+/** What a cell's marks say. */
+export function remarksOn(facts: CpuFacts): string[] {
+  return [
     facts.promisedTo.length > 0 && "promised at first admission",
     facts.kind,
     facts.isolated && "isolated",
     facts.tickless && "tickless",
     ...new Set(facts.findings.filter(isOpen).map(({ severity, title }) => `${severity}: ${title}`)),
     facts.mark === "settling" && "settling",
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ].filter((remark) => typeof remark === "string");
 }
 
 /** The reserved CPUs, less the mixed ones that the kubelet is told to reserve as well. */

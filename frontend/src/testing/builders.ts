@@ -1,5 +1,5 @@
 /** Small, healthy values for tests to change. The node has four cores: 0,4 is reserved and 1,5 is granted. */
-import type { Container, TrackedNode, NodeSummary, TrackedFinding, UsageSample } from "../api/types";
+import type { Acceptance, Container, TrackedNode, NodeSummary, TrackedFinding, UsageSample } from "../api/types";
 
 export const NOW = "2026-01-05T03:12:00Z";
 export const UPF = "core5g/upf-0/app";
@@ -126,11 +126,36 @@ export function summary(name: string, changes: Partial<NodeSummary> = {}): NodeS
     findings: [],
     pods: [],
     holders: {},
-    map: { groups: [CORES], frames: [{ label: "Socket 0", cores: 4, frames: [] }], reserved: "0,4", mixed: "", exclusive: "1,5", offline: "" },
+    map: {
+      groups: [CORES],
+      frames: [{ label: "Socket 0", cores: 4, frames: [] }],
+      reserved: "0,4",
+      mixed: "",
+      exclusive: "1,5",
+      offline: "",
+    },
     ...changes,
   };
 }
 
 export function sample(...percents: number[]): UsageSample {
   return { observed_at: NOW, percent: btoa(String.fromCharCode(...percents)) };
+}
+
+export function acceptanceOf(
+  { code, key, severity }: TrackedFinding,
+  node = "edge-07",
+  changes: Partial<Acceptance> = {},
+): Acceptance {
+  return {
+    id: 1,
+    reason: "Known.",
+    accepted_by: "on-call",
+    accepted_at: NOW,
+    expires_at: NOW,
+    withdrawn_at: null,
+    withdrawn_by: null,
+    faults: [{ node, simulated: false, code, key, severity }],
+    ...changes,
+  };
 }

@@ -1,4 +1,4 @@
-import { DAY, formatClock, formatDay, HOUR, MINUTE } from "./moments";
+import { DAY, formatClock, formatDay, HOUR, MINUTE, offsetAt } from "./moments";
 
 export const RANGES = { "1h": HOUR, "6h": 6 * HOUR, "24h": DAY, "7d": 7 * DAY, "30d": 30 * DAY };
 export type Range = keyof typeof RANGES;
@@ -43,13 +43,12 @@ export function percentOf(period: Period, moment: number): string {
 
 const TICK_STEPS = [5, 10, 15, 30, 60, 120, 180, 360, 720, 1440, 2880, 7200, 14400].map((count) => count * MINUTE);
 
-/** At most `most` round times of the browser's zone. Midnight is labelled with its day. */
+/** At most `most` round times of the reader's zone. Midnight is labelled with its day. */
 export function ticksOf({ from, to }: Period, most: number): { at: number; label: string }[] {
   const step = TICK_STEPS.find((candidate) => (to - from) / candidate <= most) ?? to - from;
-  const offsetAt = (moment: number) => new Date(moment).getTimezoneOffset() * MINUTE;
   const ticks = new Map<number, string>();
-  for (let local = Math.ceil((from - offsetAt(from)) / step) * step; local + offsetAt(to) < to; local += step) {
-    const at = local + offsetAt(local + offsetAt(local));
+  for (let local = Math.ceil((from + offsetAt(from)) / step) * step; local - offsetAt(to) < to; local += step) {
+    const at = local - offsetAt(local - offsetAt(local));
     const clock = formatClock(at).slice(0, 5);
     ticks.set(at, clock === "00:00" ? formatDay(at) : clock);
   }

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 
 import { fleetUrl, keepingTime } from "../routing/routes";
+import { zone } from "../view/preferences";
 import { DAY, formatMoment, HOUR, parseMoment, rfc3339 } from "./moments";
 import { spanFor, ticksOf } from "./span";
 import { endScrub, scrub, travel } from "./travel";
@@ -8,7 +9,10 @@ import { endScrub, scrub, travel } from "./travel";
 const NOW = Date.parse("2026-01-05T09:00:00Z");
 
 beforeEach(() => void vi.stubEnv("TZ", "Europe/Berlin"));
-afterEach(() => void vi.unstubAllEnvs());
+afterEach(() => {
+  vi.unstubAllEnvs();
+  zone.set("local");
+});
 
 test.each([
   ["2026-01-05T03:14:00.123Z", "2026-01-05T03:14:00.123Z"],
@@ -31,6 +35,16 @@ test.each(["", "soon", "12", "25:00", "2026-02-31", "2026-13-01", "-99999d"])("â
 
 test("a moment names its zone", () => {
   expect(formatMoment(NOW)).toMatch(/^5 Jan \d\d:\d\d:00 \S+$/);
+});
+
+test("with UTC chosen, times are written, read and ticked in it", () => {
+  const night = Date.parse("2025-12-31T23:30:00Z");
+  expect(formatMoment(night, true)).toMatch(/^1 Jan 2026 00:30:00 /);
+  zone.set("UTC");
+  expect(formatMoment(night, true)).toBe("31 Dec 2025 23:30:00 UTC");
+  expect(parseMoment("3:14", NOW)).toBe(Date.parse("2026-01-05T03:14:00Z"));
+  expect(parseMoment("2026-01-05 03:14+01:00", NOW)).toBe(Date.parse("2026-01-05T02:14:00Z"));
+  expect(ticksOf({ from: night, to: night + HOUR }, 1)).toEqual([{ at: night + HOUR / 2, label: "1 Jan" }]);
 });
 
 test("a span ends at the present while it holds the moment", () => {

@@ -1,4 +1,5 @@
 import { setParams, useLocation } from "../routing/location";
+import { Switch } from "./Switch";
 
 /** The value of a parameter that has a few, of which the first is the default. */
 export function useChoice<T extends string>(name: string, choices: readonly [T, ...T[]]): T {
@@ -29,18 +30,6 @@ export function ParamChoice({ name, label, choices }: Props) {
 /** The same as a row of buttons. */
 export function ParamSwitch({ name, label, choices }: Props) {
   const value = useChoice(name, choices);
-  return (
-    <div class="segmented" role="group" aria-label={label}>
-      {choices.map((choice, index) => (
-        <button
-          key={choice}
-          type="button"
-          aria-pressed={choice === value}
-          onClick={() => setParams({ [name]: index ? choice : null })}
-        >
-          {choice}
-        </button>
-      ))}
-    </div>
-  );
+  const choose = (choice: string) => setParams({ [name]: choice === choices[0] ? null : choice });
+  return <Switch label={label} choices={choices} value={value} onChange={choose} />;
 }

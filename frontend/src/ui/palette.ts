@@ -17,10 +17,9 @@ function readPalette(): Palette {
 export function usePalette(): Palette {
   const [palette, setPalette] = useState<Palette>(readPalette);
   useEffect(() => {
-    const dark = matchMedia("(prefers-color-scheme: dark)");
-    const refresh = () => setPalette(readPalette);
-    dark.addEventListener("change", refresh);
-    return () => dark.removeEventListener("change", refresh);
+    const observer = new MutationObserver(() => setPalette(readPalette));
+    observer.observe(document.documentElement, { attributeFilter: ["data-theme"] });
+    return () => observer.disconnect();
   }, []);
   return palette;
 }

@@ -25,7 +25,7 @@ export function FindingChanges({ name, from, to, revision }: Props) {
     () => async (signal: AbortSignal) => {
       const query = { node: name, from: rfc3339(from), to: to === null ? undefined : rfc3339(to + 1) };
       const { items, complete } = await listFindings(query, signal);
-      return { changes: findingChanges(alarmsOf(items), from, to ?? Infinity), complete };
+      return { changes: findingChanges(alarmsOf(items, []), from, to ?? Infinity), complete };
     },
     [name, from, to],
   );

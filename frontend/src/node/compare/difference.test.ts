@@ -34,7 +34,7 @@ test("CPUs whose holder became unknown did not change hands", () => {
 
 test("findings count when they opened or resolved in between", () => {
   const recorded = { ...finding(), node: "a", simulated: false, opened_at: null, resolved_at: null };
-  const alarm = (from: number, to: number) => ({ finding: recorded, from, to });
+  const alarm = (from: number, to: number) => ({ finding: recorded, mark: recorded.severity, from, to });
   const alarms = [alarm(0, Infinity), alarm(0, 15), alarm(12, 15), alarm(15, Infinity)];
   expect(findingChanges(alarms, 10, Infinity)).toMatchObject([
     { opened: false, resolved: true },

@@ -12,6 +12,7 @@ import type { Owners } from "../owners";
 import { isSame, type Point } from "../useFocus";
 import { moveWithArrows } from "./arrowKeys";
 import { Cell } from "./Cell";
+import { CpuTable } from "./CpuTable";
 import { type Drawing, Frames } from "./Frames";
 import type { Overlay } from "./noise";
 import { cellSize, planMap } from "./plan";
@@ -68,18 +69,21 @@ export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current
   };
 
   return (
-    <div
-      ref={element}
-      class="heatmap"
-      style={{ "--cell-width": `${cellWidth}px`, "--cell-height": `${cellSize(cpus.size).height}px` }}
-      data-dense={cellWidth < 36 || undefined}
-      data-dim={lit?.cpus.size ? true : undefined}
-      onKeyDown={moveWithArrows}
-      onMouseLeave={() => point(null)}
-    >
-      {rows.map((row, index) => (
-        <Frames key={index} {...row} drawing={drawing} />
-      ))}
-    </div>
+    <>
+      <div
+        ref={element}
+        class="heatmap"
+        style={{ "--cell-width": `${cellWidth}px`, "--cell-height": `${cellSize(cpus.size).height}px` }}
+        data-dense={cellWidth < 36 || undefined}
+        data-dim={lit?.cpus.size ? true : undefined}
+        onKeyDown={moveWithArrows}
+        onMouseLeave={() => point(null)}
+      >
+        {rows.map((row, index) => (
+          <Frames key={index} {...row} drawing={drawing} />
+        ))}
+      </div>
+      <CpuTable layout={node.layout} cpus={cpus} load={load} changed={changed} />
+    </>
   );
 }

@@ -37,11 +37,14 @@ export function Details({ history, spot }: { history: History; spot: Spot }) {
         <span class="muted">{formatMoment(at)}</span>
       </p>
       {inGap ? <p class="unknown">No data</p> : cpu !== null && <CpuThen history={history} cpu={cpu} at={at} />}
-      {alarms.slice(0, MOST_LISTED).map(({ finding, from, to }) => (
-        <p key={finding.id}>
-          <MarkIcon mark={finding.severity} /> {finding.title}
+      {alarms.slice(0, MOST_LISTED).map(({ finding, mark, from, to }) => (
+        <p key={`${finding.id} ${from}`}>
+          <MarkIcon mark={mark} /> {finding.title}
           <br />
-          <span class="muted">{describeOpen(from, to)}</span>
+          <span class="muted">
+            {mark === "accepted" && "accepted "}
+            {describeOpen(from, to)}
+          </span>
         </p>
       ))}
       {events.slice(0, MOST_LISTED).map((event) => (

@@ -20,7 +20,12 @@ export const Marks = memo(function Marks({ history, span, width }: { history: Hi
       {history.alarms
         .filter((alarm) => overlaps(alarm, span))
         .map((alarm) => (
-          <i key={alarm.finding.id} class="alarm" data-severity={alarm.finding.severity} style={stretch(span, alarm)} />
+          <i
+            key={`${alarm.finding.id} ${alarm.from}`}
+            class="alarm"
+            data-kind={alarm.mark}
+            style={stretch(span, alarm)}
+          />
         ))}
       {[...places.values()].map((at) => (
         <i key={at} class="event-mark" style={{ left: percentOf(span, at) }} />

@@ -16,9 +16,10 @@ import { reservedCpus } from "../cpuFacts";
 import { useMode } from "../heatmap/useMode";
 import type { Owners } from "../owners";
 import { useFocus } from "../useFocus";
-import { overlaps } from "./periods";
 import { Bands } from "./Bands";
+import { HistoryTable } from "./HistoryTable";
 import { Marks, stretch } from "./Marks";
+import { overlaps } from "./periods";
 import { Pointer } from "./Pointer";
 import { RowLabels } from "./RowLabels";
 import { layOutRows } from "./rows";
@@ -85,7 +86,7 @@ export function Timeline({ node, time, history: { value: history, loading, error
           ref={plot}
           class="plot"
           role="img"
-          aria-label="The owners and the load of each core over time. “What changed” lists the same changes as text."
+          aria-label="The owners and the load of each core over time. A table of its owners follows."
           style={{ height: rows.height }}
         >
           {history && !error && (
@@ -117,6 +118,7 @@ export function Timeline({ node, time, history: { value: history, loading, error
         </div>
         <Axis period={span} cursors={[time.at, time.compare]} />
       </div>
+      {history && !error && <HistoryTable history={history} span={span} />}
       {history?.complete === false && (
         <p class="notice">
           This range holds too many changes to draw, so the oldest are missing. Choose a shorter one.

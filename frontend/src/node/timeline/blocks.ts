@@ -1,5 +1,5 @@
 import { parseCpus } from "../../cpus/cpuset";
-import { markedCpus, worstFirst } from "../../findings/findings";
+import { markedCpus } from "../../findings/findings";
 import { fractionOf, type Period } from "../../time/span";
 import { type Alarm, type Grant, overlaps } from "./periods";
 import { type Extent, extentsOf, type Rows } from "./rows";
@@ -21,10 +21,9 @@ export function grantBlocks(grants: Grant[], geometry: Geometry): Block<Grant>[]
   return blocksOf(grants, (grant) => grant.cpus, geometry);
 }
 
-/** The worst last, to be drawn on top. Information is no fault, and is not drawn over the cores. */
+/** The worst last, to be drawn on top. A note and an accepted finding are not drawn over the cores. */
 export function faultBlocks(alarms: Alarm[], geometry: Geometry): Block<Alarm>[] {
-  const faults = alarms.map((alarm) => ({ ...alarm, severity: alarm.finding.severity }));
-  const ordered = worstFirst(faults.filter(({ severity }) => severity !== "info")).reverse();
+  const ordered = ["warning", "critical"].flatMap((mark) => alarms.filter((alarm) => alarm.mark === mark));
   return blocksOf(ordered, ({ finding }) => markedCpus(finding), geometry);
 }
 

@@ -1,4 +1,6 @@
-import type { Assignment, CpuSet, NodeFinding } from "../../api/types";
+import type { Acceptance, Assignment, CpuSet, NodeFinding, Severity } from "../../api/types";
+import { accepts } from "../../findings/acceptances";
+import { dashboardTime } from "../../live/clock";
 import type { Period } from "../../time/span";
 
 /** An unbroken time for which a container held some CPUs. `to` is infinite while it lasts. */
@@ -10,9 +12,10 @@ export interface Grant extends Period {
   endedByGap: boolean;
 }
 
-/** The time for which a finding was open. */
+/** A time for which a finding was open, and either accepted or not throughout. */
 export interface Alarm extends Period {
   finding: NodeFinding;
+  mark: Severity | "accepted";
 }
 
 /** Joins the intervals of each grant. Those that run come last, to be drawn over a finished init container's. */
@@ -39,12 +42,27 @@ export function joinGrants(assignments: Assignment[]): Grant[] {
 }
 
 /** A finding that never outlasted settling raised no alarm, and raises none in hindsight. */
-export function alarmsOf(findings: NodeFinding[]): Alarm[] {
+export function alarmsOf(findings: NodeFinding[], acceptances: Acceptance[]): Alarm[] {
   return findings.flatMap((finding) => {
     if (finding.opened_at === null) return [];
-    const to = finding.resolved_at === null ? Infinity : Date.parse(finding.resolved_at);
-    return { finding, from: Date.parse(finding.opened_at), to };
+    const end = finding.resolved_at === null ? Infinity : Date.parse(finding.resolved_at);
+    const accepted = acceptances.filter((each) => accepts(each, finding.node, finding)).map(termOf);
+    const alarms: Alarm[] = [];
+    let from = Date.parse(finding.opened_at);
+    do {
+      const mark = accepted.some((term) => covers(term, from)) ? "accepted" : finding.severity;
+      const to = Math.min(end, ...accepted.flatMap((term) => [term.from, term.to]).filter((edge) => edge > from));
+      alarms.push({ finding, mark, from, to });
+      from = to;
+    } while (from < end);
+    return alarms;
   });
+}
+
+/** One that is still in force has no end yet. */
+function termOf({ accepted_at, withdrawn_at, expires_at }: Acceptance): Period {
+  const to = Date.parse(withdrawn_at ?? expires_at);
+  return { from: Date.parse(accepted_at), to: withdrawn_at === null && to > dashboardTime() ? Infinity : to };
 }
 
 export function covers({ from, to }: Period, moment: number): boolean {

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import type { Assignment, Container, NodeFinding } from "../../api/types";
 import { loadFrom, loadOf } from "../../cpus/load";
 import { lastLoad } from "../../past/nodeAt";
-import { finding, nodeDocument, pinned, UPF } from "../../testing/builders";
-import { rfc3339 } from "../../time/moments";
+import { acceptanceOf, finding, nodeDocument, pinned, UPF } from "../../testing/builders";
+import { DAY, rfc3339 } from "../../time/moments";
 import { faultBlocks, grantBlocks } from "./blocks";
 import { ColumnBuilder, columnsOf } from "./columns";
 import { alarmsOf, joinGrants } from "./periods";
@@ -69,7 +69,27 @@ test("neighbouring cores make one block, and one thread takes half a row", () =>
 
 test("only a fault that opened is drawn over the cores", () => {
   const findings = [found(null), found(0, { severity: "info" }), found(0, { code: "pool-exhausted" }), found(500)];
-  expect(faultBlocks(alarmsOf(findings), geometry)).toMatchObject([{ left: 50, right: 100 }]);
+  expect(faultBlocks(alarmsOf(findings, []), geometry)).toMatchObject([{ left: 50, right: 100 }]);
+});
+
+test("a finding raises no alarm for as long as it was accepted", () => {
+  const fault = found(100);
+  const acceptances = [
+    acceptanceOf(fault, "a", { accepted_at: rfc3339(300), withdrawn_at: time(500) }),
+    acceptanceOf(fault, "a", { accepted_at: rfc3339(800), expires_at: rfc3339(Date.now() + DAY) }),
+    acceptanceOf({ ...fault, key: "another" }, "a", { accepted_at: rfc3339(0) }),
+  ];
+  const alarms = alarmsOf([fault], acceptances);
+  expect(alarms.map(({ mark, to }) => `${mark} ${to}`)).toEqual([
+    "critical 300",
+    "accepted 500",
+    "critical 800",
+    "accepted Infinity",
+  ]);
+  expect(faultBlocks(alarms, geometry)).toMatchObject([
+    { left: 10, right: 30 },
+    { left: 50, right: 80 },
+  ]);
 });
 
 test.each([1, 2, 192, 4096])("%i cores fit the plot, and the selected one can be read", (count) => {

@@ -1,5 +1,6 @@
 import { useMemo, useRef } from "preact/hooks";
 
+import { listAcceptances } from "../../api/diagnosis";
 import { listAssignments, listEvents, listFindings } from "../../api/history";
 import type { NodeEvent, TrackedNode } from "../../api/types";
 import { type Answer, useAnswer } from "../../api/useAnswer";
@@ -7,6 +8,7 @@ import { countCpus } from "../../cpus/cpuset";
 import { lastHeard, type Load } from "../../cpus/load";
 import { isSilent } from "../../findings/findings";
 import type { NodeState } from "../../live/reducers";
+import { useRights } from "../../session/rights";
 import { rfc3339, SECOND } from "../../time/moments";
 import type { Period, Span } from "../../time/span";
 import { type Alarm, alarmsOf, type Grant, joinGrants } from "./periods";
@@ -42,7 +44,7 @@ export function revisionOf(node: TrackedNode | undefined): string {
       each.admitted,
       each.enforced,
     ]),
-    node?.findings.map(({ id, state, severity, cpus }) => [id, state, severity, cpus]),
+    node?.findings.map(({ id, state, severity, cpus, acceptance }) => [id, state, severity, cpus, acceptance?.id]),
   ]);
 }
 
@@ -54,12 +56,13 @@ export function useHistory(
   live: NodeState | undefined,
   connected: boolean,
 ): Answer<History> {
+  const { seeAll } = useRights();
   const name = node?.name;
   const end = span.follows ? null : span.to;
   const length = span.to - span.from;
   const ask = useMemo(
-    () => (name ? (signal: AbortSignal) => readChanges(name, end, length, signal) : null),
-    [name, end, length],
+    () => (name ? (signal: AbortSignal) => readChanges(name, end, length, seeAll, signal) : null),
+    [name, end, length, seeAll],
   );
   const silentSince = live?.node && isSilent(live.node) ? lastHeard(live.node, live.load) : null;
   // Only these can bring a gap or end one.
@@ -83,17 +86,24 @@ export function useHistory(
   };
 }
 
-async function readChanges(node: string, end: number | null, length: number, signal: AbortSignal): Promise<Changes> {
+async function readChanges(
+  node: string,
+  end: number | null,
+  length: number,
+  seeAll: boolean,
+  signal: AbortSignal,
+): Promise<Changes> {
   const { from } = periodEnding(end, length);
   const query = { node, from: rfc3339(from), to: end === null ? undefined : rfc3339(end) };
-  const [assignments, findings, events] = await Promise.all([
+  const [assignments, findings, events, acceptances] = await Promise.all([
     listAssignments({ ...query, exclusive: true }, signal),
     listFindings(query, signal),
     listEvents({ ...query, order: "newest" }, signal),
+    seeAll ? listAcceptances({ node, include_ended: true }, signal) : [],
   ]);
   return {
     grants: joinGrants(assignments.items),
-    alarms: alarmsOf(findings.items),
+    alarms: alarmsOf(findings.items, acceptances),
     events: events.items,
     complete: assignments.complete && findings.complete && events.complete,
     period: { from, to: end ?? Infinity },
