@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from cpumodel.cpuset import CpuSet
@@ -16,50 +16,59 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 class Fields:
-    """One mapping. A getter takes the keys that lead to a value, and gives `None` or nothing where it is unset."""
+    """One mapping. A getter takes the keys that lead to a value, and gives `None` or nothing where it is unset.
 
-    def __init__(self, value: object, place: str = "") -> None:
-        if not (isinstance(value, dict) or _is_unset(value)):
-            raise ValueError(f"{place or 'it'} should be a mapping")
+    A cluster's pods take millions of lookups, so a place is put into words only when it is asked for.
+    """
+
+    __slots__ = ("_place", "raw")
+
+    def __init__(self, value: object, place: str | _Path = "") -> None:
+        self._place = place
         self.raw: dict[str, Any] = value if isinstance(value, dict) else {}
-        self.place = place
+        if self.raw is not value and not _is_unset(value):
+            raise ValueError(f"{self.place or 'it'} should be a mapping")
 
     def __bool__(self) -> bool:
         return bool(self.raw)
 
+    @property
+    def place(self) -> str:
+        if isinstance(self._place, str):
+            return self._place
+        parent, keys, index = self._place
+        return parent._place_of(*keys) + ("" if index is None else f"[{index}]")
+
     def child(self, *keys: str) -> Fields:
-        fields = self
-        for key in keys:
-            fields = Fields(fields.raw.get(key), fields._place_of(key))
-        return fields
+        return Fields(self._value(keys), (self, keys, None))
 
     def children(self, *keys: str) -> list[Fields]:
-        place, items = self._list(keys)
-        return [Fields(item, f"{place}[{index}]") for index, item in enumerate(items)]
+        items = self._list(keys)
+        return [Fields(item, (self, keys, index)) for index, item in enumerate(items)] if items else []
 
     def texts(self, *keys: str) -> list[str]:
-        place, items = self._list(keys)
-        return [_scalar(item, place) for item in items]
+        return [clean(self._scalar(item, keys)) for item in self._list(keys)]
 
     def text_map(self, *keys: str) -> dict[str, str]:
         """Such as labels. An empty value stays, as an empty string."""
-        fields = self.child(*keys)
-        return {clean(key): _scalar(value, fields._place_of(key)) for key, value in fields.raw.items()}
+        return {clean(key): clean(self._scalar(value, (*keys, key))) for key, value in self.child(*keys).raw.items()}
 
     def parsed(self, parse: Callable[[str], T], *keys: str) -> T | None:
         """The whole value, however long, through a parser that raises `ValueError`."""
-        parent = self.child(*keys[:-1])
-        value, place = parent.raw.get(keys[-1]), parent._place_of(keys[-1])
-        if _is_unset(value):
+        value = self._value(keys)
+        if value is None or value in _UNSET:
             return None
-        text = _whole_scalar(value, place)
+        text = value if type(value) is str else self._scalar(value, keys)
         try:
             return parse(text)
         except ValueError as error:
-            raise ValueError(f"{place}: {error}") from error
+            raise ValueError(f"{self._place_of(*keys)}: {error}") from error
 
     def text(self, *keys: str) -> str | None:
-        return self.parsed(clean, *keys)
+        value = self._value(keys)
+        if value is None or value in _UNSET:
+            return None
+        return clean(value if type(value) is str else self._scalar(value, keys))
 
     def required(self, *keys: str) -> str:
         value = self.text(*keys)
@@ -79,29 +88,40 @@ class Fields:
     def millicores(self, *keys: str) -> int | None:
         return self.parsed(_parse_bounded_millicores, *keys)
 
-    def _list(self, keys: tuple[str, ...]) -> tuple[str, list[Any]]:
-        parent = self.child(*keys[:-1])
-        value, place = parent.raw.get(keys[-1]), parent._place_of(keys[-1])
-        if not (isinstance(value, list) or _is_unset(value)):
-            raise ValueError(f"{place} should be a list")
-        return place, value if isinstance(value, list) else []
+    def _value(self, keys: tuple[str, ...]) -> Any:
+        if len(keys) == 1:
+            return self.raw.get(keys[0])
+        value: Any = self.raw
+        for depth, key in enumerate(keys):
+            if not isinstance(value, dict):
+                if _is_unset(value):
+                    return None
+                raise ValueError(f"{self._place_of(*keys[:depth])} should be a mapping")
+            value = value.get(key)
+        return value
 
-    def _place_of(self, key: str) -> str:
-        return f"{self.place}.{clean(key)[:100]}".lstrip(".")
+    def _list(self, keys: tuple[str, ...]) -> Sequence[Any]:
+        value = self._value(keys)
+        if isinstance(value, list):
+            return value
+        if _is_unset(value):
+            return ()
+        raise ValueError(f"{self._place_of(*keys)} should be a list")
+
+    def _scalar(self, value: object, keys: tuple[str, ...]) -> str:
+        if isinstance(value, dict | list):
+            raise ValueError(f"{self._place_of(*keys)} should be a single value")
+        return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+    def _place_of(self, *keys: str) -> str:
+        return ".".join([self.place, *(clean(key)[:100] for key in keys)]).lstrip(".")
+
+
+_Path = tuple[Fields, tuple[str, ...], int | None]  # A parent, the keys from there, and a position in that list.
 
 
 def _is_unset(value: object) -> bool:
-    return value is None or (isinstance(value, str) and value in _UNSET)
-
-
-def _whole_scalar(value: object, place: str) -> str:
-    if isinstance(value, dict | list):
-        raise ValueError(f"{place} should be a single value")
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _scalar(value: object, place: str) -> str:
-    return clean(_whole_scalar(value, place))
+    return value is None or value in _UNSET
 
 
 def _parse_integer(text: str) -> int:

@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from cpumodel.text import excerpt
 
@@ -23,9 +24,17 @@ def parse_millicores(text: str) -> int:
 
 def parse_amount(text: str, expected: str = "a quantity such as 2, 500m or 4Gi") -> int:
     """Any quantity, in thousandths."""
-    match = _QUANTITY.fullmatch(text.strip())
+    try:
+        return _thousandths(text.strip())
+    except ValueError:
+        raise ValueError(f"{excerpt(text)} is not {expected}") from None
+
+
+@lru_cache(maxsize=4096)  # Exact arithmetic is slow, and a cluster's pods repeat few amounts.
+def _thousandths(text: str) -> int:
+    match = _QUANTITY.fullmatch(text)
     if not match:
-        raise ValueError(f"{excerpt(text)} is not {expected}")
+        raise ValueError(text)
     scale = Fraction(10) ** int(match[2]) if match[2] else _SUFFIXES[match[3] or ""]
     return math.ceil(Fraction(match[1]) * scale * 1000)
 

@@ -21,7 +21,7 @@ def counted(number: float, noun: str) -> str:
 
 def clean(text: str) -> str:
     """Make text from a node or an object fit to be stored."""
-    return printable(text[:MAX_TEXT])
+    return text if len(text) <= MAX_TEXT and text.isprintable() else printable(text[:MAX_TEXT])
 
 
 def cpus_phrase(cpus: Sized) -> str:

@@ -14,7 +14,7 @@ from cpumodel.topology import Topology
 
 Units = dict[int, CpuSet]  # A level's units by id.
 _KINDS_KEPT = 256  # A fleet has few kinds of machine, and each is asked about at every change.
-_DESCRIPTION = msgpack_decoder(tuple[Topology, Numbering, CpuSet])
+_NUMBERING = msgpack_decoder(Numbering)
 
 
 class Place(NamedTuple):
@@ -52,7 +52,7 @@ class Machine:
 
         `None` where a CPU has no core or socket, or there are too many NUMA nodes.
         """
-        return _described(to_msgpack((topology, numbering or Numbering(), known or topology.online)))
+        return _described(topology, to_msgpack(numbering or Numbering()), known or topology.online)
 
     @cached_property
     def packed(self) -> bytes:
@@ -95,9 +95,9 @@ class Machine:
 
 
 @lru_cache(maxsize=_KINDS_KEPT)
-def _described(description: bytes) -> Machine | None:
-    topology, numbering, known = _DESCRIPTION.decode(description)
-    cpus: CpuSet = topology.online & known
+def _described(topology: Topology, packed_numbering: bytes, known: CpuSet) -> Machine | None:
+    numbering = _NUMBERING.decode(packed_numbering)
+    cpus = topology.online & known
     core = {cpu: group & cpus for group in numbering.cores or [core.cpus for core in topology.cores] for cpu in group}
     socket, numa = (
         {cpu: g.id for g in level for cpu in g.cpus} for level in (numbering.sockets or topology.sockets, topology.numa)
