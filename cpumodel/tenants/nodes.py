@@ -49,6 +49,7 @@ def summary_for(tenant: Tenant, summary: S) -> S:
         findings=findings,
         severity=max(alarms, key=severity_rank, default=None),
         pods=[pod for pod in summary.pods if pod.partition("/")[0] in tenant.namespaces],
+        holders={pod: cpus for pod, cpus in summary.holders.items() if pod.partition("/")[0] in tenant.namespaces},
     )
 
 
