@@ -13,6 +13,7 @@ from kubernetes.client.rest import RESTClientObject
 
 from cpumodel.text import printable
 from dashboard.cluster.credentials import CredentialsError
+from dashboard.cluster.pages import Page, page_in, parse_json
 
 Query = Mapping[str, str | int]
 
@@ -53,6 +54,14 @@ class Api:
     def get(self, path: str, query: Query | None = None) -> dict[str, Any]:
         with self._request(path, query or {}, _ANSWER_SECONDS, {"Accept-Encoding": "gzip"}) as response:
             return _parse(response.data)
+
+    def get_page(self, path: str, query: Query) -> Page:
+        with self._request(path, query, _ANSWER_SECONDS, {"Accept-Encoding": "gzip"}) as response:
+            text = response.data
+        try:
+            return page_in(text)
+        except ValueError as error:
+            raise ApiError(str(error)) from None
 
     def post(self, path: str, body: Mapping[str, Any], seconds: float) -> dict[str, Any]:
         with self._request(path, {}, seconds, {"Content-Type": "application/json"}, json.dumps(body)) as response:
@@ -138,7 +147,7 @@ def _lines(response: Any) -> Iterator[bytes]:
 
 def _parse(text: bytes) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):
-        if isinstance(value := json.loads(text), dict):
+        if isinstance(value := parse_json(text), dict):
             return value
     raise ApiError("its answer is not a JSON object")
 

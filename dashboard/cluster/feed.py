@@ -6,11 +6,14 @@ import threading
 import time
 from typing import Any
 
+from msgspec import Raw
+
 from cpumodel.kinds.base import Kind
 from dashboard.cluster.api import Api, ApiError
 from dashboard.cluster.entries import Entry, entry_of, key_of, text_at, version_of
 from dashboard.cluster.health import Health
 from dashboard.cluster.index import Index
+from dashboard.cluster.pages import head_of, parse_json
 
 logger = logging.getLogger(__name__)
 
@@ -93,22 +96,30 @@ class Feed:
         self._was_missing = True
 
     def _list(self, path: str) -> str:
-        entries: dict[str, Entry] = {}
+        entries: dict[bytes, Entry] = {}
         position: dict[str, str] = {}
         while True:
-            page = self._api.get(path, {**self._selector, "limit": PAGE_SIZE, **position})
-            items = page.get("items") or []
-            if not (isinstance(items, list) and version_of(page)):
-                raise ApiError("its answer is not a list")
-            for raw in items:
-                if entry := self._entry_of(key := key_of(raw), raw):
+            page = self._api.get_page(path, {**self._selector, "limit": PAGE_SIZE, **position})
+            for item in page.items:
+                key, entry = self._listed(item)
+                if entry:
                     entries[key] = entry
-            position = {"continue": text_at(page, "metadata", "continue")}
-            if not position["continue"]:
+            if not page.position:
                 break
+            position = {"continue": page.position}
+            self._health.advance(time.monotonic())
         self._index.replace(self._kind.field, entries)
         self._heard_at = time.monotonic()
-        return version_of(page)
+        return page.version
+
+    def _listed(self, item: Raw) -> tuple[bytes, Entry | None]:
+        if not self._index.is_empty(self._kind.field):  # Most of a second list is known, and need not be parsed.
+            head = head_of(item)
+            known = self._index.get(self._kind.field, key := key_of(head))
+            if known and known.version and known.version == version_of(head):
+                return key, known
+        raw = parse_json(item)
+        return (key := key_of(raw)), self._entry_of(key, raw)
 
     def _watch(self, path: str, version: str, is_fresh: bool) -> None:
         query = {"watch": "true", "resourceVersion": version, "allowWatchBookmarks": "true", **self._selector}
@@ -135,7 +146,7 @@ class Feed:
             self._index.put(self._kind.field, key, None if change == "DELETED" else self._entry_of(key, raw))
         self._version = version_of(raw) or self._version
 
-    def _entry_of(self, key: str, raw: Any) -> Entry | None:
+    def _entry_of(self, key: bytes, raw: Any) -> Entry | None:
         return entry_of(self._kind, raw, self._index.get(self._kind.field, key))
 
     def _note(self, error: ApiError) -> None:

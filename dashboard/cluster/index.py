@@ -16,25 +16,25 @@ class Index:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._entries: dict[str, dict[str, Entry]] = {kind.field: {} for kind in KINDS}
-        self._by_node: dict[str, dict[str, dict[str, Entry]]] = {kind.field: defaultdict(dict) for kind in KINDS}
+        self._entries: dict[str, dict[bytes, Entry]] = {kind.field: {} for kind in KINDS}
+        self._by_node: dict[str, dict[str, dict[bytes, Entry]]] = {kind.field: defaultdict(dict) for kind in KINDS}
         self._touched: set[str] = set()
 
-    def get(self, field: str, key: str) -> Entry | None:
+    def get(self, field: str, key: bytes) -> Entry | None:
         return self._entries[field].get(key)
 
     def is_empty(self, field: str) -> bool:
         return not self._entries[field]
 
-    def put(self, field: str, key: str, entry: Entry | None) -> None:
+    def put(self, field: str, key: bytes, entry: Entry | None) -> None:
         """`None` removes it."""
         with self._lock:
             self._put(field, key, entry)
 
-    def replace(self, field: str, entries: dict[str, Entry]) -> None:
+    def replace(self, field: str, entries: dict[bytes, Entry]) -> None:
         """All at once, so that no reader sees half of a list."""
         with self._lock:
-            for key in self._entries[field].keys() - entries.keys():
+            for key in [key for key in self._entries[field] if key not in entries]:
                 self._put(field, key, None)
             for key, entry in entries.items():
                 self._put(field, key, entry)
@@ -57,7 +57,7 @@ class Index:
                 for field, by_node in self._by_node.items()
             }
 
-    def _put(self, field: str, key: str, entry: Entry | None) -> None:
+    def _put(self, field: str, key: bytes, entry: Entry | None) -> None:
         by_node, earlier = self._by_node[field], self._entries[field].get(key)
         if entry is earlier:
             return
@@ -71,7 +71,7 @@ class Index:
             self._entries[field][key] = entry
             for node in entry.nodes:
                 by_node[node][key] = entry
-        if entry and earlier and (entry.trimmed, entry.problem) == (earlier.trimmed, earlier.problem):
+        if entry and earlier and (entry.packed, entry.problem) == (earlier.packed, earlier.problem):
             return  # Most updates are to fields that are not kept.
         self._touched.update(entry.nodes if entry else (), earlier.nodes if earlier else ())
         if entry and entry.problem:

@@ -2,16 +2,16 @@
 
 import time
 from collections.abc import Mapping
-from contextlib import nullcontext
 from itertools import islice
 
-from django.db import connection, transaction
+from django.db import connection
 
 from cpumodel.kinds.base import EVERY_NODE
-from cpumodel.objects import ClusterObjects, objects_for
+from cpumodel.objects import ClusterObjects
 from cpumodel.wire import NODE_NAME
 from dashboard import clock
 from dashboard.cluster.availability import ESSENTIAL, Availability
+from dashboard.cluster.entries import objects_from
 from dashboard.cluster.health import Health, Standing
 from dashboard.cluster.index import Index
 from dashboard.cluster.lease import Lease, LeaseLostError
@@ -21,7 +21,8 @@ from dashboard.history.models import WatchStatus
 from dashboard.history.objects import store_objects
 
 BEAT_MS = 5000
-_NODES_PER_TRANSACTION = 25
+_NODES_PER_BATCH = 25
+_LOCK_SECONDS = 0.1
 _MOST_SKIPPED = 20
 
 
@@ -36,15 +37,17 @@ class Publisher:
         # Queues, oldest first. A pod's change does not wait behind a pass over the whole cluster.
         self._changed: dict[str, None] = {}
         self._pass: dict[str, None] = {}
-        self._beat_at = self._looked_at = 0
+        self._beat_at = self._looked_at = self._listing_at = 0
         self._has_status = True
-        self._passes_owed = 0
+        self._looks_owed = 0
 
     def step(self) -> bool:
         """Stores one batch, and returns whether more are waiting. After an error, the same batch waits."""
         now = time.monotonic()
         standings = {field: health.standing(now) for field, health in self._healths.items()}
         self._availability.log(standings)
+        if any(standing.is_listing for standing in standings.values()):
+            self._note_listing()
         if self._roster is None and not self._has_first_lists(standings, now):
             return False
         is_current = all(standings[field].is_current for field in ESSENTIAL)
@@ -89,11 +92,18 @@ class Publisher:
         WatchStatus.objects.update_or_create(pk=1, defaults={"current_at": now})
         if not 0 <= now - self._beat_at < 2 * BEAT_MS:
             # The dashboard may have marked the objects unavailable, and may be doing so still: hence two.
-            self._passes_owed = 2
+            self._looks_owed = 2
         self._beat_at, self._has_status = now, True
-        if self._passes_owed:
-            self._passes_owed -= 1
-            self._start_pass(roster)
+        if self._looks_owed:
+            self._pass.update(dict.fromkeys(roster.rewritten()))
+            self._looks_owed -= 1
+
+    def _note_listing(self) -> None:
+        """Otherwise the dashboard would take a long list for a stopped watcher, and say so on every node."""
+        now = clock.now()
+        if not 0 <= now - self._listing_at < BEAT_MS:
+            WatchStatus.objects.update(listing_at=now)
+            self._listing_at = now
 
     def _restore_reasons(self, roster: Roster) -> None:
         """The dashboard takes an old status for a stopped watcher, says so on every node, and deletes the status.
@@ -107,21 +117,29 @@ class Publisher:
                 self._start_pass(roster)
 
     def _store_batch(self, roster: Roster) -> None:
-        names = list(islice(self._changed, _NODES_PER_TRANSACTION))
-        names += islice(self._pass, _NODES_PER_TRANSACTION)
+        names = dict.fromkeys([*islice(self._changed, _NODES_PER_BATCH), *islice(self._pass, _NODES_PER_BATCH)])
         batch = {name: objects for name in names if (objects := self._objects_of(name, roster))}
-        if batch:
-            # SQLite pays for each commit. On PostgreSQL, holding several nodes' rows would deadlock with the writer.
-            with transaction.atomic() if connection.vendor == "sqlite" else nullcontext():
-                for name in batch:
-                    with short_transaction():
-                        if store_objects(name, batch[name], clock.now()):
-                            self.lease.check()
-        for name in names:
+        # SQLite pays for each commit. On PostgreSQL, holding several nodes' rows would deadlock with the writer.
+        parts = [batch] if batch and connection.vendor == "sqlite" else [dict([one]) for one in batch.items()]
+        stored = [name for part in parts for name in self._store_together(part)]
+        for name in [*stored, *names.keys() - batch.keys()]:
             self._changed.pop(name, None)
             self._pass.pop(name, None)
             if name in batch and batch[name].is_deleted:
                 roster.retire(name)
+
+    def _store_together(self, batch: Mapping[str, ClusterObjects]) -> list[str]:
+        """Returns the nodes that it got to before it had kept the other writers waiting for too long."""
+        are_new: dict[str, bool] = {}
+        with short_transaction():
+            end = time.monotonic() + _LOCK_SECONDS
+            for name, objects in batch.items():
+                are_new[name] = store_objects(name, objects, clock.now())
+                if time.monotonic() > end:
+                    break
+            if any(are_new.values()):
+                self.lease.check()
+        return list(are_new)
 
     def _objects_of(self, name: str, roster: Roster) -> ClusterObjects | None:
         if not NODE_NAME.match(name):
@@ -131,9 +149,8 @@ class Publisher:
         is_deleted = roster.is_deleted(name, has_node)
         if is_deleted is None:
             return None
-        return objects_for(
-            name,
-            {field: [entry.trimmed for entry in entries if not entry.problem] for field, entries in known.items()},
+        return objects_from(
+            known,
             unavailable=self._unavailable,
             skipped=sorted(e.problem for entries in known.values() for e in entries if e.problem)[:_MOST_SKIPPED],
             is_deleted=is_deleted,

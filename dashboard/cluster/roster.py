@@ -1,8 +1,7 @@
 """Which of the store's nodes the watcher speaks for, and which of them are deleted."""
 
-from cpumodel.objects import ClusterObjects
 from dashboard.history.models import Node, ObjectsVersion
-from dashboard.history.packing import unpack
+from dashboard.history.versions import objects_in
 
 
 class Roster:
@@ -12,6 +11,12 @@ class Roster:
         self.names = set(known.values_list("name", flat=True))
         self._had_node: dict[str, bool] = {}
         self._deleted: set[str] = set()
+        self._stored_at = _times_of_objects()
+
+    def rewritten(self) -> set[str]:
+        """The nodes for which anyone has stored objects since the last call."""
+        earlier, self._stored_at = self._stored_at, _times_of_objects()
+        return {name for name in self.names if self._stored_at.get(name) != earlier.get(name)}
 
     def is_deleted(self, name: str, has_node: bool | None) -> bool | None:
         """`has_node` is `None` while Nodes are unavailable. The answer is `None` for a node to leave alone."""
@@ -34,9 +39,13 @@ class Roster:
 
     def _recall(self, name: str) -> None:
         """From the newest stored version that can tell. Those of an outage cannot."""
-        bodies = ObjectsVersion.objects.filter(node__name=name).order_by("-at").values_list("body", flat=True)
-        versions = (unpack(body, ClusterObjects) for body in bodies.iterator(chunk_size=4))
+        rows = ObjectsVersion.objects.filter(node__name=name).order_by("-at")
+        versions = map(objects_in, rows.iterator(chunk_size=4))
         telling = next((objects for objects in versions if objects.nodes or objects.is_deleted), None)
         self._had_node[name] = telling is not None
         if telling and telling.is_deleted:
             self._deleted.add(name)
+
+
+def _times_of_objects() -> dict[str, int]:
+    return dict(Node.objects.values_list("name", "objects_at"))

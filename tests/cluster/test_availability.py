@@ -54,3 +54,24 @@ def test_a_watch_that_fails_at_once_does_not_end_an_outage():
     healths["claims"].lose(129.1, "gone")
 
     assert unavailable(131) == ["claims"]
+
+
+def test_a_long_list_is_no_outage_while_its_pages_come_but_only_for_five_minutes():
+    healths, unavailable = watching()
+    healths["pods"].lose(100, "its place has expired")
+    seen = {}
+    for now in range(110, 420, 10):
+        healths["pods"].advance(now)
+        seen[now] = unavailable(now)
+
+    assert [now for now, fields in seen.items() if fields] == [410]
+
+
+def test_a_list_that_stalls_or_fails_is_an_outage():
+    (stalled, after_stall), (failed, after_failure) = watching(), watching()
+    for healths in (stalled, failed):
+        healths["pods"].lose(100, "its place has expired")
+        healths["pods"].advance(125)
+    failed["pods"].lose(135, "down")
+
+    assert (after_stall(150), after_stall(156), after_failure(135)) == ([], ["pods"], ["pods"])

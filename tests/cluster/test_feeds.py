@@ -169,3 +169,18 @@ def test_a_malformed_object_is_named_on_its_node_and_skipped(rig):
     assert {one.name for one in Node.objects.all()} == {"a", "b"}
     rig.show(node("a"), node("b"), pod("bad", "a"))
     rig.until(lambda: rig.pods() == ["bad"] and not rig.objects().skipped)
+
+
+def test_a_second_list_reads_only_the_objects_that_changed(rig, monkeypatch):
+    rig.show(node("a"), pod("same", "a"), pod("grown", "a"))
+    rig.start()
+    rig.until(rig.pods)
+    read, entry_of = [], feed.entry_of
+    monkeypatch.setattr(feed, "entry_of", lambda kind, raw, old: read.append(raw) or entry_of(kind, raw, old))
+    rig.api.fault = lambda request: "watch" in request.query and request.refuse(410)
+    rig.until_asked_again("pods")
+    rig.show(node("a"), pod("same", "a"), pod("grown", "a", cpu="3"))
+
+    rig.until(lambda: rig.versions() == 2)
+    assert [raw["metadata"]["name"] for raw in read] == ["grown"]
+    assert rig.pods() == ["grown", "same"]

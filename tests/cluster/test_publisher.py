@@ -1,13 +1,15 @@
 """What is stored, for which nodes, and when."""
 
+import threading
+
 import pytest
 from django.db import OperationalError
 
 from cpumodel.kinds.nodes import NodeObject
 from cpumodel.objects import ClusterObjects
 from dashboard import clock
-from dashboard.cluster import publisher
-from dashboard.history.models import WatchStatus
+from dashboard.cluster import feed, publisher
+from dashboard.history.models import Node, WatchStatus
 from dashboard.history.objects import store_objects
 from tests.cluster.builders import node, pod
 from tests.support.servers import wait_for
@@ -145,3 +147,43 @@ def test_a_failed_write_loses_nothing(rig, monkeypatch):
             wait_for(rig.publisher.step)
 
     rig.until(lambda: rig.objects().is_deleted)
+
+
+def test_a_batch_that_takes_too_long_leaves_the_rest_for_the_next(rig, monkeypatch):
+    monkeypatch.setattr(publisher, "_LOCK_SECONDS", -1)
+    rig.show(node("a"), node("b"), node("c"))
+    rig.start()
+    wait_for(lambda: rig.publisher.step() or Node.objects.exists())
+
+    assert Node.objects.count() == 1
+    rig.until(lambda: Node.objects.count() == 3)
+
+
+def test_after_a_lapse_only_the_nodes_that_were_written_are_looked_at(rig, monkeypatch):
+    monkeypatch.setattr(publisher, "BEAT_MS", 10**9)
+    rig.show(node("a"), node("b"))
+    rig.start()
+    rig.until(lambda: rig.objects("a").node and rig.objects("b").node)
+    WatchStatus.objects.all().delete()
+    rig.start()
+    rig.until(WatchStatus.objects.exists)
+    store_objects("b", UNKNOWN, clock.now())
+    looked_at, later = [], clock.now() + 10**10
+    monkeypatch.setattr(publisher, "store_objects", lambda name, *_: looked_at.append(name))
+    monkeypatch.setattr(clock, "now", lambda: later)
+
+    assert rig.until(lambda: looked_at) == ["b"]
+
+
+def test_a_long_first_list_shows_in_the_status_without_making_it_current(rig, monkeypatch):
+    monkeypatch.setattr(feed, "PAGE_SIZE", 1)
+    WatchStatus.objects.create(pk=1, current_at=1)
+    rig.show(node("a"), pod("p", "a"), pod("q", "a"))
+    last_page = threading.Event()
+    rig.api.fault = lambda request: "continue" in request.query and not last_page.wait(60)
+    rig.start()
+
+    rig.until(lambda: WatchStatus.objects.get().listing_at)
+    assert (WatchStatus.objects.get().current_at, rig.versions()) == (1, 0)
+    last_page.set()
+    assert rig.until(rig.pods) == ["p", "q"]
