@@ -13,7 +13,7 @@ from cpumodel.objects import KINDS, NO_OBJECTS, ClusterObjects
 from dashboard.cluster.api import Api, ApiError
 from dashboard.cluster.credentials import read_kubeconfig, read_service_account
 from dashboard.history.packing import decoded
-from dashboard.history.versions import _unfolded
+from dashboard.history.versions import unfolded
 from tests.cluster import builders
 from tests.support import nri_nodes
 from tests.support.hosts import Host, by_subject
@@ -63,7 +63,7 @@ class Watched:
         query = "SELECT at, body FROM history_objectsversion JOIN history_node n ON n.id = node_id WHERE name = ?"
         with closing(sqlite3.connect(self.server.data_dir / "coreatlas.sqlite3", timeout=20)) as store:
             rows = store.execute(f"{query} ORDER BY at", [node]).fetchall()
-        return [decoded(encoded, ClusterObjects) for _, encoded in _unfolded(rows)]
+        return [decoded(encoded, ClusterObjects) for _, encoded in unfolded(rows)]
 
     def stored(self, node):
         return [NO_OBJECTS, *self.versions(node)][-1]
