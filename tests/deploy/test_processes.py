@@ -13,6 +13,7 @@ import httpx
 import pytest
 
 from tests.deploy.tools import EVERYTHING, Checkout, of_kind, pods, render, running, variables, variant
+from tests.support.certificates import Authority
 from tests.support.needs import REPOSITORY
 from tests.support.servers import clean_environment, command, run_command, wait_for
 from tests.support.services import free_port, running_redis
@@ -44,16 +45,10 @@ print(*asked)
 @pytest.fixture(scope="module")
 def contents(tmp_path_factory):
     """What each key of a Secret or a ConfigMap holds."""
-    folder = tmp_path_factory.mktemp("certificate")
-    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", "key", "-out", "crt"]
-    names = ["-subj", "/CN=coreatlas", "-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(["openssl", "req", "-x509", *key, *names], cwd=folder, check=True, capture_output=True)
-    certificate, (alerts,) = (folder / "crt").read_text(), of_kind(variant("everything"), "ConfigMap")
-    return (
-        SECRETS
-        | alerts["data"]
-        | {"tls.crt": certificate, "ca.crt": certificate, "tls.key": (folder / "key").read_text()}
-    )
+    authority = Authority(tmp_path_factory.mktemp("certificate"))
+    files = zip(("ca.crt", "tls.crt", "tls.key"), (authority.file, *authority.issue("127.0.0.1")), strict=True)
+    (alerts,) = of_kind(variant("everything"), "ConfigMap")
+    return SECRETS | alerts["data"] | {name: file.read_text() for name, file in files}
 
 
 def environment_of(pod, contents, folder):

@@ -25,7 +25,9 @@ class Authority:
         signer = x509.AuthorityKeyIdentifier.from_issuer_public_key(self._key.public_key())
         files = self._folder / f"{stem}.crt", self._folder / f"{stem}.key"
         files[0].write_bytes(self._sign(stem, key, days, x509.SubjectAlternativeName(names), signer))
-        files[1].write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, encryption or NoEncryption()))
+        # kube-apiserver reads a plain EC key only in the older format.
+        form = PrivateFormat.PKCS8 if encryption else PrivateFormat.TraditionalOpenSSL
+        files[1].write_bytes(key.private_bytes(Encoding.PEM, form, encryption or NoEncryption()))
         return files
 
     def _sign(self, subject, key, days, *extensions):

@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 import yaml
 
+from tests.support.certificates import Authority
 from tests.support.needs import REPOSITORY, require
 from tests.support.servers import wait_for
 from tests.support.services import free_port
@@ -43,16 +44,15 @@ class Cluster:
         self.folder = folder
         self.port = free_port()
         self.certificate = folder / "certs/apiserver.crt"
-        self._programs = {name: find_program(name) for name in ("kube-apiserver", "etcd", "openssl")}
+        self._programs = {name: find_program(name) for name in ("kube-apiserver", "etcd")}
         self._etcd_url = f"http://127.0.0.1:{free_port()}"
         self._token = secrets.token_hex(16)
         self._processes = {}
 
     def start(self):
         (self.folder / "tokens.csv").write_text(f"{self._token},admin,admin,system:masters\n")
-        key = [self._programs["openssl"], "ecparam", "-name", "prime256v1", "-genkey", "-noout", "-out", "accounts.key"]
-        subprocess.run(key, cwd=self.folder, check=True)
-        self._openssl("clients", "/CN=clients")
+        self._clients = Authority(self.folder, "clients")
+        self._clients.issue("accounts", stem="accounts")  # For its key, which signs pods' tokens.
         peer = f"http://127.0.0.1:{free_port()}"
         self._spawn(
             "etcd",
@@ -152,14 +152,7 @@ class Cluster:
 
     def watcher_certificate(self):
         """The paths of a client certificate for the watcher's account, and of its key."""
-        subject = "/CN=system:serviceaccount:coreatlas:coreatlas-watcher"
-        self._openssl("watcher", subject, "-CA", "clients.crt", "-CAkey", "clients.key")
-        return self.folder / "watcher.crt", self.folder / "watcher.key"
-
-    def _openssl(self, name, subject, *signer):
-        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", f"{name}.key"]
-        command = [self._programs["openssl"], "req", "-x509", *key, "-subj", subject, *signer, "-out", f"{name}.crt"]
-        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+        return self._clients.issue("watcher", stem="system:serviceaccount:coreatlas:coreatlas-watcher")
 
     def _is_ready(self):
         for name, process in self._processes.items():

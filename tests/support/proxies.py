@@ -6,6 +6,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
+from tests.support.certificates import Authority
 from tests.support.needs import REPOSITORY, require
 from tests.support.servers import wait_for
 
@@ -18,7 +19,7 @@ def manual_block(language):
 
 @contextmanager
 def running_nginx(folder, port, upstream):
-    """Serves https://127.0.0.1:PORT/atlas/, and yields its certificate. Only addresses differ from the manual."""
+    """Serves https://127.0.0.1:PORT/atlas/, and yields its authority's file. Only addresses differ from the manual."""
     program = require(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx")
     server = manual_block("nginx")
     for shown, actual in [
@@ -31,16 +32,8 @@ def running_nginx(folder, port, upstream):
     paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in _TEMPORARY)
     one_process = f"daemon off; master_process off; pid {folder}/nginx.pid;"
     (folder / "nginx.conf").write_text(f"{one_process} events {{}} http {{ access_log off; {paths} {server} }}")
-    certify = (
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout tls.key -out tls.crt -subj /CN=proxy"
-    )
-    openssl = require(shutil.which("openssl"), "OpenSSL")
-    subprocess.run(
-        [openssl, *certify.split(), "-addext", "subjectAltName=IP:127.0.0.1"],
-        cwd=folder,
-        check=True,
-        capture_output=True,
-    )
+    authority = Authority(folder)
+    authority.issue("127.0.0.1", stem="tls")
 
     with subprocess.Popen([program, "-c", folder / "nginx.conf", "-e", folder / "nginx.log"]) as process:
 
@@ -51,6 +44,6 @@ def running_nginx(folder, port, upstream):
 
         try:
             wait_for(listens, "nginx")
-            yield folder / "tls.crt"
+            yield authority.file
         finally:
             process.terminate()

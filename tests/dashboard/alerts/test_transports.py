@@ -3,9 +3,7 @@
 import base64
 import hashlib
 import hmac
-import shutil
 import ssl
-import subprocess
 import time
 from contextlib import ExitStack
 
@@ -14,7 +12,7 @@ from aiosmtpd.smtp import AuthResult
 from apprise.plugins import pagerduty, slack
 
 from tests.support.alerting import EXHAUSTED, FULL, ROOMY
-from tests.support.needs import require
+from tests.support.certificates import Authority
 from tests.support.receivers import Mailbox, Webhook, running_alertmanager
 from tests.support.servers import wait_for
 from tests.support.stories import report
@@ -77,14 +75,9 @@ def test_mail_is_plain_text_that_says_everything(incident):
 
 @pytest.mark.parametrize(("password", "error"), [("p%40ss", None), ("wrong", "refused the password with 535")])
 def test_mail_signs_in_after_starttls(alerting, tmp_path, monkeypatch, password, error):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    arguments = ["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=mail"]
-    arguments += ["-addext", "subjectAltName=IP:127.0.0.1"]
-    openssl = require(shutil.which("openssl"), "openssl")
-    subprocess.run([openssl, *arguments, "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    context.load_cert_chain(certificate, key)
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    authority, context = Authority(tmp_path), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(*authority.issue("127.0.0.1"))
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority.file))
 
     def check(_server, _session, _envelope, _mechanism, given):
         return AuthResult(success=tuple(given) == (b"me", b"p@ss"), handled=False)
