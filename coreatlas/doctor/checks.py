@@ -2,12 +2,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+Status = Literal["ok", "warning", "error", "unchecked"]
+
 
 class Check(Struct, frozen=True):
     """Several may share a name. `remedy` is null where there is nothing to do."""
 
     name: str
-    status: Literal["ok", "warning", "error", "unchecked"]
+    status: Status
     message: str
     remedy: str | None = None
 

@@ -11,7 +11,7 @@ from django.db import DatabaseError, Error, OperationalError, connection
 
 from coreatlas.doctor.checks import Check, in_units
 from cpumodel.text import counted, listed
-from dashboard.operations.errors import StoreError, failing_to, store_name
+from dashboard.operations.errors import NewerStoreError, StoreError, failing_to, store_name
 from dashboard.operations.schema import pending_migrations
 from dashboard.outages import first_line
 
@@ -131,9 +131,8 @@ def _postgresql() -> Iterator[Check]:
 def _migrations() -> Check:
     try:
         pending = pending_migrations()
-    except StoreError as error:
-        cause, _, remedy = str(error).partition(", and was left untouched: ")
-        return Check("migrations", "error", f"{cause}.", f"{remedy.capitalize()}.")
+    except NewerStoreError as error:
+        return Check("migrations", "error", f"{error.cause}.", f"{error.remedy.capitalize()}.")
     if pending:
         message = f"The store lacks {counted(len(pending), 'migration')} of this release."
         return Check("migrations", "warning", message, "Take a backup, and run `coreatlas migrate`.")

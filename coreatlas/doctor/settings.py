@@ -16,7 +16,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import validate_host
 
-from coreatlas.doctor.checks import Check
+from coreatlas.doctor.checks import Check, Status
 from coreatlas.doctor.names import SETTINGS
 from coreatlas.doctor.values import bad_flag_values, bad_value
 from coreatlas.store import configure
@@ -41,7 +41,7 @@ def load_settings(folder: Path, stand_in: str) -> tuple[bool, list[Check]]:
     if bad_settings:
         return False, [*bad_flags, *bad_settings]
     configure(None)
-    risks = [Check("setting-risks", *risk) for risk in _risks(has_key)]  # type: ignore[arg-type]
+    risks = [Check("setting-risks", *risk) for risk in _risks(has_key)]
     return True, [
         *(bad_flags or [Check("setting-values", "ok", "The dashboard's settings are valid.")]),
         *(risks or [Check("setting-risks", "ok", "No risky combination is set.")]),
@@ -86,7 +86,7 @@ def _expiry(chain: Path) -> Iterator[Check]:
             yield Check("setting-values", "error", message, "Renew it. `serve` reads the files again by itself.")
 
 
-def _risks(has_key: bool) -> Iterator[tuple[str, str, str]]:
+def _risks(has_key: bool) -> Iterator[tuple[Status, str, str]]:
     is_sqlite, address = "sqlite" in settings.DATABASES["default"]["ENGINE"], settings.PUBLIC_URL
     if settings.REDIS_URL and not is_sqlite and not has_key:
         yield "error", "With PostgreSQL and Redis, replicas must share a key.", "Set COREATLAS_SECRET_KEY."

@@ -10,6 +10,14 @@ class StoreError(Exception):
     """The store cannot be used as asked. The message names the cause."""
 
 
+class NewerStoreError(StoreError):
+    remedy = "run the newer release, or restore a backup from before it"
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}, and was left untouched: {self.remedy}")
+        self.cause = cause
+
+
 def store_name() -> str:
     """For people to read, so without a password."""
     database = connection.settings_dict

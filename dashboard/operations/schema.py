@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from cpumodel import __version__
 from cpumodel.text import listed
-from dashboard.operations.errors import StoreError, failing_to, store_name
+from dashboard.operations.errors import NewerStoreError, StoreError, failing_to, store_name
 from dashboard.operations.locks import schema_lock
 
 MigrationKey = tuple[str, str]  # An app and a name.
@@ -27,10 +27,8 @@ def applied_migrations() -> list[MigrationKey]:
     """Only reads. It refuses a store that is newer than this program."""
     applied = sorted(MigrationRecorder(connection).applied_migrations())
     if unknown := unknown_among(applied):
-        raise StoreError(
-            f"the store {store_name()} is newer than this program (CoreAtlas {__version__} does not know "
-            f"{listed(unknown)}), and was left untouched: run the newer release, or restore a backup from before it"
-        )
+        lacking = f"CoreAtlas {__version__} does not know {listed(unknown)}"
+        raise NewerStoreError(f"the store {store_name()} is newer than this program ({lacking})")
     return applied
 
 

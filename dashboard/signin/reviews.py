@@ -14,13 +14,12 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from dashboard.outages import SparingLog
 from dashboard.signin.holders import AgentHolder, TryLaterError
 from dashboard.signin.recent import Recent
 
 if TYPE_CHECKING:
     from dashboard.cluster.api import Api
-
-logger = logging.getLogger(__name__)
 
 REVIEWS_PATH = "/apis/authentication.k8s.io/v1/tokenreviews"
 MEMORY_SECONDS = 60
@@ -63,7 +62,7 @@ class Reviewer:
         self._waiting: dict[bytes, Future[AgentHolder | None]] = {}
         self._answered: Recent[Future[AgentHolder | None]] = Recent(MEMORY_SECONDS, _MOST_REMEMBERED)
         self._refusals: Recent[list[bytes]] = Recent(MEMORY_SECONDS, _MOST_REMEMBERED)
-        self._logged: Recent[bool] = Recent(MEMORY_SECONDS, 100)
+        self._log = SparingLog(logging.getLogger(__name__))
         self._paused_until = 0.0
 
     def review(self, token: str, address: str | None) -> Future[AgentHolder | None] | None:
@@ -91,11 +90,11 @@ class Reviewer:
         except (ValueError, OverflowError, OSError, RecursionError):
             return None
         if claims.sub != self._username:
-            self._warn(f"refused a token of another account than {self._account}")
+            self._log.warning("refused a token of another account than %s", self._account)
         elif self._audience not in ([claims.aud] if isinstance(claims.aud, str) else claims.aud):
-            self._warn(f"refused a pod's token whose audience is not {self._audience}")
+            self._log.warning("refused a pod's token whose audience is not %s", self._audience)
         elif claims.exp <= time.time():
-            self._warn("refused a pod's token that has expired")
+            self._log.warning("refused a pod's token that has expired")
         else:
             return expires_at
         return None
@@ -127,22 +126,18 @@ class Reviewer:
         except (ApiError, msgspec.ValidationError) as error:
             self._paused_until = time.monotonic() + PAUSE_SECONDS
             remedy = "; let the dashboard create tokenreviews" if getattr(error, "status", None) == 403 else ""
-            self._warn(f"cannot have pods' tokens reviewed by {self.api.host}: {error}{remedy}")
+            self._log.warning(
+                "cannot have pods' tokens reviewed by %s: %s%s", self.api.host, error, remedy, kind=remedy
+            )
             raise TryLaterError from None
 
     def _node_in(self, status: _Status) -> str | None:
         nodes = status.user.extra.get("authentication.kubernetes.io/node-name", [])
         # An authenticator that knows nothing of audiences approves without naming one.
         if not (status.authenticated and self._audience in status.audiences and status.user.username == self._username):
-            self._warn("refused a pod's token that the Kubernetes API does not vouch for")
+            self._log.warning("refused a pod's token that the Kubernetes API does not vouch for")
         elif len(nodes) != 1 or not nodes[0]:
-            self._warn("refused a token that names no node; it must be a pod's, on Kubernetes 1.30 or newer")
+            self._log.warning("refused a token that names no node; it must be a pod's, on Kubernetes 1.30 or newer")
         else:
             return nodes[0]
         return None
-
-    def _warn(self, message: str) -> None:
-        with self._lock:
-            if not self._logged.get(message):
-                self._logged.put(message, True)
-                logger.warning("%s", message)
