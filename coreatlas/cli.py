@@ -12,7 +12,7 @@ from coreatlas.options import CommandError
 from cpumodel import __version__
 from cpumodel.text import printable
 
-_COMMANDS = {
+COMMANDS = {
     "serve": "run the dashboard",
     "agent": "stream this node to a dashboard",
     "inspect": "show one node, once, with no server",
@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"coreatlas {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     try:
-        for name, summary in _COMMANDS.items():
+        for name, summary in COMMANDS.items():
             # Abbreviated flags would stop working whenever a release adds a similar one.
             command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
             if arguments and arguments[0] == name:

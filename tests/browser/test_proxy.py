@@ -25,7 +25,7 @@ class ProxiedServer(Server):
     def start(self):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.process = self._spawn("serve", "--port", self.port, *self._arguments)
+        self.process = self.spawn("serve", "--port", self.port, *self._arguments)
         self.link = wait_for(lambda: re.search(r"(\S+signin#\S+)\n", self.process.output), "a sign-in link")[1]
         return self
 

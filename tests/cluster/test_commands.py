@@ -102,9 +102,9 @@ def test_the_watcher_stores_what_the_simulated_nodes_say(rig):
 def test_watch_cluster_reads_the_simulator(serve, tmp_path):
     server, kubeconfig = serve(), tmp_path / "kubeconfig"
     arguments = ("--server", server.url, "--nodes", 4, "--api-port", 0, "--kubeconfig-out", kubeconfig)
-    simulator = server._spawn("simulate", *arguments, COREATLAS_TOKEN=server.token("agent"))
+    simulator = server.spawn("simulate", *arguments, COREATLAS_TOKEN=server.token("agent"))
     wait_for(lambda: "Serving" in simulator.output)
-    watcher = server._spawn("watch-cluster", COREATLAS_KUBECONFIG=str(kubeconfig))
+    watcher = server.spawn("watch-cluster", COREATLAS_KUBECONFIG=str(kubeconfig))
     name = build_fleet(4, seed=0)[0].name
 
     wait_for(lambda: any(container["asked"] for container in server.node(name).get("containers", [])))

@@ -132,17 +132,6 @@ def test_a_backup_of_an_older_store_is_restored_as_it_was_and_then_migrated(new_
     assert sorted(store.sql("SELECT app, name FROM django_migrations")) == migrations
 
 
-@pytest.mark.parametrize("file", sorted((REPOSITORY / "tests/data/backups").glob("*.backup")), ids=lambda f: f.stem)
-def test_the_backup_of_each_release_still_restores(new_store, file):
-    store = new_store("sqlite")
-
-    piped(store, "restore", data=file.read_bytes())
-
-    assert store.sql("SELECT name FROM history_node") == [("edge-07",)]
-    assert ("telco/upf/app",) in store.sql("SELECT subject FROM history_assignment")
-    assert sorted(store.sql("SELECT name FROM accounts_token")) == [("agents",), ("viewers",)]
-
-
 def test_every_kind_of_column_comes_back(store):
     script = """
 import datetime as dt, decimal, uuid, msgspec

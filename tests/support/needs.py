@@ -7,6 +7,7 @@ import pytest
 
 REPOSITORY = Path(__file__).parents[2]
 CAPTURES = REPOSITORY / "tests/data/captures"
+RELEASES = REPOSITORY / "tests/data/releases"
 DECISIONS = REPOSITORY / "tests/data/decisions"
 # Other projects' test data, which is not part of this repository.
 MACHINES = REPOSITORY.parent / "shared/machines"

@@ -77,11 +77,11 @@ class Server:
         self.port = 0
         self.processes = []
         self._arguments = [*arguments, *([] if local_agent else ["--no-local-agent"])]
-        self._tokens = {}
+        self.tokens = {}
 
     def start(self):
         """Start, or start again on the same port and store. On loopback, `link` is then an unused sign-in link."""
-        self.process = self._spawn("serve", "--port", self.port, *self._arguments)
+        self.process = self.spawn("serve", "--port", self.port, *self._arguments)
 
         def greeting():
             assert self.process.popen.poll() is None, self.process.output
@@ -108,23 +108,26 @@ class Server:
         return result.stdout.strip()
 
     def token(self, role):
-        if role not in self._tokens:
-            self._tokens[role] = self.run("token", "create", f"{role}s", "--role", role)
-        return self._tokens[role]
+        if role not in self.tokens:
+            self.tokens[role] = self.run("token", "create", f"{role}s", "--role", role)
+        return self.tokens[role]
 
-    def get(self, path, **parameters):
-        headers = {"Authorization": f"Bearer {self.token('viewer')}"}
-        url = f"{self.url}/api/v1/{path}"
-        return httpx.get(url, params=parameters or None, headers=headers, timeout=60, trust_env=False)
+    def request(self, method, path, role, **options):
+        headers = {"Authorization": f"Bearer {self.token(role)}"}
+        return httpx.request(method, f"{self.url}/{path}", headers=headers, timeout=60, trust_env=False, **options)
+
+    def get(self, path, as_role="viewer", **parameters):
+        return self.request("GET", f"api/v1/{path}", as_role, params=parameters or None)
 
     def post(self, path, **body):
-        headers = {"Authorization": f"Bearer {self.token('viewer')}"}
-        return httpx.post(f"{self.url}/api/v1/{path}", json=body, headers=headers, timeout=60, trust_env=False)
+        return self.request("POST", f"api/v1/{path}", "viewer", json=body)
+
+    def metrics(self):
+        return self.request("GET", "metrics", "viewer").raise_for_status().text
 
     def create(self, path, **body):
         """As an admin. Returns what was created."""
-        headers = {"Authorization": f"Bearer {self.token('admin')}"}
-        reply = httpx.post(f"{self.url}/api/v1/{path}", json=body, headers=headers, timeout=60, trust_env=False)
+        reply = self.request("POST", f"api/v1/{path}", "admin", json=body)
         assert reply.is_success, reply.text
         return reply.json()
 
@@ -135,16 +138,16 @@ class Server:
 
     def start_agent(self, root, name, url=None):
         arguments = ("agent", "--server", url or self.url, "--root", root, "--node", name)
-        return self._spawn(*arguments, COREATLAS_TOKEN=self.token("agent"))
+        return self.spawn(*arguments, COREATLAS_TOKEN=self.token("agent"))
 
     def start_simulator(self, nodes):
-        return self._spawn("simulate", "--server", self.url, "--nodes", nodes, COREATLAS_TOKEN=self.token("agent"))
+        return self.spawn("simulate", "--server", self.url, "--nodes", nodes, COREATLAS_TOKEN=self.token("agent"))
 
     def start_watcher(self, kubeconfig):
-        return self._spawn("watch-cluster", "--kubeconfig", kubeconfig)
+        return self.spawn("watch-cluster", "--kubeconfig", kubeconfig)
 
     def start_celery(self, *arguments):
-        return self._spawn("celery", "-A", "dashboard", *arguments, C_FORCE_ROOT="1")
+        return self.spawn("celery", "-A", "dashboard", *arguments, C_FORCE_ROOT="1")
 
     def shell(self, script):
         """Run Python on this server's store, through `manage.py`, and return what it printed."""
@@ -152,6 +155,6 @@ class Server:
         environment = clean_environment(**self.variables)
         return subprocess.run(arguments, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
-    def _spawn(self, *arguments, **variables):
+    def spawn(self, *arguments, **variables):
         self.processes.append(Process(self.folder, arguments, {**self.variables, **variables}))
         return self.processes[-1]
