@@ -31,7 +31,8 @@ def build_application(http_application: Any) -> Any:
 
         relay = Relay(replica, hub, lambda: writer.peers)
 
-    async def lifespan(_scope: Any, receive: Any, send: Any) -> None:
+    async def lifespan(scope: Any, receive: Any, send: Any) -> None:
+        scope.setdefault("state", {})["roster"] = hub.roster  # The server hands this state to every request.
         await receive()
         await writer.start()
         timer.start()

@@ -4569,6 +4569,88 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
           description: There is none with this id.
+  /api/v1/search/:
+    get:
+      operationId: search
+      summary: Find nodes, pods, namespaces and findings by name
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 50
+          minimum: 1
+          default: 10
+        description: Results of each kind.
+      - in: query
+        name: q
+        schema:
+          type: string
+          maxLength: 1000
+          minLength: 1
+        description: Up to 8 words, each of which must be in a name.
+        required: true
+      tags:
+      - search
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                type: object
+                description: What is wrong, by the name of each parameter or field.
+                additionalProperties:
+                  oneOf:
+                  - type: array
+                    items:
+                      type: string
+                  - type:
+                    - string
+                    - integer
+          description: A parameter is unknown or has a bad value.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: No valid credentials.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The role does not allow it.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Found'
+              examples:
+                Example:
+                  value:
+                    nodes: []
+                    pods:
+                    - namespace: core5g
+                      name: upf-0
+                      match: start
+                      node: edge-07
+                      simulated: false
+                      in_gap: false
+                      owned: 1,3
+                    ended_pods:
+                    - namespace: core5g
+                      name: upf-1
+                      match: start
+                      node: edge-08
+                      simulated: false
+                      last_observed_at: '2026-01-05T03:12:00Z'
+                    namespaces: []
+                    findings: []
+                    more: []
+          description: ''
   /api/v1/session/:
     get:
       operationId: getSession
@@ -7360,6 +7442,34 @@ components:
       - usual
       - nodes_with_value
       - nodes_known
+    EndedPod:
+      title: EndedPod
+      description: '`last_observed_at` is the last moment that has a verdict, and
+        `node` is where the pod was then.'
+      type: object
+      properties:
+        namespace:
+          type: string
+        name:
+          type: string
+        match:
+          enum:
+          - exact
+          - part
+          - start
+        node:
+          type: string
+        simulated:
+          type: boolean
+        last_observed_at:
+          type: string
+      required:
+      - namespace
+      - name
+      - match
+      - node
+      - simulated
+      - last_observed_at
     Event:
       title: Event
       description: '`code` is for a finding, `gained` and `lost` are for a resize.
@@ -7563,6 +7673,146 @@ components:
           type: string
           description: Only this node.
           maxLength: 253
+    Found:
+      title: Found
+      description: Each list has its best first. `more` names the lists that `limit`
+        has cut short.
+      type: object
+      properties:
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/FoundNode'
+        pods:
+          type: array
+          items:
+            $ref: '#/components/schemas/FoundPod'
+        ended_pods:
+          type: array
+          items:
+            $ref: '#/components/schemas/EndedPod'
+        namespaces:
+          type: array
+          items:
+            $ref: '#/components/schemas/FoundNamespace'
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/FoundCode'
+        more:
+          type: array
+          items:
+            enum:
+            - ended_pods
+            - findings
+            - namespaces
+            - nodes
+            - pods
+      required:
+      - nodes
+      - pods
+      - ended_pods
+      - namespaces
+      - findings
+      - more
+    FoundCode:
+      title: FoundCode
+      description: '`nodes` counts those where such a finding is open and not accepted,
+        and `severity` is the worst of them.'
+      type: object
+      properties:
+        code:
+          type: string
+        match:
+          enum:
+          - exact
+          - part
+          - start
+        nodes:
+          type: integer
+        severity:
+          anyOf:
+          - enum:
+            - critical
+            - info
+            - warning
+          - type: 'null'
+      required:
+      - code
+      - match
+      - nodes
+      - severity
+    FoundNamespace:
+      title: FoundNamespace
+      type: object
+      properties:
+        name:
+          type: string
+        match:
+          enum:
+          - exact
+          - part
+          - start
+      required:
+      - name
+      - match
+    FoundNode:
+      title: FoundNode
+      type: object
+      properties:
+        name:
+          type: string
+        match:
+          enum:
+          - exact
+          - part
+          - start
+        simulated:
+          type: boolean
+        in_gap:
+          type: boolean
+        deleted:
+          type: boolean
+      required:
+      - name
+      - match
+      - simulated
+      - in_gap
+      - deleted
+    FoundPod:
+      title: FoundPod
+      description: '`owned` holds its exclusive CPUs, and is null if none is known.
+        With `in_gap`, this is its last known state.'
+      type: object
+      properties:
+        namespace:
+          type: string
+        name:
+          type: string
+        match:
+          enum:
+          - exact
+          - part
+          - start
+        node:
+          type: string
+        simulated:
+          type: boolean
+        in_gap:
+          type: boolean
+        owned:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+      required:
+      - namespace
+      - name
+      - match
+      - node
+      - simulated
+      - in_gap
+      - owned
     Gap:
       title: Gap
       type: object

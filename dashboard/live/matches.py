@@ -15,12 +15,19 @@ class Match(msgspec.Struct):
     cpus: CpuSet
 
 
-class _Pods(msgspec.Struct):
+class Pods(msgspec.Struct):
     pods: list[str]
     holders: dict[str, str] = {}
 
 
-_PODS = msgspec.json.Decoder(_Pods)
+_PODS = msgspec.json.Decoder(Pods)
+
+
+def pods_in(summary: bytes, tenant: Tenant | None) -> Pods:
+    node = _PODS.decode(summary)
+    if tenant:
+        node.pods = [pod for pod in node.pods if pod.partition("/")[0] in tenant.namespaces]
+    return node
 
 
 def matches_in(summary: bytes, words: Sequence[str], tenant: Tenant | None) -> dict[str, Match]:
@@ -28,11 +35,10 @@ def matches_in(summary: bytes, words: Sequence[str], tenant: Tenant | None) -> d
     present = [word for word in words if word.encode() in summary]
     if not present:
         return {}
-    node = _PODS.decode(summary)
-    pods = [pod for pod in node.pods if pod.partition("/")[0] in tenant.namespaces] if tenant else node.pods
+    node = pods_in(summary, tenant)
     matches = {}
     for word in present:
-        if found := [pod for pod in pods if word in pod]:
+        if found := [pod for pod in node.pods if word in pod]:
             best = max(found, key=lambda pod: sum(other in pod for other in present)) if present[1:] else found[0]
             held = CpuSet.union(CpuSet.parse(node.holders[pod]) for pod in found if pod in node.holders)
             matches[word] = Match(best, held)

@@ -39,6 +39,12 @@ class Roster:
             except msgspec.DecodeError as error:
                 log.warning("ignoring a summary that cannot be read: %s", first_line(error))
 
+    def summaries(self) -> dict[str, bytes] | None:
+        """For any thread, since a dict is copied in one step. `None` while there is doubt."""
+        if self._settled < self._doubts:
+            return None
+        return {name: entry.summary for name, entry in self.entries.copy().items()}
+
     def doubt(self) -> None:
         """News may have been missed."""
         self._doubts += 1

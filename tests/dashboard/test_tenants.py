@@ -71,6 +71,7 @@ def everything(api, nodes, pods):
         paths[f"nodes/<str:name>/{part}/"] = [f"nodes/{name}/{part}/" for name in nodes[::3]]
     paths["nodes/<str:name>/compare/<str:other>/"] = [f"nodes/{nodes[0]}/compare/{nodes[-1]}/"]
     paths["pods/<str:namespace>/<str:name>/"] = [f"pods/{pod}/" for pod in pods]
+    paths["search/"] = [f"search/?q={text}&limit=50" for text in (MARK, "/", "e")]
     replies = {route: [api.get(path) for path in some] for route, some in paths.items()}
     replies["fit/"] = [api.post("fit/", cpus=cpus, node=name) for name in nodes[:3] for cpus in (2, 24)]
     assert {reply.status_code for some in replies.values() for reply in some} == {200}
@@ -167,6 +168,9 @@ def test_a_right_guess_is_answered_like_a_wrong_one(invaded, tenant):
     for path in (
         "pods/{namespace}/{pod}/",
         "pods/telco/{pod}/",
+        "search/?q={namespace}",
+        "search/?q={pod}",
+        "search/?q={namespace}/{pod}",
         "assignments/?namespace={namespace}",
         "assignments/?pod={pod}&from=0",
         "events/?namespace={namespace}&pod={pod}",

@@ -19,6 +19,7 @@ _API = {
     "nodes/<str:name>/container-usage/": {"GET": TENANTS},
     "nodes/<str:name>/compare/<str:other>/": {"GET": TENANTS},
     "pods/<str:namespace>/<str:name>/": {"GET": TENANTS},
+    "search/": {"GET": TENANTS},
     "assignments/": {"GET": TENANTS},
     "pools/": {"GET": TENANTS},
     "fit/": {"POST": TENANTS},

@@ -588,6 +588,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/search/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find nodes, pods, namespaces and findings by name */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/session/": {
         parameters: {
             query?: never;
@@ -1233,6 +1250,19 @@ export interface components {
             nodes_known: number;
         };
         /**
+         * EndedPod
+         * @description `last_observed_at` is the last moment that has a verdict, and `node` is where the pod was then.
+         */
+        EndedPod: {
+            namespace: string;
+            name: string;
+            /** @enum {unknown} */
+            match: "exact" | "part" | "start";
+            node: string;
+            simulated: boolean;
+            last_observed_at: string;
+        };
+        /**
          * Event
          * @description `code` is for a finding, `gained` and `lost` are for a resize. Later releases may add kinds.
          */
@@ -1310,6 +1340,58 @@ export interface components {
             selector?: string;
             /** @description Only this node. */
             node?: string;
+        };
+        /**
+         * Found
+         * @description Each list has its best first. `more` names the lists that `limit` has cut short.
+         */
+        Found: {
+            nodes: components["schemas"]["FoundNode"][];
+            pods: components["schemas"]["FoundPod"][];
+            ended_pods: components["schemas"]["EndedPod"][];
+            namespaces: components["schemas"]["FoundNamespace"][];
+            findings: components["schemas"]["FoundCode"][];
+            more: ("ended_pods" | "findings" | "namespaces" | "nodes" | "pods")[];
+        };
+        /**
+         * FoundCode
+         * @description `nodes` counts those where such a finding is open and not accepted, and `severity` is the worst of them.
+         */
+        FoundCode: {
+            code: string;
+            /** @enum {unknown} */
+            match: "exact" | "part" | "start";
+            nodes: number;
+            severity: ("critical" | "info" | "warning") | null;
+        };
+        /** FoundNamespace */
+        FoundNamespace: {
+            name: string;
+            /** @enum {unknown} */
+            match: "exact" | "part" | "start";
+        };
+        /** FoundNode */
+        FoundNode: {
+            name: string;
+            /** @enum {unknown} */
+            match: "exact" | "part" | "start";
+            simulated: boolean;
+            in_gap: boolean;
+            deleted: boolean;
+        };
+        /**
+         * FoundPod
+         * @description `owned` holds its exclusive CPUs, and is null if none is known. With `in_gap`, this is its last known state.
+         */
+        FoundPod: {
+            namespace: string;
+            name: string;
+            /** @enum {unknown} */
+            match: "exact" | "part" | "start";
+            node: string;
+            simulated: boolean;
+            in_gap: boolean;
+            owned: string | null;
         };
         /** Gap */
         Gap: {
@@ -4946,6 +5028,59 @@ export interface operations {
             };
             /** @description There is none with this id. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query: {
+                /** @description Results of each kind. */
+                limit?: number;
+                /** @description Up to 8 words, each of which must be in a name. */
+                q: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Found"];
+                };
+            };
+            /** @description A parameter is unknown or has a bad value. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string[] | (string | number);
+                    };
+                };
+            };
+            /** @description No valid credentials. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The role does not allow it. */
+            403: {
                 headers: {
                     [name: string]: unknown;
                 };

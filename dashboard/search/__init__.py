@@ -1,0 +1,1 @@
+"""Finds nodes, pods, namespaces and findings by their names."""
