@@ -26,7 +26,7 @@ class Size(NamedTuple):
 
 
 FULL = Size(nodes=5000, sample_seconds=10, samples_per_window=6, windows=3, viewers=20, history_days=30)
-TINY = Size(nodes=10, sample_seconds=1, samples_per_window=1, windows=2, viewers=2, history_days=1)
+TINY = Size(nodes=10, sample_seconds=1, samples_per_window=1, windows=2, viewers=3, history_days=1)
 
 
 class Row(NamedTuple):

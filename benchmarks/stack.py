@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import httpx
 import psutil
 
+from benchmarks.memory import peak_memory_bytes
 from tests.support.servers import Server
 from tests.support.services import Redis, running_postgresql
 
@@ -34,11 +35,6 @@ def cost_of(pid: int) -> Cost:
             cpu_seconds += sum(process.cpu_times()[:4])
             memory_bytes += process.memory_full_info().pss if family[1:] else process.memory_info().rss
     return Cost(cpu_seconds, memory_bytes)
-
-
-def peak_bytes_of(pid: int) -> int:
-    (peak_kib,) = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(peak_kib) * 1024
 
 
 class Stack:
@@ -89,7 +85,7 @@ class Stack:
 
     def peak_bytes(self) -> int:
         """Of the largest web process."""
-        return max(peak_bytes_of(web.process.popen.pid) for web in self.webs)
+        return max(peak_memory_bytes(web.process.popen.pid) for web in self.webs)
 
     def get(self, path: str, **parameters: str | int) -> Any:
         """From the first replica's API. `path` may be the address of a next page."""

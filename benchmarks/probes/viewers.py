@@ -15,7 +15,7 @@ from benchmarks.workload.node import node_name
 
 T = TypeVar("T")
 
-_ONE_NODE_VIEWER_IN = 4
+_NODES_IN_VIEW = 40
 
 
 @contextmanager
@@ -40,14 +40,20 @@ def in_background(jobs: Sequence[Callable[[threading.Event], T]]) -> Iterator[li
     results += (future.result() for future in futures)
 
 
+def _subscription(number: int) -> dict[str, object]:
+    """Of 20: a script on the whole feed, 4 pages of a node, and 15 of the fleet, 4 of them coloured by load."""
+    if number % 20 == 0:
+        return {"subscribe": "fleet"}
+    if number % 5 == 1:
+        return {"subscribe": "node", "name": node_name(number)}
+    in_view = [node_name(number * _NODES_IN_VIEW + place) for place in range(_NODES_IN_VIEW)]
+    return {"subscribe": "map", "levels": number % 5 == 2, "detail": in_view}
+
+
 def view(stack: Stack, number: int, is_over: threading.Event) -> int:
-    """Most follow the fleet, and the rest a node each. Returns the number of frames."""
-    on_node = number % _ONE_NODE_VIEWER_IN == 1
-    subscription: dict[str, object] = (
-        {"subscribe": "node", "name": node_name(number)} if on_node else {"subscribe": "fleet"}
-    )
+    """Returns the number of frames."""
     frames = 0
-    with following(stack, number, subscription) as feed:
+    with following(stack, number, _subscription(number)) as feed:
         while not is_over.is_set():
             with suppress(TimeoutError):
                 feed.recv(timeout=1, decode=False)
