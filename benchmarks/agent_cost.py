@@ -6,10 +6,9 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from benchmarks.cpu_clock import cpu_seconds
 from benchmarks.figures import FULL, Row, Size, spread
 from benchmarks.large_node.host import LARGE, SMALL, LargeHost
-from benchmarks.memory import peak_memory_bytes
+from benchmarks.process_cost import cpu_seconds, peak_memory_bytes
 from benchmarks.workload.node import SECONDS_BETWEEN_CHANGES
 from nodeagent.agent import SAMPLE_SECONDS, SAMPLES_PER_COUNTERS
 from tests.support.hosts import alarms, by_subject

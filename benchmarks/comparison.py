@@ -35,7 +35,7 @@ def compared(measure: str, ours: Sequence[float], theirs: Sequence[float], unit:
     """The ratio of the medians, and those of the worst and the best pair of windows. The worst must meet the target."""
     digits = 0 if unit == " B" else 3
     worst, middle, best = (
-        top / max(bottom, 1e-9)  # A tiny run can fall between two ticks of the kernel's CPU accounting.
+        top / bottom
         for top, bottom in (
             (min(theirs), max(ours)),
             (statistics.median(theirs), statistics.median(ours)),

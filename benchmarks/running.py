@@ -11,7 +11,8 @@ from typing import NamedTuple
 from benchmarks.figures import Size
 from benchmarks.generator.fleet import Tally
 from benchmarks.generator.process import Generator, running_generator
-from benchmarks.stack import EMBEDDED, Cost, Stack, new_stack
+from benchmarks.process_cost import Cost
+from benchmarks.stack import EMBEDDED, Stack, new_stack
 from tests.support.servers import wait_for
 
 PATIENCE_SECONDS = 900

@@ -4,37 +4,19 @@ import re
 import signal
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import httpx
-import psutil
 
-from benchmarks.memory import peak_memory_bytes
+from benchmarks.process_cost import Cost, cost_with_children, peak_memory_bytes
 from tests.support.servers import Server
 from tests.support.services import Redis, running_postgresql
 
 EMBEDDED = 0  # As a number of replicas.
 
 _COMPLAINT = re.compile(r"^\S+Z (?:WARNING|ERROR|CRITICAL) .*", re.MULTILINE)
-
-
-class Cost(NamedTuple):
-    cpu_seconds: float
-    memory_bytes: int
-
-
-def cost_of(pid: int) -> Cost:
-    """With its children, living or not. Pages that several processes share count once."""
-    parent = psutil.Process(pid)
-    cpu_seconds, memory_bytes = 0.0, 0
-    family = [parent, *parent.children(recursive=True)]
-    for process in family:
-        with suppress(psutil.NoSuchProcess):
-            cpu_seconds += sum(process.cpu_times()[:4])
-            memory_bytes += process.memory_full_info().pss if family[1:] else process.memory_info().rss
-    return Cost(cpu_seconds, memory_bytes)
 
 
 class Stack:
@@ -81,7 +63,7 @@ class Stack:
     def costs(self) -> dict[str, Cost]:
         """By process. CPU time counts from its start."""
         pids = {f"web-{number}": web.process.popen.pid for number, web in enumerate(self.webs)} | self._services
-        return {name: cost_of(pid) for name, pid in pids.items()}
+        return {name: cost_with_children(pid) for name, pid in pids.items()}
 
     def peak_bytes(self) -> int:
         """Of the largest web process."""

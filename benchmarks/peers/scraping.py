@@ -10,10 +10,10 @@ from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks.cpu_clock import cpu_seconds
 from benchmarks.peers.node import METRIC, Modes
 from benchmarks.peers.programs import Program, running
 from benchmarks.peers.targets import Targets, serving
+from benchmarks.process_cost import cpu_seconds
 from benchmarks.workload.load import SAMPLE_SECONDS
 from tests.support.servers import wait_for
 
