@@ -2790,6 +2790,14 @@ paths:
           minimum: 0
         description: At least this many CPUs are free to pin.
       - in: query
+        name: name
+        schema:
+          type: array
+          items:
+            type: string
+            maxLength: 253
+        description: The node's whole name. Up to 200.
+      - in: query
         name: search
         schema:
           type: string

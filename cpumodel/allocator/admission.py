@@ -69,7 +69,7 @@ class Kubelet(Struct, frozen=True):
                 raise SmtAlignmentError(count, machine.per_core, self.physical)
         if not hint:
             return take(machine, pool, count, self.policy)
-        near = CpuSet.union(machine.numa[node] for node in hint)
+        near = CpuSet.union(map(machine.numa.__getitem__, hint))
         if self.policy.by_socket:
             near = CpuSet.union(socket for socket in machine.sockets.values() if socket & near)
         offered = pool & near
@@ -82,7 +82,7 @@ class Kubelet(Struct, frozen=True):
         return len(self.free - self.machine.whole_cores(self.reserved))
 
     def less(self, cpus: CpuSet) -> "Kubelet":
-        return replace(self, free=self.free - cpus)
+        return Kubelet(self.machine, self.policy, self.reserved, self.free - cpus)
 
     def plus(self, cpus: CpuSet) -> "Kubelet":
         return replace(self, free=self.free | (cpus & self.machine.cpus) - self.reserved)

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, combinations
+from itertools import combinations
 
 from cpumodel.allocator.effort import Effort
 from cpumodel.allocator.errors import TopologyAffinityError, UnpredictableError
@@ -23,15 +23,14 @@ class Hints:
         usable = free.bits | reusable.bits
         self._free = {node: (cpus.bits & usable).bit_count() for node, cpus in machine.numa.items()}
         self._reused = [node for node, cpus in machine.numa.items() if cpus & reusable] if reusable else []
-        self._largest_totals = list(accumulate(machine.numa_sizes))
 
     def chosen(self, count: int) -> Hint | None:
         """The hint that the policy passes on, or `None` for no preference."""
         if self._policy.topology == "none":
             return None
-        if not (self._reused or self._is_by_distance):  # The usual case: the first node that has the CPUs.
-            for node, free in self._free.items():
-                if free >= count:
+        if len(self._reused) <= 1 and not self._is_by_distance:  # The usual case: the first node that has the CPUs.
+            for node in self._reused or self._free:
+                if self._free[node] >= count:
                     return (node,)
         if self._policy.demands_alignment and not self.is_aligned(count):
             most = 1 if self._policy.topology == "single-numa-node" else self._fewest(count)
@@ -67,7 +66,7 @@ class Hints:
 
     def _fewest(self, count: int) -> int:
         """By the nodes' whole sizes, so reserved and used CPUs count."""
-        return min(bisect_left(self._largest_totals, count) + 1, len(self._free))
+        return min(bisect_left(self._machine.numa_totals, count) + 1, len(self._free))
 
     def _fewest_sockets(self, count: int) -> int:
         return math.ceil(self._fewest(count) / max(1, len(self._free) // len(self._machine.sockets)))

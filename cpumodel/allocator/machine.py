@@ -2,8 +2,9 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from cpumodel.codec import msgpack_decoder, to_msgpack
@@ -38,8 +39,13 @@ class Machine:
         self.per_core, self.per_socket, self.per_l3 = (
             len(places) // len(u) for u in (self.cores, self.sockets, self.l3)
         )
-        self._core_bits = [core.bits for core in self.cores.values()]
+        # By the bits of each socket and NUMA node. The allocator's inner loops go without `CpuSet`.
+        self.core_bits_in = {
+            unit.bits: [core.bits for core in self.cores.values() if core & unit]
+            for unit in (*self.sockets.values(), *self.numa.values())
+        }
         self.numa_sizes = sorted(map(len, self.numa.values()), reverse=True)
+        self.numa_totals = list(accumulate(self.numa_sizes))
         self.smallest_large_unit = min(self.numa_sizes[-1], *map(len, self.sockets.values()))
         self.is_numa_outer = len(self.sockets) >= len(self.numa)
         self.is_even = all(len(set(map(len, level.values()))) == 1 for level in (self.cores, self.sockets))
@@ -67,8 +73,28 @@ class Machine:
 
     def whole_cores(self, cpus: CpuSet) -> CpuSet:
         """The CPUs with their siblings."""
-        bits = cpus.bits
-        return CpuSet(sum(core for core in self._core_bits if core & bits))
+        return _with_siblings(self, cpus.bits)
+
+    def tidied(self, cpus: CpuSet) -> CpuSet | None:
+        """As many whole and half cores in each socket's part of each NUMA node, but its first ones.
+
+        `None` unless sockets and NUMA nodes nest, and all cores are alike, with one or two threads.
+        """
+        if not self._alike_cores:
+            return None
+        bits, tidy = cpus.bits, 0
+        for cores in self._alike_cores:
+            parts = [(core & bits).bit_count() for core in cores]
+            whole, used = parts.count(self.per_core), len(parts) - parts.count(0)
+            tidy += sum(cores[:whole]) + sum(core & -core for core in cores[whole:used])
+        return CpuSet(tidy)
+
+    @cached_property
+    def _alike_cores(self) -> list[list[int]]:
+        parts = (socket.bits & node.bits for socket in self.sockets.values() for node in self.numa.values())
+        groups = [[core.bits for core in self.cores.values() if core.bits & part] for part in parts if part]
+        is_nested = len(groups) == max(len(self.sockets), len(self.numa)) and sum(map(len, groups)) == len(self.cores)
+        return groups if is_nested and self.is_even and self.per_core <= 2 else []
 
     def outer_order(self, pool: CpuSet) -> list[CpuSet]:
         return _ranked(self.numa if self.is_numa_outer else self.sockets, pool, [self.cpus])
@@ -83,11 +109,10 @@ class Machine:
         return self.inner_order(pool) if self.is_numa_outer else self.outer_order(pool)
 
     def core_order(self, pool: CpuSet) -> Iterator[CpuSet]:
-        """As `_ranked` would give them, but only as far as they are needed: this is the allocator's inner loop."""
+        """As `_ranked` would give them, but only as far as they are needed."""
         bits = pool.bits
         for parent in self.inner_order(pool):
-            offered = parent.bits & bits
-            cores = [core for core in self._core_bits if core & offered]
+            cores = [core for core in self.core_bits_in[parent.bits] if core & parent.bits & bits]
             yield from map(CpuSet, sorted(cores, key=lambda core: (core & bits).bit_count()))
 
     def l3_order(self, pool: CpuSet) -> list[CpuSet]:
@@ -119,6 +144,11 @@ def _described(topology: Topology, packed_numbering: bytes, known: CpuSet) -> Ma
     return Machine(places, {one: dict(zip(ids, row, strict=False)) for one, row in rows})
 
 
+@lru_cache(maxsize=_KINDS_KEPT)  # It is asked of the reserved CPUs, for every container.
+def _with_siblings(machine: Machine, bits: int) -> CpuSet:
+    return CpuSet.union(core for core in machine.cores.values() if core.bits & bits)
+
+
 def _units(places: Sequence[Place], level: str) -> Units:
     members: dict[int, list[int]] = {}
     for place in places:
@@ -126,10 +156,11 @@ def _units(places: Sequence[Place], level: str) -> Units:
     return {unit: CpuSet.of(cpus) for unit, cpus in sorted(members.items())}
 
 
-def _ranked(units: Units, pool: CpuSet, parents: Iterable[CpuSet]) -> list[CpuSet]:
+def _ranked(units: Units, pool: CpuSet, parents: list[CpuSet]) -> list[CpuSet]:
     """Parent by parent, the units with pool CPUs there: fewest in the pool first, then by id."""
     bits = pool.bits
     by_rank = [unit for unit in units.values() if unit.bits & bits]
-    if len(by_rank) > 1:
-        by_rank.sort(key=lambda unit: (unit.bits & bits).bit_count())
+    if len(by_rank) == len(parents) == 1:
+        return by_rank
+    by_rank.sort(key=lambda unit: (unit.bits & bits).bit_count())
     return [unit for parent in parents for unit in by_rank if unit.bits & parent.bits & bits]

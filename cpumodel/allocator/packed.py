@@ -47,12 +47,17 @@ class _Taking:
         self.sweep(self._machine.socket_order, lambda socket: len(socket & self.pool) == self._machine.per_socket)
 
     def sweep_cores(self) -> None:
-        pool, per_core = self.pool, self._machine.per_core
-        for core in self._machine.core_order(pool) if self.need >= per_core else ():
-            if (core.bits & pool.bits).bit_count() == per_core and self.need >= len(core):
-                self.take(core)
-                if self.need < per_core:
-                    return
+        """The free ones all rank alike, so they go by id."""
+        machine, pool, need, taken = self._machine, self.pool.bits, self.need, 0
+        per_core = machine.per_core
+        for parent in machine.inner_order(self.pool) if need >= per_core else ():
+            offered = parent.bits & pool
+            for core in machine.core_bits_in[parent.bits]:
+                if core & offered and (core & pool).bit_count() == per_core and need >= core.bit_count():
+                    taken, need = taken | core, need - core.bit_count()
+                    if need < per_core:
+                        break
+        self.taken, self.pool, self.need = CpuSet(self.taken.bits | taken), CpuSet(pool & ~taken), need
 
     def take_within(self, cache: CpuSet) -> None:
         """Whole caches where the need is that large; then this one's lowest cores, if they meet the rest exactly."""

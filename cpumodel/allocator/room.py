@@ -1,11 +1,12 @@
 """How much more a kubelet would admit."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from cpumodel.allocator.admission import Kubelet, Need
 from cpumodel.allocator.errors import AllocationError
 from cpumodel.allocator.hints import Hints
-from cpumodel.cpuset import CpuSet
+from cpumodel.cpuset import NO_CPUS, CpuSet
 
 _MOST_NODES_WITHOUT_DEFECT = 4  # With more, distributed allocation can fail although CPUs are free.
 
@@ -39,12 +40,30 @@ def replicas(kubelet: Kubelet, needs: Sequence[Need], most: int) -> int:
         return most
     if len(pinned) == 1 and (counted := _by_counting(kubelet, pinned[0].cpus)) is not None:
         return min(most, counted)
+    if alike := _tidied(kubelet):
+        return min(most, _remembered(alike, tuple(pinned), len(alike.free)))
+    return _one_by_one(kubelet, pinned, most)
+
+
+def _one_by_one(kubelet: Kubelet, needs: Sequence[Need], most: int) -> int:
     for admitted in range(most):
         try:
-            kubelet = kubelet.less(CpuSet.union(kubelet.admit(pinned).values()))
+            kubelet = kubelet.less(CpuSet.union(kubelet.admit(needs).values()))
         except AllocationError:
             return admitted
     return most
+
+
+_remembered = lru_cache(maxsize=4096)(_one_by_one)
+
+
+def _tidied(kubelet: Kubelet) -> Kubelet | None:
+    """One that admits the same pods, and that many nodes have in common. `None` where the cores' ids matter."""
+    policy = kubelet.policy
+    if policy.across_cores or policy.by_uncore or (policy.whole_cores and kubelet.physical < len(kubelet.free)):
+        return None
+    free = kubelet.machine.tidied(kubelet.free)
+    return None if free is None else Kubelet(kubelet.machine, policy, NO_CPUS, free)
 
 
 def _by_counting(kubelet: Kubelet, count: int) -> int | None:

@@ -14,6 +14,7 @@ from cpumodel.moments import DAY, LAST_MOMENT
 from cpumodel.selector import Requirement, parse_selector
 from cpumodel.text import counted, printable
 from cpumodel.times import parse_expiry, parse_step_seconds, parse_time
+from cpumodel.wire import NODE_NAME
 from dashboard.api.paging import DEFAULT_LIMIT, MAX_LIMIT
 from dashboard.queries.common import Period
 
@@ -79,6 +80,24 @@ class AnyOf(serializers.ListField):
         return list(dict.fromkeys(values))
 
 
+class Names(serializers.ListField):
+    """Of nodes, repeated or separated by commas."""
+
+    _MOST = 200
+
+    def __init__(self, meaning: str) -> None:
+        about = f"{meaning} Up to {self._MOST}."
+        super().__init__(child=serializers.CharField(max_length=253), required=False, help_text=about)
+
+    def to_internal_value(self, data: list[str]) -> list[str]:
+        names = [name.strip() for text in data for name in text.split(",")]
+        if len(names) > self._MOST:
+            raise ValidationError(f"That is {len(names)} names, and the limit is {self._MOST}.")
+        if wrong := [name for name in names if not NODE_NAME.match(name)]:
+            raise ValidationError(f"{wrong[0][:40]!r} is not a node's name.")
+        return names
+
+
 def text(meaning: str) -> serializers.CharField:
     return serializers.CharField(required=False, max_length=253, help_text=meaning)
 
@@ -100,16 +119,17 @@ class Query(serializers.Serializer[None]):
     def read(cls, request: Request, now: int) -> dict[str, Any]:
         """The parameters that were given, and their defaults."""
         fields, given = cls().fields, dict(request.query_params.lists())
+        lists = {name for name, field in fields.items() if isinstance(field, serializers.ListField)}
         problems = {
             printable(name[:100]): [f"There is no such parameter. Use: {', '.join(fields) or 'none'}."]
             if name not in fields
             else ["Give this only once."]
             for name, values in given.items()
-            if name not in fields or (len(values) > 1 and not isinstance(fields[name], AnyOf))
+            if name not in fields or (len(values) > 1 and name not in lists)
         }
         if problems:
             raise ValidationError(problems)
-        data = {name: values if isinstance(fields[name], AnyOf) else values[0] for name, values in given.items()}
+        data = {name: values if name in lists else values[0] for name, values in given.items()}
         query = cls(data=data, context={"now": now})
         query.is_valid(raise_exception=True)
         return dict(query.validated_data)

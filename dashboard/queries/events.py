@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from cpumodel import answers
 from cpumodel.cpuset import CpuSet
 from cpumodel.moments import to_datetime
+from cpumodel.records import history_id
 from dashboard.history.models import Event
 from dashboard.queries.common import Period, has_cpu, matching, with_node
 
@@ -17,7 +18,10 @@ def find_events(
     pod: str | None = None,
     kind: Sequence[str] | None = None,
 ) -> QuerySet[Event]:
-    rows = Event.objects.filter(at__gte=period.start, at__lt=period.end) if period else Event.objects.all()
+    rows = Event.objects.all()
+    if period:  # An id begins with its time. With both bounds, the store can go by node or in the order of ids.
+        first, end = (history_id(max(0, at), "") for at in period)
+        rows = rows.filter(at__gte=period.start, at__lt=period.end, id__gte=first, id__lt=end)
     rows = matching(rows, node__name=node, namespace=namespace, pod=pod, kind__in=kind)
     return with_node(rows if cpu is None else rows.filter(has_cpu(cpu)))
 

@@ -1,19 +1,26 @@
 """The free CPUs of exclusive pools at even steps of the past, which is what a trend is made from."""
 
+import json
 from collections.abc import Iterable
-from typing import Any
+from itertools import chain
 
-from django.db.models import F, Min, Q
-from django.db.models.lookups import GreaterThan
+from django.db.models import Min
 
-from cpumodel.codec import from_json
 from cpumodel.document import Pool
 from cpumodel.fit.trend import Series
 from cpumodel.moments import SECOND
+from dashboard.history import sql
 from dashboard.history.models import PoolVersion, Presence
 from dashboard.queries.common import batches
 
 _STEPS = 48
+# One step down an index for each pool and time, however often the pool has changed.
+_FREE_AT = f"""COALESCE((
+    SELECT CASE WHEN "end" IS NULL OR "end" > {{at}} THEN CAST(free AS TEXT) END FROM {PoolVersion._meta.db_table}
+    WHERE node_id = pool.column1 AND manager = pool.column2 AND name = pool.column3
+        AND free IS NOT NULL AND start <= {{at}}
+    ORDER BY start DESC LIMIT 1
+), 'null')"""
 
 
 def trend_times(start: int, end: int) -> range:
@@ -27,25 +34,14 @@ class FreeHistory:
     """At each of the times but the last. Each pool comes after its node's key and name."""
 
     def __init__(self, pools: Iterable[tuple[int, str, Pool]], times: range) -> None:
-        self._times = times[:-1]
-        self._free: dict[tuple[str, str, str], list[int | None]] = {}
-        for some in batches(list({node: name for node, name, _ in pools}.items())):
-            self._read(dict(some))
+        names = {(node, pool.manager, pool.name): name for node, name, pool in pools}
+        # As one text, since each column of a row costs SQLite's reader a turn at the GIL.
+        series = " || ',' || ".join(_FREE_AT.format(at=at) for at in times[:-1])
+        self._free: dict[tuple[str, str, str], Series] = {}
+        for some in batches(list(names), 2000):
+            statement = f"SELECT pool.*, {series} FROM (VALUES {', '.join(map(sql.marks, some))}) AS pool"
+            for node, manager, name, free in sql.fetch(statement, list(chain.from_iterable(some))):
+                self._free[names[node, manager, name], manager, name] = json.loads(f"[{free}]")
 
     def of(self, node: str, pool: Pool) -> Series:
-        return self._free.get((node, pool.manager, pool.name)) or [None] * len(self._times)
-
-    def _read(self, names: dict[int, str]) -> None:
-        times = self._times
-        # Only the versions that hold one of the times leave the database, however often a pool changed.
-        before = times.start % times.step + 1
-        holds_a_time: Any = GreaterThan((F("end") - before) / times.step, (F("start") - before) / times.step)
-        versions = PoolVersion.objects.filter(
-            Q(end=None) | Q(holds_a_time, end__gt=times[0]), node__in=names, role="exclusive", start__lte=times[-1]
-        )
-        for node, start, end, stored in versions.values_list("node", "start", "end", "pool"):
-            pool = from_json(bytes(stored), Pool)
-            free = self._free.setdefault((names[node], pool.manager, pool.name), [None] * len(times))
-            first = max(0, -(-(start - times.start) // times.step))
-            last = len(times) if end is None else min(len(times), -(-(end - times.start) // times.step))
-            free[first:last] = [pool.capacity.free if pool.capacity else None] * (last - first)
+        return self._free[node, pool.manager, pool.name]

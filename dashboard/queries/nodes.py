@@ -37,6 +37,7 @@ class GapError(LookupError):
 
 def find_nodes(
     at: int | None = None,
+    name: Sequence[str] | None = None,
     search: str | None = None,
     simulated: bool | None = None,
     manager: str | None = None,
@@ -60,7 +61,7 @@ def find_nodes(
             if include_deleted
             else nodes.filter(Q(was_deleted=False) | Q(was_deleted=None) | Q(run_end__gt=at - GAP_MS))
         )
-    nodes = matching(nodes, name__icontains=search, simulated=simulated)
+    nodes = matching(nodes, name__in=name, name__icontains=search, simulated=simulated)
     # The present profile of a silent node is its last one, as in its summary.
     profiles = ProfileVersion.objects.filter(Q() if at is None else lasting_at(at), node=OuterRef("pk")).order_by(
         "-start"

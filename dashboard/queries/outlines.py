@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from cpumodel.assemble import document_of
 from cpumodel.fit.sites import Site
 from cpumodel.moments import to_datetime
-from cpumodel.outline import Part, Room, outline_of, part_in
+from cpumodel.outline import Part, Room, is_readable, outline_of, part_in
+from cpumodel.timeline import GAP_MS
 from dashboard.queries.states import Stored, stored
 
 _MOST_MADE = 12_000  # About 30 MB.
@@ -29,7 +30,16 @@ class Outlined(NamedTuple, Generic[Part]):
 
 def outlines(nodes: QuerySet[Any], at: int | None, now: int, part: type[Part]) -> Iterator[Outlined[Part]]:
     """In no particular order."""
-    lacking = list(nodes.values_list("name", flat=True))
+    if at is None:
+        lacking = []
+        rows = nodes.values_list("pk", "name", "simulated", "heard_at", "overview__outline")
+        for pk, name, simulated, heard_at, blob in rows:
+            if is_readable(outline := bytes(blob or b"")):
+                yield Outlined(pk, name, simulated, heard_at, now >= heard_at + GAP_MS, part_in(outline, part))
+            else:
+                lacking.append(name)
+    else:
+        lacking = list(nodes.values_list("name", flat=True))
     for one in stored(lacking, at, now):
         node = one.node
         yield Outlined(node.pk, node.name, node.simulated, one.heard_at, one.is_silent, part_in(_make(one), part))

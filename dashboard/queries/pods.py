@@ -47,10 +47,11 @@ def pod_verdict(
     rows = matching(Assignment.objects.filter(namespace=namespace, pod=name, start__lte=until), node__name=node)
     latest = with_node(rows).order_by("-start").first()
     lasting = rows.filter(Q(end=None) | Q(end__gt=until)).order_by("-start").values_list("node", flat=True)
-    rejections = Event.objects.filter(kind="pod-rejected", namespace=namespace, pod=name, at__lte=until)
-    # A pod that never ran has no interval. The events have no index for this, so they are the last resort.
-    fallback = [latest.node_id] if latest else matching(rejections, node__name=node).values_list("node", flat=True)[:1]
-    candidates = list(dict.fromkeys([*lasting[:1000], *fallback]))[:_MOST_NODES]
+    candidates = list(dict.fromkeys([*lasting[:1000], *([latest.node_id] if latest else ())]))[:_MOST_NODES]
+    if not candidates:  # A pod that never ran has no interval. It may be waiting on the node, or have been rejected.
+        rejections = Event.objects.filter(kind="pod-rejected", namespace=namespace, pod=name, at__lte=until)
+        named = Node.objects.filter(name=node).values_list("pk", flat=True)
+        candidates = list(named if node else rejections.values_list("node", flat=True)[:1])
     verdicts = list(_verdicts(candidates, namespace, name, now, at, tenant))
     if verdicts:
         return max(verdicts, key=lambda one: (not one.in_gap, any(c.running for c in one.containers)))

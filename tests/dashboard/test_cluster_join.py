@@ -90,6 +90,15 @@ def test_a_rejection_is_an_event_and_no_finding(story, api, watch):
     assert ("SMTAlignmentError" in event["message"], api.all("findings/")) == (True, [])
 
 
+def test_a_pod_that_has_not_started_is_found_on_the_node_that_is_named(story, api, watch):
+    container = PodContainer("app", state="waiting", waiting_reason="ImagePullBackOff", asked_millicores=500)
+    story.agent(state=PINNED)
+    watch(objects(pods=[PodObject("shop", "web", "u", "u", "edge-07", "Pod/web", containers=[container])]))
+
+    assert "ImagePullBackOff" in api.get("pods/shop/web/", node="edge-07").text
+    assert api.get("pods/shop/typo/", node="edge-07").status_code == 404
+
+
 def test_a_node_without_an_agent_shows_what_the_api_knows_and_is_never_silent(story, api, watch):
     container = PodContainer("app", id="c", state="running", asked_millicores=1500)
     watch(

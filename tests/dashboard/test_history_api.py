@@ -219,6 +219,7 @@ def test_node_filters_now_and_then(story, api):
     assert (names(severity="critical"), names(severity="warning")) == (["busy"], [])
     assert (names(severity="critical", at=at(50)), names(severity="warning", at=at(50))) == ([], ["busy"])
     assert names(severity="none") == names(min_free=12) == names(min_free=1, at=at(50)) == ["idle", "sim"]
+    assert names(name="sim, busy,bus") == ["busy", "sim"]
     assert names(max_free=0) == names(search="US") == ["busy"]
     assert (names(manager="kubelet"), names(manager="dra"), names(search="%")) == (["busy", "idle", "sim"], [], [])
     assert (names(simulated=True), names(simulated=False, max_free=13)) == (["sim"], ["busy"])

@@ -109,11 +109,16 @@ def test_the_largest_fit_is_the_largest_size_that_is_admitted(kubelet):
     assert room.largest_fit(kubelet) == max(sizes, default=0)
 
 
-@given(kubelets(), st.integers(1, 10))
-def test_replicas_are_those_admitted_one_after_the_other(kubelet, size):
-    needs, filling, admitted = [Need("app", "app", size)], kubelet, 0
+@given(
+    kubelets(),
+    st.lists(st.tuples(st.sampled_from(["init", "sidecar"]), st.integers(1, 5)), max_size=2),
+    st.integers(1, 10),
+)
+def test_replicas_are_those_admitted_one_after_the_other(kubelet, earlier, size):
+    containers = [*earlier, ("app", size)]
+    needs, filling, admitted = [Need(f"c{n}", *one) for n, one in enumerate(containers)], kubelet, 0
     while room.admits(filling, needs):
-        filling, admitted = filling.less(filling.admit(needs)["app"]), admitted + 1
+        filling, admitted = filling.less(CpuSet.union(filling.admit(needs).values())), admitted + 1
 
     assert (room.replicas(kubelet, needs, 1000), room.replicas(kubelet, needs, 1)) == (admitted, min(1, admitted))
 

@@ -42,6 +42,7 @@ NO_DATA = {404: OpenApiResponse(NoData, "There is no such node, or no data for t
 
 
 class NodeQuery(parameters.AtQuery, parameters.ListQuery):
+    name = parameters.Names("The node's whole name.")
     search = parameters.text("Part of the node's name.")
     manager = parameters.manager("A CPU manager that runs on the node.")
     severity = parameters.AnyOf(

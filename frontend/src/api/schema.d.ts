@@ -4019,6 +4019,8 @@ export interface operations {
                 max_free?: number;
                 /** @description At least this many CPUs are free to pin. */
                 min_free?: number;
+                /** @description The node's whole name. Up to 200. */
+                name?: string[];
                 /** @description Part of the node's name. */
                 search?: string;
                 /** @description Only the nodes whose labels match, as in `kubectl -l`. */
