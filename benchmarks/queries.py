@@ -78,7 +78,7 @@ def _ask_of_node(asker: _Asker, history: History) -> None:
 
 
 def _pages(size: Size) -> Iterator[tuple[str, dict[str, Any]]]:
-    usual = {"manager": "kubelet", "severity": "none,critical", "min_free": 16}
+    usual = {"manager": "kubelet", "severity": "none,info", "min_free": 16}
     yield "A page of nodes by label, manager, severity and free CPUs", {**usual, "selector": "pool=pool-3"}
     last = f"kubernetes.io/hostname={node_name(size.nodes - 1)}"
     yield "The same, where only the last node matches", {**usual, "selector": last}

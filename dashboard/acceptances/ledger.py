@@ -36,6 +36,8 @@ def withdraw(identity: int, by: str, now: int) -> None:
 
 def in_force(at: int, node: str | None = None) -> shapes.InForce:
     """Ask its `covering(node, finding)` whether a finding is accepted at that moment."""
+    if not find_acceptances(at).exists():  # As is usual, and a tenth of the work to find out.
+        return shapes.InForce(())
     rows = AcceptedFault.objects.filter(acceptance__in=find_acceptances(at).values("pk"))
     rows = rows if node is None else rows.filter(node__name=node)
     rows = rows.select_related("acceptance", "node")

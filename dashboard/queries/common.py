@@ -4,7 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
-from django.db.models import Expression, F, Model, Q, QuerySet, Value
+from django.db.models import (
+    BooleanField,
+    Expression,
+    ExpressionWrapper,
+    F,
+    Model,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+)
 from django.db.models.functions import Collate, StrIndex, Substr
 from django.db.models.lookups import GreaterThan, In
 
@@ -49,6 +60,12 @@ def has_cpu(cpu: int) -> Q:
 def has_text(column: str, text: str) -> Q:
     """SQLite's LIKE would ignore case, and its REGEXP calls Python for each row."""
     return Q(GreaterThan(StrIndex(column, Value(text)), 0))
+
+
+def newest_meets(versions: QuerySet[Any], condition: Q) -> Subquery:
+    """For filtering nodes by the last of their versions. It is one step down an index, whatever the condition."""
+    newest = versions.filter(node=OuterRef("pk")).order_by("-start")
+    return Subquery(newest.annotate(is_met=ExpressionWrapper(condition, BooleanField())).values("is_met")[:1])
 
 
 def matching(rows: QuerySet[M], **wanted: Any) -> QuerySet[M]:

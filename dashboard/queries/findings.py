@@ -28,7 +28,8 @@ def find_findings(
     tenant: Tenant | None = None,
 ) -> QuerySet[FindingVersion]:
     """With `at`, those that were pending or open then, as they stood. Otherwise all, as they stand now."""
-    rows = versions_at(at) if at is None or "resolved" in (state or ()) else unresolved(at)
+    wants_resolved = "resolved" in state if state else at is None
+    rows = versions_at(at) if wants_resolved else unresolved(at)
     rows = rows.filter(own_findings(tenant))
     if period:
         rows = rows.filter(~Q(state="resolved") | Q(start__gt=period.start), since__lt=period.end)

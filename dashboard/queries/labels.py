@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import BooleanField, ExpressionWrapper, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet, Subquery
 
 from cpumodel.moments import LAST_MOMENT
 from cpumodel.selector import Requirement
 from dashboard.history.models import Node, ProfileVersion
-from dashboard.queries.common import has_text
+from dashboard.queries.common import has_text, newest_meets
 
 
 def selected_nodes(selector: Sequence[Requirement], at: int | None) -> QuerySet[Any]:
     """By the labels last known at that moment. A node whose labels are unknown matches no selector."""
-    known = ProfileVersion.objects.filter(node=OuterRef("pk"), start__lte=LAST_MOMENT if at is None else at)
-    is_met = ExpressionWrapper(Q(*map(_meets, selector)), BooleanField())
-    verdict = Subquery(known.exclude(labels=None).order_by("-start").annotate(is_met=is_met).values("is_met")[:1])
-    return Node.objects.alias(is_selected=verdict).filter(is_selected=True).values("pk")
+    return Node.objects.filter(is_selected(selector, at)).values("pk")
+
+
+def is_selected(selector: Sequence[Requirement], at: int | None) -> Subquery:
+    """The same as a condition on nodes, with which a page can end the search once it is full."""
+    known = ProfileVersion.objects.filter(start__lte=LAST_MOMENT if at is None else at).exclude(labels=None)
+    return newest_meets(known, Q(*map(_meets, selector)))
 
 
 def _meets(requirement: Requirement) -> Q:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce
 from msgspec.structs import replace
 
 from cpumodel.document import SEVERITIES, TrackedNode
@@ -20,12 +21,13 @@ from dashboard.history.models import Chunk, FindingVersion, Node, ObjectsVersion
 from dashboard.history.objects import objects_at
 from dashboard.history.packing import pack
 from dashboard.history.versions import objects_in
-from dashboard.queries.common import bytewise, matching
+from dashboard.queries.common import bytewise, matching, newest_meets
 from dashboard.queries.tenants import own_findings
 from dashboard.usage.readings import readings_in
 from dashboard.usage.tiers import RAW
 
 NO_SEVERITY = "none"
+_RANKED = (NO_SEVERITY, *SEVERITIES)
 
 
 class GapError(LookupError):
@@ -62,14 +64,14 @@ def find_nodes(
             else nodes.filter(Q(was_deleted=False) | Q(was_deleted=None) | Q(run_end__gt=at - GAP_MS))
         )
     nodes = matching(nodes, name__in=name, name__icontains=search, simulated=simulated)
-    # The present profile of a silent node is its last one, as in its summary.
-    profiles = ProfileVersion.objects.filter(Q() if at is None else lasting_at(at), node=OuterRef("pk")).order_by(
-        "-start"
-    )
-    nodes = nodes.alias(managers=Subquery(profiles.values("managers")[:1]), free=Subquery(profiles.values("free")[:1]))
-    nodes = matching(nodes, managers__contains=manager and f",{manager},", free__gte=min_free, free__lte=max_free)
+    wanted = {"managers__contains": manager and f",{manager},", "free__gte": min_free, "free__lte": max_free}
+    if is_wanted := Q(**{lookup: value for lookup, value in wanted.items() if value is not None}):
+        # The present profile of a silent node is its last one, as in its summary.
+        profiles = ProfileVersion.objects.filter(Q() if at is None else lasting_at(at))
+        nodes = nodes.filter(newest_meets(profiles, is_wanted))
     if severity:
-        nodes = nodes.filter(Q(*(_worst_is(level, at, accepted, tenant) for level in severity), _connector=Q.OR))
+        ranks = [_RANKED.index(level) for level in severity]
+        nodes = nodes.alias(worst=_worst_rank(at, accepted, tenant)).filter(worst__in=ranks)
     return nodes.annotate(position=bytewise(F("name")))
 
 
@@ -114,14 +116,10 @@ def as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
     )
 
 
-def _worst_is(level: str, at: int | None, accepted: Sequence[int], tenant: Tenant | None) -> Q:
-    def any_open(severities: Sequence[str]) -> Q:
-        rows = unresolved(at).filter(own_findings(tenant), node=OuterRef("pk"), state="open", severity__in=severities)
-        return Q(Exists(rows.exclude(pk__in=accepted)))
-
-    ranked: list[str] = [NO_SEVERITY, *SEVERITIES]
-    worse = ranked[ranked.index(level) + 1 :]
-    return (Q() if level == NO_SEVERITY else any_open([level])) & (~any_open(worse) if worse else Q())
+def _worst_rank(at: int | None, accepted: Sequence[int], tenant: Tenant | None) -> Coalesce:
+    rows = unresolved(at).filter(own_findings(tenant), node=OuterRef("pk"), state="open").exclude(pk__in=accepted)
+    rank = Case(*(When(severity=level, then=_RANKED.index(level)) for level in SEVERITIES))
+    return Coalesce(Subquery(rows.annotate(rank=rank).order_by("-rank").values("rank")[:1]), 0)
 
 
 def _counters_at(node: Node, at: int) -> list[ContainerCounters]:

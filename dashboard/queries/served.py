@@ -1,12 +1,14 @@
 """Adds to recorded findings what history does not hold: their page in the manual, and whether they are accepted."""
 
+from typing import Any
+
 import msgspec
 from django.conf import settings
 from msgspec.structs import asdict
 
 from cpumodel.acceptance import InForce
 from cpumodel.answers import ServedFinding, ServedNode, ServedSummary
-from cpumodel.codec import from_json
+from cpumodel.codec import from_json, to_json
 from cpumodel.document import Severity, TrackedFinding, TrackedNode, severity_rank
 from cpumodel.summary import NodeSummary
 from cpumodel.tenants.nodes import summary_for
@@ -15,9 +17,7 @@ from dashboard.history.documents import summary_json
 from dashboard.history.models import Node
 from dashboard.queries.elsewhere import remedy_with_alternatives
 
-
-class _Findings(msgspec.Struct):
-    findings: list[msgspec.Raw]
+_FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
 def served_finding(node: str, finding: TrackedFinding, accepted: InForce) -> ServedFinding:
@@ -33,16 +33,21 @@ def served_node(node: TrackedNode, accepted: InForce) -> ServedNode:
 
 
 def served_summary(summary: NodeSummary, accepted: InForce, tenant: Tenant | None = None) -> ServedSummary:
-    findings = [served_finding(summary.name, finding, accepted) for finding in summary.findings]
-    alarms: list[Severity] = [finding.severity for finding in findings if finding.acceptance is None]
-    severity = max(alarms, key=severity_rank, default=None)
-    served = ServedSummary(**{**asdict(summary), "findings": findings, "severity": severity})
+    served = ServedSummary(**{**asdict(summary), **_served_fields(summary.name, summary.findings, accepted)})
     return served if tenant is None else summary_for(tenant, served)
 
 
 def present_summary(node: Node, accepted: InForce, tenant: Tenant | None = None) -> ServedSummary | msgspec.Raw:
-    """Most nodes have no finding, and their stored JSON is passed on as it is."""
+    """Only the findings of the stored JSON are read, and the rest is passed on as it is."""
     stored = summary_json(node)
-    if tenant is None and not msgspec.json.decode(stored, type=_Findings).findings:
-        return stored
-    return served_summary(from_json(bytes(stored), NodeSummary), accepted, tenant)
+    if tenant is not None:
+        return served_summary(from_json(bytes(stored), NodeSummary), accepted, tenant)
+    fields = _FIELDS.decode(stored)
+    findings = from_json(bytes(fields["findings"]), list[TrackedFinding])
+    return msgspec.Raw(to_json(fields | _served_fields(node.name, findings, accepted))) if findings else stored
+
+
+def _served_fields(node: str, findings: list[TrackedFinding], accepted: InForce) -> dict[str, Any]:
+    served = [served_finding(node, finding, accepted) for finding in findings]
+    alarms: list[Severity] = [finding.severity for finding in served if finding.acceptance is None]
+    return {"findings": served, "severity": max(alarms, key=severity_rank, default=None)}

@@ -15,7 +15,7 @@ from cpumodel.timeline import GAP_MS
 from dashboard.history.models import Node, ObjectsVersion, Report
 from dashboard.history.versions import objects_in, report_in
 from dashboard.queries.common import batches, matching
-from dashboard.queries.labels import selected_nodes
+from dashboard.queries.labels import is_selected
 from dashboard.queries.nodes import as_of, find_nodes
 
 
@@ -42,7 +42,7 @@ def chosen_nodes(
     at: int | None = None, selector: Sequence[Requirement] | None = None, node: str | None = None
 ) -> QuerySet[Any]:
     rows = find_nodes(at)
-    rows = rows.filter(pk__in=selected_nodes(selector, at)) if selector else rows
+    rows = rows.filter(is_selected(selector, at)) if selector else rows
     return matching(rows, name=node)
 
 

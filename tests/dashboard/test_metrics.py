@@ -1,10 +1,14 @@
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from prometheus_client import generate_latest
+from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.parser import text_string_to_metric_families
 
+from dashboard.queries.gauges import Gauge
 from tests.support.needs import require
 from tests.support.stories import report
 
@@ -51,3 +55,13 @@ def test_promtool_accepts_them(story, api):
     checked = subprocess.run([promtool, "check", "metrics"], input=api.get("/metrics").content, capture_output=True)
 
     assert (checked.returncode, checked.stderr) == (0, b"")
+
+
+def test_a_gauge_reads_as_the_client_library_would_write_it():
+    about = ("some_gauge", "What it means.")
+    ours, theirs = Gauge(*about, ["pool", "node"]), GaugeMetricFamily(*about, labels=["pool", "node"])
+    for labels, value in [(['a "b"\\\n{0}é', "n"], 1_767_571_200.5), (["", "n"], True)]:
+        ours.add(labels, value)
+        theirs.add_metric(labels, value)
+
+    assert bytes(ours) == generate_latest(SimpleNamespace(collect=lambda: [theirs]))

@@ -6,12 +6,13 @@ from rest_framework.views import APIView
 
 from dashboard import clock, telemetry
 from dashboard.alerts.metrics import AlertingCollector
-from dashboard.queries.fleet_metrics import FleetCollector
+from dashboard.queries.fleet_metrics import DashboardCollector, fleet_gauges
 
 
 class MetricsView(APIView):
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
         now = clock.now()
-        body = b"".join(map(generate_latest, (FleetCollector(now), AlertingCollector(now), telemetry.REGISTRY)))
+        collectors = (DashboardCollector(now), AlertingCollector(now), telemetry.REGISTRY)
+        body = b"".join([*map(bytes, fleet_gauges(now)), *map(generate_latest, collectors)])
         return HttpResponse(body, content_type="text/plain; version=0.0.4; charset=utf-8")

@@ -1,0 +1,24 @@
+"""Gauges with a series for every node, in Prometheus's text format.
+
+prometheus_client checks each label's name anew for each series, which takes over a second at 5,000 nodes.
+"""
+
+from collections.abc import Sequence
+
+from prometheus_client.utils import floatToGoString
+
+_ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", '"': r"\""})
+
+
+class Gauge:
+    def __init__(self, name: str, meaning: str, labels: Sequence[str]) -> None:
+        self._lines = [f"# HELP {name} {meaning}\n# TYPE {name} gauge\n"]
+        pairs = (f'{label}="{{{labels.index(label)}}}"' for label in sorted(labels))
+        self._series = name + "{{" + ",".join(pairs) + "}} {value}\n"
+
+    def add(self, labels: Sequence[str], value: float) -> None:
+        escaped = [label.translate(_ESCAPES) for label in labels]
+        self._lines.append(self._series.format(*escaped, value=floatToGoString(value)))
+
+    def __bytes__(self) -> bytes:
+        return "".join(self._lines).encode()
