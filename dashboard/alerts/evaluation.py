@@ -22,7 +22,7 @@ from dashboard.alerts.telling import accounts_of
 logger = logging.getLogger(__name__)
 
 LATE_MS = MINUTE
-_REST_MS_PER_ALERT = 6  # A run takes about a hundredth of that.
+_REST_MS_PER_ALERT = 25  # A run takes under a hundredth of that.
 _SHORTEST_REST_MS = 2 * SECOND  # The time between two rounds.
 _LONGEST_REST_MS = 30 * SECOND
 
@@ -45,8 +45,9 @@ def evaluate(now: int) -> bool:
     resting = [pk for pk, run in runs.items() if _may_rest(rules[pk], run, now)]
     alerts = list(Alert.objects.filter(resolved_at=None).exclude(rule_id__in=resting).order_by("pk"))
     before = {alert.pk: standing(alert) for alert in alerts}
+    alerting = fleet.among({alert.node_id for alert in alerts if alert.node_id is not None})
     for alert in alerts:
-        if reason := _why_void(alert, rules.get(alert.rule_id), fleet):
+        if reason := _why_void(alert, rules.get(alert.rule_id), alerting):
             lifecycle.end(alert, now, reason)
     for pk, rule in rules.items():
         if rule.is_enabled and pk not in resting:

@@ -24,6 +24,7 @@ def read(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Readi
     rows = list(_open_findings(spec))
     if not rows:
         return
+    fleet = fleet.among({row.node_id for row in rows})
     accepted, scope = in_force(fleet.now), fleet.in_scope(spec)
     for row in rows:
         if (node := fleet.nodes.get(row.node_id)) is None:

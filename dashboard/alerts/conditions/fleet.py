@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 import msgspec
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from cpumodel.alert_shapes import RuleSpec
 from cpumodel.moments import rfc3339
@@ -16,8 +16,10 @@ from cpumodel.timeline import GAP_MS
 from dashboard.alerts.conditions.stocks import Stock, read_stocks
 from dashboard.history.documents import present_nodes, with_summaries
 from dashboard.history.entries import lasting_at, unresolved
-from dashboard.history.models import Assignment, ProfileVersion
-from dashboard.queries.labels import selected_nodes
+from dashboard.history.models import Assignment, Node, ProfileVersion
+from dashboard.queries.labels import is_selected
+
+_FEW_NODES = 1000
 
 
 class FleetNode(NamedTuple):
@@ -33,12 +35,17 @@ class _Pods(msgspec.Struct):
 class Fleet:
     """Nodes go by their keys. A node is in a scope by what was last known of it."""
 
-    def __init__(self, now: int) -> None:
+    def __init__(self, now: int, rows: QuerySet[Node] | None = None) -> None:
         self.now = now
+        self._rows = present_nodes() if rows is None else rows
+
+    def among(self, nodes: Collection[int]) -> "Fleet":
+        """One that knows at least these nodes. Most rounds are about a few, and need not read thousands."""
+        return self if len(nodes) > _FEW_NODES else Fleet(self.now, self._rows.filter(pk__in=nodes))
 
     @cached_property
     def nodes(self) -> dict[int, FleetNode]:
-        rows = present_nodes().values_list("pk", "name", "simulated", "heard_at")
+        rows = self._rows.values_list("pk", "name", "simulated", "heard_at")
         return {pk: FleetNode(name, simulated, heard_at or 0) for pk, name, simulated, heard_at in rows}
 
     @cached_property
@@ -60,7 +67,9 @@ class Fleet:
         """By selector and manager. What a pool and a namespace mean is up to each condition."""
         nodes = set(self.nodes)
         if spec.selector:
-            nodes &= set(selected_nodes(parse_selector(spec.selector), None).values_list("pk", flat=True))
+            nodes &= set(
+                self._rows.filter(is_selected(parse_selector(spec.selector), None)).values_list("pk", flat=True)
+            )
         if spec.manager:
             nodes = {node for node in nodes if f",{spec.manager}," in self._managers.get(node, "")}
         return nodes
@@ -109,14 +118,13 @@ class Fleet:
 
     @cached_property
     def _namespaces(self) -> dict[int, set[str]]:
-        summaries = with_summaries(present_nodes()).values_list("pk", "stored_summary").iterator()
+        summaries = with_summaries(self._rows).values_list("pk", "stored_summary").iterator()
         return {
             node: {pod.partition("/")[0] for pod in msgspec.json.decode(summary or b"", type=_Pods).pods}
             for node, summary in summaries
         }
 
-    @staticmethod
-    def _last_known(column: str, **unknown: str | None) -> dict[int, str]:
+    def _last_known(self, column: str, **unknown: str | None) -> dict[int, str]:
         versions = ProfileVersion.objects.filter(node=OuterRef("pk")).exclude(**unknown).order_by("-start")
-        rows = present_nodes().annotate(value=Subquery(versions.values(column)[:1])).values_list("pk", "value")
+        rows = self._rows.annotate(value=Subquery(versions.values(column)[:1])).values_list("pk", "value")
         return {node: value for node, value in rows if value is not None}
