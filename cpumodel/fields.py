@@ -42,6 +42,10 @@ class Fields:
     def child(self, *keys: str) -> Fields:
         return Fields(self._value(keys), (self, keys, None))
 
+    def holding(self, raw: dict[str, Any]) -> Fields:
+        """Other values, for which errors name this place."""
+        return Fields(raw, self._place)
+
     def children(self, *keys: str) -> list[Fields]:
         items = self._list(keys)
         return [Fields(item, (self, keys, index)) for index, item in enumerate(items)] if items else []
@@ -51,7 +55,8 @@ class Fields:
 
     def text_map(self, *keys: str) -> dict[str, str]:
         """Such as labels. An empty value stays, as an empty string."""
-        return {clean(key): clean(self._scalar(value, (*keys, key))) for key, value in self.child(*keys).raw.items()}
+        raw = self.child(*keys).raw if keys else self.raw
+        return {clean(k): clean(v if type(v) is str else self._scalar(v, (*keys, k))) for k, v in raw.items()}
 
     def parsed(self, parse: Callable[[str], T], *keys: str) -> T | None:
         """The whole value, however long, through a parser that raises `ValueError`."""

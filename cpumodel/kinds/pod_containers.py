@@ -10,6 +10,8 @@ from cpumodel.quantity import parse_amount
 ContainerKind = Literal["app", "init", "sidecar", "ephemeral"]
 QosGap = Literal["cpu-limit", "memory-limit", "cpu-request", "memory-request"]
 
+_NO_STATUS = Fields(None)
+
 
 class PodContainer(Struct, frozen=True, omit_defaults=True, gc=False):
     """`admitted_millicores` lags `asked_millicores` during a resize. `waiting_reason` is such as `CrashLoopBackOff`."""
@@ -39,10 +41,10 @@ def read_containers(spec: Fields, status: Fields) -> list[PodContainer]:
     )
     containers = []
     for kind, specs, statuses in lists:
-        by_name = {one.text("name"): one for one in status.children(statuses)}
-        containers += [
-            _container(c, by_name.get(c.text("name"), Fields(None)), kind, claims) for c in spec.children(specs)
-        ]
+        if specs in spec.raw or statuses in status.raw:
+            by_name = {one.text("name"): one for one in status.children(statuses)}
+            for one in spec.children(specs):
+                containers.append(_container(one, by_name.get(one.text("name"), _NO_STATUS), kind, claims))
     return containers
 
 
@@ -53,11 +55,12 @@ def requests_in(resources: Fields) -> Fields:
         for name in ("cpu", "memory"):
             amounts.parsed(parse_amount, name)
     given = {name: amount for name, amount in requests.raw.items() if requests.text(name) is not None}
-    return Fields({**limits.raw, **given}, requests.place)
+    return requests.holding({**limits.raw, **given})
 
 
 def _container(spec: Fields, status: Fields, kind: ContainerKind, claims: dict[str | None, str | None]) -> PodContainer:
-    requests = requests_in(spec.child("resources"))
+    resources = spec.child("resources")
+    requests = requests_in(resources)
     admitted = status.millicores("allocatedResources", "cpu") or status.millicores("resources", "requests", "cpu")
     states: tuple[Literal["running", "waiting", "terminated"], ...] = ("running", "waiting", "terminated")
     return PodContainer(
@@ -68,9 +71,9 @@ def _container(spec: Fields, status: Fields, kind: ContainerKind, claims: dict[s
         waiting_reason=status.text("state", "waiting", "reason"),
         asked_millicores=requests.millicores("cpu"),
         admitted_millicores=admitted,
-        qos_gap=_qos_gap(requests, spec.child("resources", "limits")),
+        qos_gap=_qos_gap(requests, resources.child("limits")),
         extended_resources={name: amount for name, amount in requests.text_map().items() if "/" in name},
-        claims=[name for claim in spec.children("resources", "claims") if (name := claims.get(claim.text("name")))],
+        claims=[name for claim in resources.children("claims") if (name := claims.get(claim.text("name")))],
     )
 
 

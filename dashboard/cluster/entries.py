@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from cpumodel.codec import msgpack_decoder, to_msgpack
 from cpumodel.fields import Fields
@@ -58,12 +59,16 @@ def entry_of(kind: Kind, raw: Any, earlier: Entry | None) -> Entry | None:
     return Entry(version, concerned, b"", printable(f"{label_of(kind.name, raw)}: {cause}"))
 
 
-def objects_from(entries: Mapping[str, list[Entry]], **notes: Any) -> ClusterObjects:
-    """One node's, from its entries by field, and in the order that `objects_for` gives them."""
+def objects_to_store(entries: Mapping[str, list[Entry]], **notes: Any) -> ClusterObjects:
+    """One node's, from its entries by field, and in the order that `objects_for` gives them.
+
+    The pods stay as msgpack, since the store would only encode them again.
+    """
     packed = {field: sorted(entry.packed for entry in found if not entry.problem) for field, found in entries.items()}
     lists = {field: list(map(Raw, found)) for field, found in packed.items()}
+    pods = lists.pop("pods", None)
     objects: ClusterObjects = _OBJECTS.decode(to_msgpack(lists | notes))
-    return objects
+    return replace(objects, pods=pods)
 
 
 @lru_cache(maxsize=2**15)

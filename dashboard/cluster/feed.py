@@ -23,6 +23,8 @@ WATCH_SECONDS = 15
 SILENT_SECONDS = 20
 DISCOVERY_SECONDS = 10
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 4
+# A list offers the GIL this often. Otherwise the writer would wait out a switch interval after each of its statements.
+_OBJECTS_PER_TURN = 8
 
 
 class Feed:
@@ -100,10 +102,12 @@ class Feed:
         position: dict[str, str] = {}
         while True:
             page = self._api.get_page(path, {**self._selector, "limit": PAGE_SIZE, **position})
-            for item in page.items:
+            for number, item in enumerate(page.items):
                 key, entry = self._listed(item)
                 if entry:
                     entries[key] = entry
+                if number % _OBJECTS_PER_TURN == 0:
+                    time.sleep(0)
             if not page.position:
                 break
             position = {"continue": page.position}

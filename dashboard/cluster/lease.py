@@ -3,6 +3,7 @@
 import logging
 
 from cpumodel.moments import SECOND
+from dashboard.history import sql
 from dashboard.history.locks import process_name
 from dashboard.history.models import WatchLease
 
@@ -38,7 +39,7 @@ class Lease:
 
     def check(self) -> None:
         """Call it before committing, with the node locked: a successor's version then always comes later."""
-        if not WatchLease.objects.filter(holder=self._name).exists():
+        if not sql.fetch_one("SELECT 1 FROM history_watchlease WHERE holder = %s", [self._name]):
             self._looked_at = 0
             raise LeaseLostError
 

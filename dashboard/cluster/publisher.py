@@ -11,7 +11,7 @@ from cpumodel.objects import ClusterObjects
 from cpumodel.wire import NODE_NAME
 from dashboard import clock
 from dashboard.cluster.availability import ESSENTIAL, Availability
-from dashboard.cluster.entries import objects_from
+from dashboard.cluster.entries import objects_to_store
 from dashboard.cluster.health import Health, Standing
 from dashboard.cluster.index import Index
 from dashboard.cluster.lease import Lease, LeaseLostError
@@ -149,7 +149,7 @@ class Publisher:
         is_deleted = roster.is_deleted(name, has_node)
         if is_deleted is None:
             return None
-        return objects_from(
+        return objects_to_store(
             known,
             unavailable=self._unavailable,
             skipped=sorted(e.problem for entries in known.values() for e in entries if e.problem)[:_MOST_SKIPPED],

@@ -5,7 +5,7 @@ import pytest
 from cpumodel.codec import to_msgpack
 from cpumodel.objects import KINDS
 from cpumodel.simulation.fleet import build_fleet
-from dashboard.cluster.entries import entry_of, key_of, objects_from
+from dashboard.cluster.entries import entry_of, key_of, objects_to_store
 from dashboard.cluster.pages import head_of, page_in, parse_json
 
 
@@ -18,7 +18,7 @@ def test_entries_give_the_objects_that_files_give_for_every_manager():
         raws = node.scene().objects[::-1]
         found = {kind.field: [entry_of(kind, raw, None) for raw in raws if raw["kind"] == kind.name] for kind in KINDS}
 
-        objects = objects_from({field: list(filter(None, entries)) for field, entries in found.items()})
+        objects = objects_to_store({field: list(filter(None, entries)) for field, entries in found.items()})
         assert to_msgpack(objects) == to_msgpack(node.objects())
 
 
