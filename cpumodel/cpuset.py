@@ -137,16 +137,27 @@ def _cpu_number(digits: str) -> int:
 @lru_cache(maxsize=512)
 def _parse_list(text: str) -> CpuSet:
     text = text.strip(_PADDING)
+    if not text:
+        return NO_CPUS
+    is_plain = " " not in text and text.isprintable()
     bits = 0
-    for item in _SEPARATOR.split("-".join(end.strip() for end in text.split("-"))) if text else ():
-        match = _RANGE.fullmatch(item)
-        if not match:
-            raise ValueError(f"{excerpt(text)} is not a CPU list such as 0-3,8")
-        low, high = _cpu_number(match[1]), _cpu_number(match[2] or match[1])
-        if low > high:
-            raise ValueError(f"the CPU range {low}-{high} runs backwards")
-        bits |= (2 << high) - (1 << low)
+    for item in text.split(",") if is_plain else _SEPARATOR.split("-".join(end.strip() for end in text.split("-"))):
+        try:
+            bits |= _range_bits(item)
+        except LookupError:
+            raise ValueError(f"{excerpt(text)} is not a CPU list such as 0-3,8") from None
     return CpuSet(bits)
+
+
+@lru_cache(maxsize=4096)  # Every node's pool is another list, but of the same ranges.
+def _range_bits(item: str) -> int:
+    match = _RANGE.fullmatch(item)
+    if not match:
+        raise LookupError(item)  # So that it is not cached, however long it is.
+    low, high = _cpu_number(match[1]), _cpu_number(match[2] or match[1])
+    if low > high:
+        raise ValueError(f"the CPU range {low}-{high} runs backwards")
+    return (2 << high) - (1 << low)
 
 
 @lru_cache(maxsize=512)
