@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from rest_framework.exceptions import ValidationError
+from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -37,6 +38,10 @@ class ListView(APIView):
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         raise NotImplementedError
 
+    def narrowed(self, rows: QuerySet[Any], ordering: str, after: str, limit: int) -> QuerySet[Any]:
+        """Fewer rows to sort, among which are still the `limit` after a position, and the next one."""
+        return rows
+
     def pinned_times(self, filters: dict[str, Any], now: int) -> dict[str, int]:
         """The times that later pages must share with this one; `-1h` would move between requests."""
         period = filters.get("period")
@@ -66,6 +71,9 @@ class ListView(APIView):
                 raise ValidationError({"limit": [message]})
             return csv_response(self.table_name, self.describe(list(rows.order_by(ordering)), filters, now))
         pager = Pager(ordering, limit or DEFAULT_LIMIT)
+        start = pager.decode_cursor(request) or Cursor(0, False, None)
+        if not (start.reverse or start.offset):
+            rows = self.narrowed(rows, ordering, str(start.position or ""), limit or DEFAULT_LIMIT)
         results = self.describe(pager.rows(rows, request, self.pinned(filters, now)), filters, now)
         return self.page(pager, results, as_csv)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Coalesce, Concat
 from msgspec.structs import asdict, replace
 
@@ -15,7 +15,7 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container
 from cpumodel.moments import LAST_MOMENT, to_datetime
 from cpumodel.timeline import GAP_MS
-from dashboard.history.models import Assignment, Interval, PoolVersion
+from dashboard.history.models import Assignment, Interval, Node, PoolVersion
 from dashboard.history.packing import cpus_in_mask
 from dashboard.queries.common import Period, bytewise, has_cpu, lasting_in, lasting_now, matching, with_node
 
@@ -46,6 +46,13 @@ def find_assignments(
         rows = rows.filter(has_cpu(cpu) | Q(Exists(pool_had_it), follows_pool=True))
     position = Concat("node__name", Value(" "), "subject", Value(" "), "pod_uid", output_field=TextField())
     return with_node(rows).annotate(position=bytewise(position))
+
+
+def on_next_nodes(rows: QuerySet[Any], after: str, limit: int) -> QuerySet[Any]:
+    """Only those of the next few nodes, if they overfill a page. No index orders the fleet's containers by position."""
+    nodes = Node.objects.alias(position=bytewise(F("name"))).filter(position__gte=after.partition(" ")[0])
+    near = rows.filter(node__in=list(nodes.order_by("position").values_list("pk", flat=True)[: limit // 4 + 2]))
+    return near if near.filter(position__gt=after)[limit : limit + 1].exists() else rows
 
 
 def describe_assignments(rows: Sequence[Assignment], period: Period | None, now: int) -> list[answers.Assignment]:

@@ -17,7 +17,7 @@ from django.db.models import (
     Value,
 )
 from django.db.models.functions import Collate, StrIndex, Substr
-from django.db.models.lookups import GreaterThan, In
+from django.db.models.lookups import GreaterThan, In, LessThan
 
 from cpumodel.timeline import GAP_MS
 
@@ -44,7 +44,8 @@ class TooLargeError(ValueError):
 def lasting_in(period: Period) -> Q:
     """Intervals that overlap the period. An open one lasts only until its node's gap, which may not be written yet."""
     still_open = Q(end=None, node__heard_at__gt=period.start - GAP_MS)
-    return Q(start__lt=period.end) & (still_open | Q(end__gt=period.start))
+    # The sum keeps the store off the index of starts, in which it would read everything before the period.
+    return Q(LessThan(F("start") + 0, period.end)) & (still_open | Q(end__gt=period.start))
 
 
 def lasting_now(now: int) -> Q:

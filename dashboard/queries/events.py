@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 
 from django.db.models import QuerySet
@@ -8,6 +9,8 @@ from cpumodel.moments import to_datetime
 from cpumodel.records import history_id
 from dashboard.history.models import Event
 from dashboard.queries.common import Period, has_cpu, matching, with_node
+
+_ID = re.compile(r"[0-9a-f]{28}")
 
 
 def find_events(
@@ -24,6 +27,17 @@ def find_events(
         rows = rows.filter(at__gte=period.start, at__lt=period.end, id__gte=first, id__lt=end)
     rows = matching(rows, node__name=node, namespace=namespace, pod=pod, kind__in=kind)
     return with_node(rows if cpu is None else rows.filter(has_cpu(cpu)))
+
+
+def nearest_events(rows: QuerySet[Event], after: str, limit: int, is_newest_first: bool) -> QuerySet[Event]:
+    """Bounded by the times of a page. A node's events are indexed by time, and sorting them by id would read all."""
+    ahead, behind, order = ("lt", "gt", "-at") if is_newest_first else ("gt", "lt", "at")
+    if _ID.fullmatch(after):
+        rows = rows.filter(**{f"id__{ahead}": after, f"at__{ahead}e": int(after[:12], 16)})
+    elif after:
+        return rows
+    edge = rows.order_by(order).values_list("at", flat=True)[limit : limit + 1]
+    return rows.filter(**{f"at__{behind}e": edge[0]}) if edge else rows
 
 
 def describe_event(row: Event) -> answers.Event:

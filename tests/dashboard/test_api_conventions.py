@@ -96,6 +96,8 @@ def test_names_sort_alike_in_every_store(story, api):
         ("preflight/", {}, "node"),
         ("events/", {"start": "-30s"}, "id"),
         ("events/", {"order": "newest"}, "id"),
+        ("events/", {"node": "node-1"}, "id"),
+        ("events/", {"node": "node-1", "order": "newest"}, "id"),
     ],
 )
 def test_paging_neither_skips_nor_repeats_while_data_arrives(story, api, route, filters, key):
@@ -186,7 +188,7 @@ def test_csv_cells_cannot_become_formulas(story, api):
         ("nodes/", {"severity": "critical", "min_free": 1}, 4),
         ("nodes/", {"at": rfc3339(MIDNIGHT + 35_000)}, 5),
         ("assignments/", {"cpu": 1, "start": "-1h"}, 2),
-        ("assignments/", {}, 3),
+        ("assignments/", {}, 5),
         ("pools/", {}, 2),
         ("findings/", {}, 3),
         ("incidents/", {}, 6),

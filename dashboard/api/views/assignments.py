@@ -9,7 +9,7 @@ from dashboard.accounts.authentication import open_to_tenants
 from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
-from dashboard.queries.assignments import describe_assignments, find_assignments
+from dashboard.queries.assignments import describe_assignments, find_assignments, on_next_nodes
 from dashboard.queries.common import Period
 from dashboard.queries.tenants import own_rows
 
@@ -36,6 +36,10 @@ class AssignmentList(ListView):
         others = {name: value for name, value in filters.items() if name not in ("at", "period")}
         rows = find_assignments(_period(filters), now, **others).filter(own_rows(self.tenant))
         return rows, "-id" if filters["period"] else "position"
+
+    def narrowed(self, rows: QuerySet[Any], ordering: str, after: str, limit: int) -> QuerySet[Any]:
+        is_of_many = ordering == "position" and not {"node", "pod"} & set(self.request.query_params)
+        return on_next_nodes(rows, after, limit) if is_of_many else rows
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return describe_assignments(rows, _period(filters), now)

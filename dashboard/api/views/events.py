@@ -12,7 +12,7 @@ from dashboard.api import examples, parameters
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation
 from dashboard.queries.common import Period
-from dashboard.queries.events import describe_event, find_events
+from dashboard.queries.events import describe_event, find_events, nearest_events
 from dashboard.queries.tenants import own_events
 
 
@@ -37,6 +37,9 @@ class EventList(ListView):
         if "at" in filters:
             others["period"] = Period(0, filters["at"] + 1)
         return find_events(**others).filter(own_events(self.tenant)), "id" if filters["order"] == "oldest" else "-id"
+
+    def narrowed(self, rows: QuerySet[Any], ordering: str, after: str, limit: int) -> QuerySet[Any]:
+        return nearest_events(rows, after, limit, ordering == "-id") if "node" in self.request.query_params else rows
 
     def describe(self, rows: list[Any], filters: dict[str, Any], now: int) -> Sequence[object]:
         return [describe_event(row) for row in rows]
