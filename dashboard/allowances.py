@@ -8,6 +8,8 @@ _TIDY_SECONDS = 60
 
 
 class Allowance:
+    __slots__ = ("_burst", "_counted_at", "_left", "_per_second")
+
     def __init__(self, burst: float, per_second: float) -> None:
         self._burst, self._per_second = burst, per_second
         self._left, self._counted_at = burst, time.monotonic()

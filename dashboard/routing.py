@@ -25,7 +25,7 @@ from dashboard.transport import with_limited_bodies
 def build_application(http_application: Any) -> Any:
     replica, hub = process_name(), Hub()
     writer = Writer(replica, hub.publish)
-    timer, relay = JobTimer(), None
+    timer, relay, agent_limits = JobTimer(), None, AgentLimits()
     if settings.REDIS_URL:
         from dashboard.live.relay import Relay  # Without Redis, its client need not be loaded.
 
@@ -48,7 +48,9 @@ def build_application(http_application: Any) -> Any:
             await relay.stop()
         await send({"type": "lifespan.shutdown.complete"})
 
-    agent = AgentConsumer.as_asgi(writer=writer, hub=hub, agent_limits=AgentLimits())
+    def agent(scope: Any, receive: Any, send: Any) -> Any:
+        return AgentConsumer(writer, hub, agent_limits)(scope, receive, send)
+
     agents = LimitSockets(agent, "agent", settings.MAX_AGENTS, settings.MAX_AGENTS_PER_TOKEN)
     viewer = LiveConsumer.as_asgi(hub=hub, snapshots=Allowances(SnapshotAllowance))
     viewers = LimitSockets(viewer, "viewer", settings.MAX_VIEWERS, settings.MAX_VIEWERS_PER_USER)

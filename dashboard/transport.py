@@ -1,6 +1,8 @@
-"""Limits that neither uvicorn nor Django has."""
+"""Limits that neither uvicorn nor Django has, and what makes thousands of agents' sockets cheap."""
 
+import asyncio
 import json
+import math
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -13,16 +15,22 @@ _UNREAD_PONGS = 100
 _FRAGMENTS = 10_000
 _VIEWER_MESSAGE_BYTES = 64 * 1024
 _BODY_MIB = 4
+_SMALL_BYTES = 4096
+_HEARD_SECONDS = 15  # An agent sends a sample every 10 s.
+# For all sockets in turn. What one read brings is held until it is handled, so a fleet's backlog waits in the kernel.
+_READ_BUFFER = memoryview(bytearray(16 * 1024))
 
 
 class GuardedWebSocket(WebSocketsSansIOProtocol):
     """uvicorn's WebSocket, with guards against a peer that does not read, or never finishes a message."""
 
     _unread_pongs = 0
+    _is_agent = False
 
     def handle_connect(self, event: Request) -> None:
         """Only agents send large messages. A viewer could make each of its sockets hold one."""
-        if not event.path.partition("?")[0].endswith(AGENT_PATH):
+        self._is_agent = event.path.partition("?")[0].endswith(AGENT_PATH)
+        if not self._is_agent:
             self.conn.max_message_size = _VIEWER_MESSAGE_BYTES
         super().handle_connect(event)
 
@@ -46,6 +54,53 @@ class GuardedWebSocket(WebSocketsSansIOProtocol):
         super().keepalive_timeout()
         if self.transport.get_write_buffer_size():
             self.transport.abort()
+
+
+class LeanWebSocket(GuardedWebSocket, asyncio.BufferedProtocol):
+    """An agent's samples show that it is there. So it gets no ping, only a pong, which it need not answer."""
+
+    _heard_at = 0.0
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return _READ_BUFFER
+
+    def buffer_updated(self, nbytes: int) -> None:
+        self._heard_at = self.loop.time()
+        self.data_received(bytes(_READ_BUFFER[:nbytes]))
+
+    def send_receive_event_to_app(self) -> None:
+        """uvicorn stops reading at every message until it is handled, which costs more than a sample does."""
+        is_small = len(self.frames) == 1 and len(self.frames[0]) <= _SMALL_BYTES
+        if is_small and self.curr_msg_data_type == "bytes" and self.queue.empty() and not self.close_sent:
+            self.queue.put_nowait({"type": "websocket.receive", "bytes": self.frames.pop()})
+        else:
+            super().send_receive_event_to_app()
+
+    def schedule_ping(self) -> None:
+        """On a whole second, so that one wake-up serves many sockets."""
+        assert self.ping_interval
+        self.ping_timer = self.loop.call_at(math.ceil(self.loop.time() + self.ping_interval), self.send_keepalive_ping)
+
+    def send_keepalive_ping(self) -> None:
+        if self._is_streaming():
+            self.conn.send_pong(b"")
+            self.transport.write(b"".join(self.conn.data_to_send()))
+            self.schedule_ping()
+        else:
+            super().send_keepalive_ping()
+
+    def keepalive_timeout(self) -> None:
+        if self._is_streaming():
+            self.stop_keepalive()
+            self.send_keepalive_ping()
+        else:
+            super().keepalive_timeout()
+
+    def _is_streaming(self) -> bool:
+        """While a socket is not read, an answer to a ping would wait behind its backlog."""
+        is_heard = self.read_paused or self.loop.time() - self._heard_at < _HEARD_SECONDS
+        is_open = not (self.close_sent or self.transport.is_closing())
+        return self._is_agent and is_heard and is_open and self.writable.is_set()
 
 
 def with_limited_bodies(inner: Any) -> Any:

@@ -17,6 +17,7 @@ from cpumodel.addresses import is_loopback
 from cpumodel.report import ContainerCounters, NodeReport
 from cpumodel.text import printable
 from nodeagent.clock import StreamClock
+from nodeagent.keepalive import HeardConnection
 from nodeagent.outbox import Outbox
 from nodeagent.trust import read_authorities, tls_problem
 
@@ -48,6 +49,8 @@ class Dashboard:
             compression=None,
             proxy=None if self.is_direct or is_loopback(self.url) else True,
             close_timeout=2,
+            ping_interval=None,
+            create_connection=HeardConnection,
         )
 
 

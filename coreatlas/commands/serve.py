@@ -1,3 +1,4 @@
+import gc
 import ipaddress
 import os
 import shlex
@@ -94,7 +95,7 @@ def _check_access() -> None:
 def _serve(options: Namespace, listener: socket.socket, folder: Path, certificate: Certificate | None) -> None:
     from dashboard.accounts.credentials import create_link, create_process_token
     from dashboard.asgi import application
-    from dashboard.transport import GuardedWebSocket
+    from dashboard.transport import LeanWebSocket
 
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
@@ -120,7 +121,7 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
         start_demo_fleet(itself, options.demo)
     config = uvicorn.Config(
         application,
-        ws=GuardedWebSocket,
+        ws=LeanWebSocket,
         ws_per_message_deflate=False,  # It would nearly triple the memory of each connection.
         ws_max_size=MAX_MESSAGE_BYTES + 1,
         lifespan="on",
@@ -131,7 +132,16 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
         ssl_context_factory=(lambda *_: certificate.context) if certificate else None,
         timeout_graceful_shutdown=5,
     )
+    _tune_interpreter()
     uvicorn.Server(config).run([listener])
+
+
+def _tune_interpreter() -> None:
+    # A fleet is millions of objects that last, and the defaults would have them searched for cycles again and again.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+    # After each read or write of a socket, the event loop waits this long for a thread that is computing.
+    sys.setswitchinterval(0.001)
 
 
 def _url(scheme: str, host: str, port: int) -> str:

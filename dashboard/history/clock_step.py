@@ -2,8 +2,9 @@
 
 from cpumodel.rules import node_silent
 from dashboard.history.entries import undo_from, unresolved
-from dashboard.history.models import Chunk, Event, FindingVersion, Node, Overview, Presence, Report
+from dashboard.history.models import Event, FindingVersion, Node, Overview, Presence, Report
 from dashboard.history.versions import REPORTS
+from dashboard.usage.hours import forget_usage_after
 
 
 def forget_after(node: Node, at: int) -> None:
@@ -13,7 +14,7 @@ def forget_after(node: Node, at: int) -> None:
     silences.filter(end__gt=at).update(end=None)
     Event.objects.filter(node=node, at__gt=at).delete()
     REPORTS.remove(Report.objects.filter(node=node, at__gt=at))
-    Chunk.objects.filter(node=node, start__gt=at).delete()
+    forget_usage_after(node, at)
     runs = Presence.objects.filter(node=node)
     runs.filter(first__gt=at).delete()
     runs.filter(last__gt=at).update(last=at)

@@ -14,6 +14,8 @@ from dashboard.history.objects import store_objects
 from dashboard.history.packing import pack
 from dashboard.history.recorder import NodeRecorder
 from dashboard.history.reports import add_report
+from dashboard.usage.readings import Readings
+from dashboard.usage.samples import Samples, store_minutes
 from dashboard.usage.slots import Slots
 from dashboard.usage.tiers import FIVE_MINUTES, RAW
 
@@ -43,7 +45,7 @@ def seed_history(simulated: SimulatedNode, now: int) -> None:
             NodeRecorder(node).join_objects(
                 now
             )  # The first objects are as old as the first report, so this derives all.
-            Chunk.objects.bulk_create(past.chunks(node))
+            past.store_usage(node)
 
 
 class _Past:
@@ -78,13 +80,11 @@ class _Past:
             self._readings[slot] = node.counters()
         node.seconds_between_changes = usual_pace
 
-    def chunks(self, node: Node) -> list[Chunk]:
+    def store_usage(self, node: Node) -> None:
         raw_from = FIVE_MINUTES.chunk_start(self._now - HOUR - _SLOT_MS)
         hours = sorted({FIVE_MINUTES.chunk_start(slot) for slot in self._loads if slot < raw_from})
-        return [
-            *(self._hour(node, start) for start in hours),
-            *(self._minute(node, start) for start in range(raw_from, self._now, MINUTE)),
-        ]
+        Chunk.objects.bulk_create(self._hour(node, start) for start in hours)
+        store_minutes({(node.pk, start): self._minute(start) for start in range(raw_from, self._now, MINUTE)})
 
     def _hour(self, node: Node, start: int) -> Chunk:
         span = range(start, start + HOUR)
@@ -96,18 +96,19 @@ class _Past:
             node=node, step_seconds=FIVE_MINUTES.step_seconds, start=start, usage=usage, counters=self._counters(span)
         )
 
-    def _minute(self, node: Node, start: int) -> Chunk:
+    def _minute(self, start: int) -> Samples:
         load = np.frombuffer(self._loads[start - start % _SLOT_MS], np.uint8)
         offsets = range(RAW.step_ms // 2, min(MINUTE, self._now - start), RAW.step_ms)
         noisy = np.where(
             load == 100, 100, np.minimum(100, load * self._noise.uniform(0.8, 1.2, (len(offsets), len(load))))
         )
-        usage = pack([(offset, row.tobytes()) for offset, row in zip(offsets, noisy.astype(np.uint8), strict=True)])
-        counters = pack([(0, [_fifth_of(reading) for reading in self._readings[start - start % _SLOT_MS]])])
-        return Chunk(node=node, step_seconds=RAW.step_seconds, start=start, usage=usage, counters=counters)
+        usage = {start + offset: row.tobytes() for offset, row in zip(offsets, noisy.astype(np.uint8), strict=True)}
+        readings = [_fifth_of(reading) for reading in self._readings[start - start % _SLOT_MS]]
+        return Samples(usage, {start: pack(readings)})
 
     def _counters(self, span: range) -> bytes:
-        return pack([(slot - span.start, readings) for slot, readings in self._readings.items() if slot in span])
+        by_time = {slot: pack(readings) for slot, readings in self._readings.items() if slot in span}
+        return Readings.of_packed(by_time).packed(span.start)
 
 
 def _fifth_of(reading: ContainerCounters) -> ContainerCounters:

@@ -143,14 +143,26 @@ class Presence(OfNode):
         indexes = [models.Index(fields=["node", "first"])]
 
 
-class Chunk(OfNode):
-    """Usage and counters: a minute of samples, or a longer span of their roll-ups."""
+class Minute(OfNode):
+    """Usage and counters as they were received, until their hour is over and they move into a chunk."""
 
-    step_seconds = models.IntegerField()
     start = models.BigIntegerField()
     usage = models.BinaryField()
     counters = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["node", "start"], name="one_row_per_minute")]
+        indexes = [models.Index(fields=["start", "node"], name="minutes_by_start")]
+
+
+class Chunk(OfNode):
+    """Usage and counters: an hour of samples, or a span of their roll-ups."""
+
+    step_seconds = models.IntegerField()
+    start = models.BigIntegerField()
     is_rolled_up = models.BooleanField(default=False)
+    usage = models.BinaryField()
+    counters = models.BinaryField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["node", "step_seconds", "start"], name="one_chunk_per_span")]

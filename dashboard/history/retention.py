@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from cpumodel.moments import DAY
 from dashboard.history.entries import INTERVAL_TABLES
 from dashboard.history.locks import locked, short_transaction
-from dashboard.history.models import Chunk, Event, FindingVersion, Node, ObjectsVersion, Presence, Report
+from dashboard.history.models import Chunk, Event, FindingVersion, Minute, Node, ObjectsVersion, Presence, Report
 from dashboard.usage.tiers import HOURLY, ROLL_UPS, kept_ms
 
 _ROWS_PER_STEP = 500
@@ -34,7 +34,8 @@ def expire_some(now: int) -> bool:
             return True
     never_reported = Q(heard_at=None, objects_at=0, replica="", awaited_since__lt=now - DAY)
     forgotten = Node.objects.filter(
-        ~Exists(Chunk.objects.filter(node=OuterRef("pk"))), Q(heard_at__lt=oldest) | never_reported
+        *(~Exists(table.objects.filter(node=OuterRef("pk"))) for table in (Minute, Chunk)),
+        Q(heard_at__lt=oldest) | never_reported,
     )
     with _free_rows(forgotten, 1) as nodes:
         return nodes.delete()[0] > 0
@@ -63,9 +64,10 @@ def _due_history(horizon: int) -> Iterator[QuerySet[Any]]:
 
 
 def _due_chunks(now: int) -> Iterator[QuerySet[Any]]:
+    """With `in`, SQLite seeks the flag in the index. Without, it would read all of the tier."""
     for fine, coarse in ROLL_UPS:
         # Never before it is rolled up, and only once the whole of its coarser chunk is due.
-        chunks = Chunk.objects.filter(step_seconds=fine.step_seconds, is_rolled_up=True)
+        chunks = Chunk.objects.filter(step_seconds=fine.step_seconds, is_rolled_up__in=[True])
         yield chunks.filter(start__lt=coarse.chunk_start(now - kept_ms(fine))).order_by("start")
-    hourly = Chunk.objects.filter(step_seconds=HOURLY.step_seconds, is_rolled_up=False)
+    hourly = Chunk.objects.filter(step_seconds=HOURLY.step_seconds, is_rolled_up__in=[False])
     yield hourly.filter(start__lt=HOURLY.chunk_start(now - kept_ms(HOURLY)))

@@ -9,6 +9,7 @@ _TOLERANCE_MS = 2 * SECOND  # Less than this cannot be told from the network's d
 FUTURE_TOLERANCE_MS = 2 * _TOLERANCE_MS
 _LONGEST_DELAY_MS = 10 * SECOND
 _IDLE_MS = SECOND
+_CATCHING_UP_MS = 60 * SECOND
 
 
 def clock_offset_ms(node: Node, hello: Hello, opened_at: int | None, received_at: int) -> int:
@@ -21,9 +22,14 @@ def clock_offset_ms(node: Node, hello: Hello, opened_at: int | None, received_at
     return 0 if least - _TOLERANCE_MS <= 0 <= most + _TOLERANCE_MS else least
 
 
+def is_backlog(at: int, received_at: int) -> bool:
+    return at < received_at - _LONGEST_DELAY_MS
+
+
 def has_credible_time(link: Link, at: int, received_at: int) -> bool:
     """False when one of the two clocks has jumped, so that the offset must be measured again."""
     # A message may be old because it is backlog, or because it queued behind others; one that is neither may not.
     should_be_fresh = at > link.greeted_at + _TOLERANCE_MS and received_at - link.received_at > _IDLE_MS
-    earliest = received_at - _LONGEST_DELAY_MS if should_be_fresh else 0
+    was_held_back = received_at - link.held_back_at < _CATCHING_UP_MS
+    earliest = received_at - _LONGEST_DELAY_MS if should_be_fresh and not was_held_back else 0
     return earliest <= at <= received_at + FUTURE_TOLERANCE_MS

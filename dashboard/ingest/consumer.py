@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from functools import partial
+from typing import Any
 
 from cpumodel import wire
 from dashboard import clock, telemetry
 from dashboard.ingest import limits
-from dashboard.ingest.links import Arrival, Close, Link, Timed
+from dashboard.ingest.links import Arrival, Close, Link, Reply, Timed
 from dashboard.ingest.writer import Writer
 from dashboard.live.hub import Hub
 from dashboard.outages import SparingLog
-from dashboard.sockets import CLOSE_TRY_LATER, PlainConsumer, close_reason, holder_key
+from dashboard.sockets import CLOSE_TRY_LATER, close_reason, holder_key
 
 log = SparingLog(logging.getLogger(__name__))
 
@@ -20,36 +21,45 @@ _LONGEST_PAUSE_SECONDS = 600.0
 _CLOSE_STOPPING = 1012
 
 
-class AgentConsumer(PlainConsumer):
+class AgentConsumer:
+    """An ASGI application for one connection. A Channels consumer would start a task for each message."""
+
     def __init__(self, writer: Writer, hub: Hub, agent_limits: limits.AgentLimits) -> None:
-        super().__init__()
         self._writer, self._hub, self._limits = writer, hub, agent_limits
         self._link: Link | None = None
         self._is_closing = False
         self._queued_messages = self._queued_bytes = 0
         self._charged_seconds = 0.0
-        self._was_taken = asyncio.Event()
-        self._replies: asyncio.Queue[wire.FromDashboard | Close] = asyncio.Queue()
+        self._was_taken: asyncio.Event | None = None
+        self._replies: list[Reply] = []
         self._replier: asyncio.Task[None] | None = None
 
-    async def connect(self) -> None:
-        self._opened_at = clock.now()
-        await self.accept()
-        self._replier = asyncio.create_task(self._reply_forever())
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        self._holder, self._send = scope["holder"], send
+        await receive()
+        self._opened_at, code = clock.now(), None
+        await send({"type": "websocket.accept"})
         loop = asyncio.get_running_loop()
         self._hello_timer = loop.call_later(limits.HELLO_SECONDS, self._refuse, "no hello was sent")
+        try:
+            while (event := await receive())["type"] == "websocket.receive":
+                while self._link and not self._has_room():
+                    await self._wait_for_writer(self._link)
+                self._receive(event.get("bytes"))
+            code = event["code"]
+        finally:
+            self._end(code)
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        await self._wait_for_room()
+    def _receive(self, frame: bytes | None) -> None:
         if self._is_closing:
             return
         received_at = clock.now()
         telemetry.MESSAGES.inc()
         try:
-            if bytes_data is None:
+            if frame is None:
                 raise wire.WireError("frames must be binary")
-            body = wire.unpack(bytes_data, wire.MAX_MESSAGE_BYTES if self._link else limits.HELLO_BYTES)
-            if self._link and not self._is_within_limits(self._link, max(len(body), len(bytes_data))):
+            body = wire.unpack(frame, wire.MAX_MESSAGE_BYTES if self._link else limits.HELLO_BYTES)
+            if self._link and not self._is_within_limits(self._link, max(len(body), len(frame))):
                 return
             message = wire.decode_unpacked(body)
             if isinstance(message, wire.Hello):
@@ -64,14 +74,15 @@ class AgentConsumer(PlainConsumer):
         elif self._link and not isinstance(message, wire.Live):
             self._submit(self._link, message, received_at, len(body))
 
-    def ended(self, code: int | None) -> None:
+    def _end(self, code: int | None) -> None:
+        self._is_closing = True
+        self._hello_timer.cancel()
         if self._replier:
             self._replier.cancel()
-            self._hello_timer.cancel()
         if self._link:
             self._hub.detach_agent(self._link.name, self._reply)
             if code != _CLOSE_STOPPING:  # Then the writer gives up all its nodes at once, with time to come back.
-                self._writer.submit(Arrival(self._link, None, clock.now()), lambda: None)
+                self._submit(self._link, None, clock.now(), 0)
 
     def _greet(self, hello: wire.Hello) -> None:
         if self._link:
@@ -79,8 +90,7 @@ class AgentConsumer(PlainConsumer):
         if not 1 <= hello.version <= wire.PROTOCOL_VERSION:
             raise wire.WireError(f"protocol version {hello.version} is unknown here; upgrade the dashboard first")
         self._hello_timer.cancel()
-        holder = self.scope["holder"]
-        if (own_node := getattr(holder, "node", None)) not in (None, hello.node):
+        if (own_node := getattr(self._holder, "node", None)) not in (None, hello.node):
             self._reply(Close(wire.CLOSE_FORBIDDEN, f"this token speaks only for the node {own_node}"))
         elif self._writer.is_busy:
             self._reply(wire.Busy(_PAUSE_SECONDS))
@@ -88,10 +98,9 @@ class AgentConsumer(PlainConsumer):
         elif not self._limits.of_node[hello.node].hellos.take_one():
             self._pause(hello.node, 0, "connections")
         else:
-            loop, may_add_node = asyncio.get_running_loop(), partial(self._limits.may_add_node, holder_key(holder))
-            self._link = Link(
-                hello.node, lambda reply: loop.call_soon_threadsafe(self._reply, reply), may_add_node, self._opened_at
-            )
+            reply = partial(self._writer.post, self._reply)
+            may_add_node = partial(self._limits.may_add_node, holder_key(self._holder))
+            self._link = Link(hello.node, reply, may_add_node, self._opened_at, self._on_taken)
 
     def _is_within_limits(self, link: Link, size: int) -> bool:
         seconds, limit = self._limits.of_node[link.name].spend(size)
@@ -99,32 +108,39 @@ class AgentConsumer(PlainConsumer):
             self._pause(link.name, seconds, limit)
         return not seconds
 
-    async def _wait_for_room(self) -> None:
+    def _has_room(self) -> bool:
         """Whatever the others have queued, every agent may have one message waiting."""
-        while self._queued_messages and (
-            self._queued_messages >= limits.QUEUED_MESSAGES
-            or self._queued_bytes >= limits.QUEUED_BYTES
-            or self._limits.queued_bytes >= limits.QUEUED_BYTES_OF_ALL
-        ):
-            self._was_taken.clear()
-            await self._was_taken.wait()
+        return not self._queued_messages or (
+            self._queued_messages < limits.QUEUED_MESSAGES
+            and self._queued_bytes < limits.QUEUED_BYTES
+            and self._limits.queued_messages < limits.QUEUED_MESSAGES_OF_ALL
+            and self._limits.queued_bytes < limits.QUEUED_BYTES_OF_ALL
+        )
 
-    def _submit(self, link: Link, message: wire.Hello | Timed, received_at: int, size: int) -> None:
-        def count(change: int) -> None:
-            self._queued_messages += change
-            self._queued_bytes += change * size
-            self._limits.queued_bytes += change * size
+    async def _wait_for_writer(self, link: Link) -> None:
+        self._was_taken = asyncio.Event()
+        self._writer.inbox.press()
+        await self._was_taken.wait()
+        self._was_taken, link.held_back_at = None, clock.now()
+
+    def _submit(self, link: Link, message: wire.Hello | Timed | None, received_at: int, size: int) -> None:
+        self._count(1, size)
+        self._writer.inbox.put(Arrival(link, message, received_at, size))
+
+    def _on_taken(self, arrivals: list[Arrival]) -> None:
+        self._count(-len(arrivals), -sum([arrival.size for arrival in arrivals]))
+        if self._was_taken:
             self._was_taken.set()
-
-        def on_taken() -> None:
-            count(-1)
-            # Now, and not with the next message, since the socket may have ended.
-            uncharged = link.spent_seconds - self._charged_seconds
+        # Now, and not with the next message, since the socket may have ended.
+        if self._link and (uncharged := self._link.spent_seconds - self._charged_seconds) > 0:
             self._charged_seconds += uncharged
-            self._limits.of_node[link.name].writer_seconds.spend(uncharged)
+            self._limits.of_node[self._link.name].writer_seconds.spend(uncharged)
 
-        count(1)
-        self._writer.submit(Arrival(link, message, received_at), on_taken)
+    def _count(self, messages: int, size: int) -> None:
+        self._queued_messages += messages
+        self._queued_bytes += size
+        self._limits.queued_messages += messages
+        self._limits.queued_bytes += size
 
     def _pause(self, name: str, seconds: float, limit: str) -> None:
         telemetry.LIMITED.labels("agent").inc()
@@ -137,21 +153,27 @@ class AgentConsumer(PlainConsumer):
         log.warning("closing the connection of %s: %r", self._link.name if self._link else "an agent", reason[:200])
         self._reply(Close(wire.CLOSE_MALFORMED, reason))
 
-    def _reply(self, reply: wire.FromDashboard | Close) -> None:
+    def _reply(self, reply: Reply) -> None:
         if self._is_closing:
             return
-        if self._replies.qsize() >= limits.UNREAD_REPLIES:
+        if len(self._replies) >= limits.UNREAD_REPLIES:
             telemetry.LIMITED.labels("agent").inc()
             reply = Close(wire.CLOSE_LIMIT, "this agent does not read its replies")
         self._is_closing = isinstance(reply, Close)
-        self._replies.put_nowait(reply)
+        self._replies.append(reply)
+        self._replier = self._replier or asyncio.create_task(self._send_replies())
 
-    async def _reply_forever(self) -> None:
+    async def _send_replies(self) -> None:
         try:
-            while not isinstance(reply := await self._replies.get(), Close):
-                await self.send(bytes_data=wire.encode(reply))
+            while self._replies:
+                if isinstance(reply := self._replies.pop(0), Close):
+                    await self._send(
+                        {"type": "websocket.close", "code": reply.code, "reason": close_reason(reply.reason)}
+                    )
+                else:
+                    await self._send({"type": "websocket.send", "bytes": wire.encode(reply)})
                 if isinstance(reply, wire.Welcome) and self._link:
                     self._hub.attach_agent(self._link.name, self._reply)
-            await self.close(reply.code, close_reason(reply.reason))
         except (OSError, RuntimeError):
-            self._is_closing = True  # The agent went first; `ended` follows.
+            self._is_closing = True  # The agent went first; the end follows.
+        self._replier = None

@@ -16,10 +16,10 @@ from dashboard.history.recorder import NodeRecorder, Sighting
 from dashboard.ingest.admission import TOO_MANY_NAMES, create_nodes, refusal_of
 from dashboard.ingest.batch import Batch
 from dashboard.ingest.chores import Chore, Forgetting, due_chores
-from dashboard.ingest.clocks import FUTURE_TOLERANCE_MS, clock_offset_ms, has_credible_time
+from dashboard.ingest.clocks import FUTURE_TOLERANCE_MS, clock_offset_ms, has_credible_time, is_backlog
 from dashboard.ingest.holdings import Holdings
 from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link, Timed
-from dashboard.ingest.minutes import Minutes
+from dashboard.ingest.minutes import Minutes, store
 from dashboard.ingest.replicas import Replicas
 from dashboard.live.news import News
 from dashboard.outages import SparingLog
@@ -27,6 +27,7 @@ from dashboard.usage.samples import uncommitted_usage
 
 log = SparingLog(logging.getLogger(__name__))
 
+_STATELESS = (wire.Usage, wire.Counters, wire.Unchanged)
 _REPLACED = Close(wire.CLOSE_REPLACED, "another connection took over this node")
 _FAILED = Close(CLOSE_FAILED, "the dashboard could not store this")
 
@@ -49,14 +50,16 @@ class Intake:
         by_link: dict[Link, list[Arrival]] = defaultdict(list)
         for arrival in arrivals:
             by_link[arrival.link].append(arrival)
-        create_nodes({one.link: one.message for one in arrivals if isinstance(one.message, wire.Hello)}, now)
+        if hellos := {one.link: one.message for one in arrivals if isinstance(one.message, wire.Hello)}:
+            create_nodes(hellos, now)
         batch = Batch(self._holdings)
         with batch.committing({link.name for link in by_link}):
             for link, its_arrivals in by_link.items():
-                began = time.thread_time()
-                with batch.for_node(link.name, partial(self._close, link, _FAILED, batch)):
-                    self._take_from(link, its_arrivals, now, batch)
-                link.spent_seconds += time.thread_time() - began
+                if rest := self._hear(link, its_arrivals, batch):
+                    began = time.thread_time()
+                    with batch.for_node(link.name, partial(self._close, link, _FAILED, batch)):
+                        self._take_from(link, rest, now, batch)
+                    link.spent_seconds += time.thread_time() - began
         return batch.news
 
     def tick(self, now: int, flush_all: bool = False, lag_ms: int = 0) -> News:
@@ -64,23 +67,43 @@ class Intake:
         self.replicas.beat(now, now - lag_ms)
         self._holdings.tidy(now, self._links)
         self._ask_for_due_findings(now - lag_ms)
-        ripe = self._minutes.ripe(now - lag_ms, flush_all)
+        ripe = self._minutes.take_ripe(None if flush_all else now - lag_ms)
         chores = list(due_chores(self.replicas, self._forgetting, now, now - lag_ms))
         batch = Batch(self._holdings)
         if not (ripe or chores):
             return batch.news
-        with batch.committing({name for name, _ in ripe}):
+        with batch.committing({minute.name for minute in ripe}):
             self._holdings.lock({name for name, _ in chores}, wait=False)
-            for name, start in ripe:
-                with batch.for_node(name, partial(self._fail, name, batch)):
-                    hold = self._holdings.locked.get(name)
-                    self._minutes.store(name, start, hold.node_id if hold else None, batch)
+            if ripe and not batch.tries(partial(store, ripe, self._holdings.locked, batch)):
+                for minute in ripe:
+                    with batch.for_node(minute.name, partial(self._fail, minute.name, batch)):
+                        store([minute], self._holdings.locked, batch)
             for name, chore in chores:
                 with batch.for_node(name, partial(self._fail, name, batch)):
                     self._do(name, chore, batch)
-        for name, start in ripe:
-            uncommitted_usage.forget(name, start)
+        for minute in ripe:
+            uncommitted_usage.forget(minute.name, minute.start)
         return batch.news
+
+    def _hear(self, link: Link, arrivals: list[Arrival], batch: Batch) -> list[Arrival]:
+        """Most messages only show that the node is still there, which takes no statement. Returns the rest."""
+        if self._links.get(link.name) is not link or not self._has_node(link):
+            return arrivals
+        for place, arrival in enumerate(arrivals):
+            message = arrival.message
+            if not isinstance(message, _STATELESS):
+                return arrivals[place:]
+            at = message.at + link.clock_offset_ms
+            if (
+                is_backlog(at, arrival.received_at)
+                or not has_credible_time(link, at, arrival.received_at)
+                or (isinstance(message, wire.Unchanged) and message.digest != self._holdings.digest(link.name))
+                or not self._holdings.hear(link.name, at)
+            ):
+                return arrivals[place:]
+            link.received_at = arrival.received_at
+            self._keep_sample(link, message, at, batch)
+        return []
 
     def _do(self, name: str, chore: Chore, batch: Batch) -> None:
         hold = self._holdings.locked.get(name)
@@ -89,7 +112,7 @@ class Intake:
         if not hold.replica:
             self._holdings.hand_to(name, "")
         if chore(recorder := self._holdings.recorder(name)):
-            batch.announce(recorder.node)
+            batch.announce(recorder)
 
     def _take_from(self, link: Link, arrivals: list[Arrival], now: int, batch: Batch) -> None:
         if isinstance(hello := arrivals[0].message, wire.Hello):
@@ -138,18 +161,19 @@ class Intake:
         recorder = self._holdings.recorder(link.name)
         node = recorder.node
         agent_before = (node.agent_version, node.clock_offset_ms)
-        node.clock_offset_ms = link.clock_offset_ms = clock_offset_ms(node, hello, link.opened_at, received_at)
-        node.stream, node.agent_version = hello.stream, hello.agent_version
-        node.save(update_fields=["clock_offset_ms", "stream", "agent_version"])
+        link.clock_offset_ms = clock_offset_ms(node, hello, link.opened_at, received_at)
+        link.counters_at = (node.heard_at or 0) - MINUTE
+        recorder.meet_agent(hello.stream, hello.agent_version, link.clock_offset_ms)
         # History keeps an agent's version and offset with its reports, so a change of either asks for a new one.
         is_same_agent = agent_before == (node.agent_version, node.clock_offset_ms)
         batch.reply(link, wire.Welcome(wire.PROTOCOL_VERSION, recorder.digest if is_same_agent else b""))
-        if node.summary:
-            batch.announce(node)
+        if recorder.has_summary:
+            batch.announce(recorder)
 
     def _record(self, link: Link, messages: list[Timed], now: int, batch: Batch) -> None:
         recorder = self._holdings.recorder(link.name)
-        node, heard_before = recorder.node, recorder.node.heard_at or 0
+        if is_backlog(messages[-1].at, link.received_at):  # What it has sent so far is old, but it is not silent.
+            recorder.node.awaited_since = link.received_at
         contradictions = [m for m in messages if isinstance(m, wire.Unchanged) and _contradicts(m, messages, recorder)]
         if contradictions:
             batch.reply(link, wire.Rescan(send_state=True))
@@ -159,24 +183,27 @@ class Intake:
             if m not in contradictions
         ]
         if recorder.record(sightings, now):
-            batch.announce(node)
+            batch.announce(recorder)
         if states := [message.number for message in messages if isinstance(message, wire.State)]:
             batch.reply(link, wire.Ack(states))
         for message in messages:
-            if isinstance(message, wire.Usage | wire.Counters):
-                self._minutes.add(link, message)
-            if isinstance(message, wire.Usage):
-                batch.news.add_usage(node.name, message.at, message.percent)
-            elif isinstance(message, wire.Counters) and message.at > heard_before - MINUTE:
-                node.counters = pack(message.containers)
-                node.save(update_fields=["counters"])
-                batch.news.documents.add(node.name)
+            self._keep_sample(link, message, message.at, batch)
+
+    def _keep_sample(self, link: Link, message: Timed, at: int, batch: Batch) -> None:
+        if isinstance(message, wire.Usage):
+            self._minutes.add_usage(link, message.number, at, message.percent)
+            batch.news.add_usage(link.name, at, message.percent)
+        elif isinstance(message, wire.Counters):
+            packed = pack(message.containers)
+            self._minutes.add_counters(link, message.number, at, packed)
+            if at > link.counters_at:
+                link.counters_at, batch.counters[link.node_id] = at, packed
+                batch.news.documents.add(link.name)
 
     def _ask_for_due_findings(self, now: int) -> None:
         """A finding opens on a reading made after it settled, never on the dashboard's clock alone."""
-        for name, link in self._links.items():
-            due = self._holdings.next_due(name)
-            if due is not None and due <= now and due != link.asked_for_due:
+        for name, due in self._holdings.due(now):
+            if (link := self._links.get(name)) and due != link.asked_for_due:
                 link.asked_for_due = due
                 link.reply(wire.Rescan())
 

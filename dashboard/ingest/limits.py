@@ -12,6 +12,7 @@ HELLO_SECONDS = 30
 # Past these the socket is not read until the writer has caught up, which slows the agent down.
 QUEUED_MESSAGES = 100
 QUEUED_BYTES = MIB
+QUEUED_MESSAGES_OF_ALL = 10_000
 QUEUED_BYTES_OF_ALL = 64 * MIB
 UNREAD_REPLIES = 1000
 _SECONDS_PER_DAY = 86400
@@ -19,6 +20,8 @@ _SECONDS_PER_DAY = 86400
 
 class NodeAllowance:
     """The bursts hold the fullest buffer that an agent can have."""
+
+    __slots__ = ("_bytes", "_messages", "hellos", "writer_seconds")
 
     def __init__(self) -> None:
         self.hellos = Allowance(30, 1)
@@ -42,7 +45,7 @@ class NodeAllowance:
 class AgentLimits:
     def __init__(self) -> None:
         self.of_node = Allowances(NodeAllowance)
-        self.queued_bytes = 0
+        self.queued_messages = self.queued_bytes = 0
         names = settings.MAX_AGENTS_PER_TOKEN
         self._new_names = Allowances(lambda: Allowance(names, names / _SECONDS_PER_DAY))
 

@@ -2,93 +2,114 @@
 
 import asyncio
 import logging
-import queue
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 
 from django.db import Error, connection
 
 from dashboard import clock, telemetry
+from dashboard.ingest.inbox import Inbox, Taken
 from dashboard.ingest.intake import Intake
-from dashboard.ingest.links import CLOSE_FAILED, Arrival, Close, Link
+from dashboard.ingest.links import CLOSE_FAILED, Close, Reply
 from dashboard.ingest.replicas import try_the_disk
 from dashboard.live.news import News
 from dashboard.outages import SparingLog, write_health
 
 log = SparingLog(logging.getLogger(__name__))
 
-_BATCH = 200
 _TICK_SECONDS = 0.5
+_ROUND_SECONDS = 1.0  # Samples are taken this often, all in one transaction.
 _RETRY_SECONDS = 1.0
 _STOP_SECONDS = 20  # With uvicorn's own 5 s, less than Kubernetes waits before it kills.
 _ABSENCE_MS = 10_000
 _BUSY_BACKLOG = 20_000
 _STORE_FAILED = Close(CLOSE_FAILED, "the dashboard could not write to its store")
 
-_Item = tuple[Arrival, Callable[[], None]]
+Deliver = Callable[[Reply], None]
 
 
 class Writer:
     def __init__(self, replica: str, publish: Callable[[News], None]) -> None:
         self.peers: set[str] = set()  # The other replicas at work, as the store shows them.
         self._replica, self._publish = replica, publish
-        self._queue: queue.SimpleQueue[_Item | None] = queue.SimpleQueue()
+        self.inbox = Inbox()
+        self._replies: list[tuple[Deliver, Reply]] = []
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
         self._has_begun = threading.Event()
         self._intake: Intake | None = None
         self._is_stopping = False
-        self._next_tick, self._awake_at = 0.0, 0
+        self._next_tick, self._next_round, self._awake_at = 0.0, 0.0, 0
 
     @property
     def is_busy(self) -> bool:
-        return self._queue.qsize() > _BUSY_BACKLOG
+        return len(self.inbox) > _BUSY_BACKLOG
 
     async def start(self) -> None:
         """Returns once readiness is known."""
         self._loop = asyncio.get_running_loop()
-        telemetry.QUEUED_MESSAGES.set_function(self._queue.qsize)
+        telemetry.QUEUED_MESSAGES.set_function(self.inbox.__len__)
         self._thread.start()
         await asyncio.to_thread(self._has_begun.wait)
 
     async def stop(self) -> None:
         """Commits what was submitted and gives up the nodes. If the store hangs, agents send that again."""
-        self._queue.put(None)
+        self.inbox.close()
         await asyncio.to_thread(self._thread.join, _STOP_SECONDS)
 
-    def submit(self, arrival: Arrival, on_taken: Callable[[], None]) -> None:
-        """`on_taken` is called on the event loop once the message has left the queue."""
-        self._queue.put((arrival, on_taken))
+    def post(self, deliver: Deliver, reply: Reply) -> None:
+        """For the writer's thread. `deliver` is called on the event loop, which is woken once for a whole batch."""
+        self._replies.append((deliver, reply))
 
     def _run(self) -> None:
         while not self._is_stopping:
-            batch, news = self._next_batch(_BATCH) if self._intake else [], News()
             try:
-                self._write([arrival for arrival, _ in batch], news)
+                self._work()
                 write_health.worked()
                 log.all_clear("the store can be written again")
             except Exception as error:
                 write_health.failed()
                 log.failure(error, "could not write to the store; agents keep their data and will send it again")
-                batch += self._next_batch(self._queue.qsize())
-                self._give_up([arrival.link for arrival, _ in batch])
+                self._give_up()
             self._has_begun.set()
-            with suppress(RuntimeError):  # The loop has ended without waiting for a store that hung.
-                self._loop.call_soon_threadsafe(self._hand_back, news, [on_taken for _, on_taken in batch])
             if self._intake is None and not self._is_stopping:
                 time.sleep(_RETRY_SECONDS)
         connection.close()
 
-    def _write(self, arrivals: list[Arrival], news: News) -> None:
+    def _work(self) -> None:
         if self._intake is None:
-            if write_health.has_failed:
-                try_the_disk(self._replica, clock.now())
-            self._awake_at = clock.now()  # Before, since the store may hold the start up.
-            self._intake = Intake(self._replica, self._awake_at)
-        intake = self._intake
-        if arrivals:
-            news.merge(intake.take(arrivals, clock.now()))
+            self._intake = self._begin()
+        elif taken := self._next_batch():
+            self._take(self._intake, taken)
+        self._tend(self._intake)
+
+    def _begin(self) -> Intake:
+        if write_health.has_failed:
+            try_the_disk(self._replica, clock.now())
+        self._awake_at = clock.now()  # Before, since the store may hold the start up.
+        return Intake(self._replica, self._awake_at)
+
+    def _next_batch(self) -> Taken:
+        self.inbox.wait(self._next_tick - time.monotonic())
+        is_round = time.monotonic() >= self._next_round
+        if is_round:
+            self._next_round = time.monotonic() + _ROUND_SECONDS
+        is_closed = self.inbox.is_closed
+        taken = self.inbox.take(is_round or is_closed)
+        self._is_stopping = is_closed and not self.inbox
+        return taken
+
+    def _take(self, intake: Intake, taken: Taken) -> None:
+        try:
+            news = intake.take(list(chain.from_iterable(taken.values())), clock.now())
+        except Exception:
+            self._turn_away(taken)
+            raise
+        self._hand_back(news, taken)
+
+    def _tend(self, intake: Intake) -> None:
         now = clock.now()
         if abs(now - self._awake_at) > _ABSENCE_MS:  # Suspended, held up, or the clock stepped: no node is to blame.
             intake.replicas.listening_since = now
@@ -96,33 +117,35 @@ class Writer:
         if self.is_busy:
             intake.replicas.busy_at = now
         if self._is_stopping or time.monotonic() >= self._next_tick:
-            lag_ms = max(0, now - arrivals[-1].received_at) if arrivals else 0
-            news.merge(intake.tick(now, self._is_stopping, lag_ms))
+            self._hand_back(intake.tick(now, self._is_stopping, self.inbox.lag_ms(now)), {})
             self._next_tick, self.peers = time.monotonic() + _TICK_SECONDS, intake.replicas.beating()
         if self._is_stopping:
             intake.replicas.leave(clock.now())
 
-    def _give_up(self, waiting: list[Link]) -> None:
+    def _give_up(self) -> None:
         telemetry.STORE_FAILURES.inc()
-        for link in {*waiting, *(self._intake.links if self._intake else ())}:
-            link.reply(_STORE_FAILED)
+        self._is_stopping = self.inbox.is_closed
+        self._turn_away({link: [] for link in (self._intake.links if self._intake else ())} | self.inbox.take_all())
         self._intake = None
         if connection.vendor != "sqlite":  # On a full disk, SQLite can be read only while some connection stays open.
             with suppress(Error):
                 connection.close()
 
-    def _next_batch(self, most: int) -> list[_Item]:
-        batch: list[_Item] = []
-        with suppress(queue.Empty):
-            while len(batch) < most:
-                item = self._queue.get(block=not batch, timeout=_TICK_SECONDS)
-                if item is None:
-                    self._is_stopping = True
-                    break
-                batch.append(item)
-        return batch
+    def _turn_away(self, taken: Taken) -> None:
+        for link in taken:
+            link.reply(_STORE_FAILED)
+        self._hand_back(News(), taken)
 
-    def _hand_back(self, news: News, callbacks: list[Callable[[], None]]) -> None:
-        self._publish(news)
-        for on_taken in callbacks:
-            on_taken()
+    def _hand_back(self, news: News, taken: Taken) -> None:
+        replies, self._replies = self._replies, []
+
+        def on_the_loop() -> None:
+            for deliver, reply in replies:
+                deliver(reply)
+            self._publish(news)
+            for link, arrivals in taken.items():
+                link.on_taken(arrivals)
+
+        if news or taken or replies:
+            with suppress(RuntimeError):  # The loop has ended without waiting for a store that hung.
+                self._loop.call_soon_threadsafe(on_the_loop)

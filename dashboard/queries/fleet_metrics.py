@@ -19,8 +19,7 @@ from dashboard.history.packing import cpus_in_mask
 from dashboard.queries.findings import accepted_versions
 from dashboard.queries.gauges import Gauge
 from dashboard.queries.pools import find_pools
-from dashboard.usage.roll_up import due_chunks
-from dashboard.usage.tiers import ROLL_UPS
+from dashboard.usage.roll_up import count_due
 
 _NODE = ["node", "simulated"]
 _POOL = [*_NODE, "manager", "pool"]
@@ -61,7 +60,7 @@ class DashboardCollector(Collector):
         build = GaugeMetricFamily("coreatlas_build_info", "The dashboard's version.", labels=["version"])
         build.add_metric([__version__], 1)
         yield build
-        due = sum(due_chunks(fine, coarse, self._now).count() for fine, coarse in ROLL_UPS)
+        due = count_due(self._now)
         yield GaugeMetricFamily("coreatlas_rollup_due_chunks", "Usage chunks waiting to be rolled up.", value=due)
 
 

@@ -9,22 +9,20 @@ from django.db.models.functions import Coalesce
 from msgspec.structs import replace
 
 from cpumodel.document import SEVERITIES, TrackedNode
-from cpumodel.moments import MINUTE
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
-from cpumodel.report import ContainerCounters, NodeReport
+from cpumodel.report import NodeReport
 from cpumodel.summary import NodeSummary, summarise
 from cpumodel.tenants.tenant import Tenant
 from cpumodel.timeline import GAP_MS
 from dashboard.history.documents import present_nodes, reporting_nodes, tracked_node
 from dashboard.history.entries import lasting_at, unresolved
-from dashboard.history.models import Chunk, FindingVersion, Node, ObjectsVersion, Presence, ProfileVersion, Report
+from dashboard.history.models import FindingVersion, Node, ObjectsVersion, Presence, ProfileVersion, Report
 from dashboard.history.objects import objects_at
 from dashboard.history.packing import pack
 from dashboard.history.versions import objects_in
 from dashboard.queries.common import bytewise, matching, newest_meets
 from dashboard.queries.tenants import own_findings
-from dashboard.usage.readings import readings_in
-from dashboard.usage.tiers import RAW
+from dashboard.usage.series import counters_at
 
 NO_SEVERITY = "none"
 _RANKED = (NO_SEVERITY, *SEVERITIES)
@@ -101,7 +99,7 @@ def document_at(node: Node, at: int) -> TrackedNode:
     if report_id is None or run_end is None or at >= run_end + GAP_MS:
         raise GapError(run_end if report_id else None)
     report, findings = Report.objects.get(pk=report_id), unresolved(at).filter(node=node)
-    return tracked_node(node, min(at, run_end), report, objects_at(node, at), _counters_at(node, at), findings)
+    return tracked_node(node, min(at, run_end), report, objects_at(node, at), counters_at(node, at), findings)
 
 
 def as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
@@ -120,10 +118,3 @@ def _worst_rank(at: int | None, accepted: Sequence[int], tenant: Tenant | None) 
     rows = unresolved(at).filter(own_findings(tenant), node=OuterRef("pk"), state="open").exclude(pk__in=accepted)
     rank = Case(*(When(severity=level, then=_RANKED.index(level)) for level in SEVERITIES))
     return Coalesce(Subquery(rows.annotate(rank=rank).order_by("-rank").values("rank")[:1]), 0)
-
-
-def _counters_at(node: Node, at: int) -> list[ContainerCounters]:
-    chunks = Chunk.objects.filter(node=node, step_seconds=RAW.step_seconds, start__range=(at - 3 * MINUTE, at))
-    readings = readings_in(chunks.defer("usage"))
-    newest = max((time for time, _ in readings if time <= at), default=None)
-    return [reading for (time, _), reading in readings.items() if time == newest]

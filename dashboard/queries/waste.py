@@ -10,7 +10,7 @@ from cpumodel.allocator.admission import Kubelet
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding
 from cpumodel.fit.waste import Holding, Waste, WastedGrant, WasteKind, grouped, sufficient_size
-from cpumodel.moments import DAY, HOUR, SECOND
+from cpumodel.moments import DAY, HOUR, MINUTE, SECOND
 from cpumodel.tenants.tenant import Tenant
 from dashboard.history.entries import episode_of, unresolved
 from dashboard.history.models import Assignment
@@ -39,7 +39,8 @@ def waste(
     findings: dict[int, list[Finding]] = {}
     for row in unresolved(at).filter(code__in=_KINDS, state="open"):
         findings.setdefault(row.node_id, []).append(episode_of(row).finding)
-    span_ms = next(tier.span_ms for tier in (RAW, FIVE_MINUTES, HOURLY) if tier.step_seconds == grid.step_seconds)
+    # The present hour's samples are a row a minute.
+    span_ms = next((tier.span_ms for tier in (FIVE_MINUTES, HOURLY) if tier.step_seconds == grid.step_seconds), MINUTE)
     if len(nodes) * (grid.end - grid.start) // span_ms > MAX_CHUNKS:
         raise TooLargeError(f"That is over {MAX_CHUNKS} chunks of usage. Shorten the period, or use a selector.")
     judges = (

@@ -31,6 +31,11 @@ if REDIS_URL:
         "CONFIG": {"hosts": [REDIS_URL], "prefix": f"coreatlas{urlsplit(REDIS_URL).path.strip('/') or 0}"},
     }
 
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "secure_delete=FAST",  # Some builds would write zeros over every page that retention frees.
+)
 DATABASES: dict[str, Any] = {
     "default": environment.postgresql()
     or {
@@ -40,7 +45,7 @@ DATABASES: dict[str, Any] = {
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in _PRAGMAS),
         },
     }
 }

@@ -5,73 +5,104 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from django.db.models import QuerySet
 
-from cpumodel.moments import SECOND
-from dashboard.history.models import Chunk, Node
-from dashboard.usage import readings
-from dashboard.usage.samples import relayed_usage, uncommitted_usage
-from dashboard.usage.slots import Slots, samples_in
+from cpumodel.moments import MINUTE, SECOND
+from cpumodel.report import ContainerCounters
+from dashboard.history import sql
+from dashboard.history.models import Node
+from dashboard.history.packing import Blob, unpack
+from dashboard.usage.hours import unpack_usage
+from dashboard.usage.readings import Readings
+from dashboard.usage.samples import ByTime, by_time_in, relayed_usage, uncommitted_usage
+from dashboard.usage.slots import Slots
 from dashboard.usage.steps import Grid
 from dashboard.usage.tiers import RAW, TIERS, Tier
 
 _NEXT_SAMPLE_MS = 15 * SECOND  # A sample this soon after another was the next one, however the timer jittered.
-_RAW_BLOCK_MS = 3600 * SECOND  # Raw samples are unpacked an hour at a time, which bounds memory.
+_FRESH_COUNTERS_MS = 3 * MINUTE
+
+_Chunks = dict[Tier, list[tuple[Blob, int]]]  # One column of each, and its start.
 
 
 def read_usage(node: Node, grid: Grid) -> Slots:
     """A row for each step of the grid that has data."""
-    # Before the chunks, so that a commit in between loses nothing.
-    waiting = relayed_usage.get(node.name, {}) | uncommitted_usage.of(node.name)
+    start, end = grid.start - _NEXT_SAMPLE_MS, grid.end + _NEXT_SAMPLE_MS
+    # In the order in which samples move on, so that a commit in between loses nothing.
+    samples = relayed_usage.get(node.name, {}) | uncommitted_usage.of(node.name)
+    samples = {at: percent for at, percent in samples.items() if start <= at < end}
+    samples |= _in_minutes(node, "usage", start, end)
     tiers = _tiers_for(grid)
-    chunks = _chunks(node, grid, tiers, "counters", extra_times=list(waiting))
-    first_step_ms = tiers[1].step_ms if len(tiers) > 1 else grid.step_ms
-    slots = Slots.joined(list(_raw_blocks(chunks[RAW], waiting, first_step_ms)))
+    chunks = _chunks(node, "usage", tiers, start, end, list(samples))
+    for chunk in chunks[RAW]:
+        samples |= unpack_usage(*chunk)
+    slots = Slots.joined(list(_raw_blocks(samples, tiers[1].step_ms if len(tiers) > 1 else grid.step_ms)))
     for tier in tiers[1:]:
-        slots = Slots.of_chunks(chunks[tier]).overlaid_with(slots.regrouped(tier.step_ms))
+        stored = Slots.joined([Slots.unpacked(*chunk) for chunk in chunks[tier]])
+        slots = stored.overlaid_with(slots.regrouped(tier.step_ms))
     slots = slots.regrouped(grid.step_ms)
-    return slots.rows((slots.times >= grid.start) & (slots.times < grid.end))
+    return slots.rows(slice(*np.searchsorted(slots.times, [grid.start, grid.end])))
 
 
-def read_counters(node: Node, grid: Grid, wanted: set[str]) -> readings.Readings:
-    tiers = _tiers_for(grid)
-    chunks = _chunks(node, grid, tiers, "usage", extra_times=[])
-    found = readings.readings_in(chunks[RAW], wanted)
-    for tier in tiers[1:]:
-        found = readings.overlaid(readings.readings_in(chunks[tier], wanted), readings.regrouped(found, tier.step_ms))
-    return readings.regrouped(found, grid.step_ms)
+def read_counters(node: Node, grid: Grid, wanted: set[str]) -> dict[tuple[int, str], ContainerCounters]:
+    """By time and short container id."""
+    tiers, fresh = _tiers_for(grid), _in_minutes(node, "counters", grid.start, grid.end)
+    chunks = _chunks(node, "counters", tiers, grid.start, grid.end, list(fresh))
+    found = Readings.of_packed(fresh).only(wanted)
+    for tier in tiers:
+        stored = [Readings.unpacked(*chunk).only(wanted) for chunk in chunks[tier]]
+        found = Readings.overlaid([*stored, found if tier == RAW else found.regrouped(tier.step_ms)])
+    by_time = found.between(grid.start, grid.end).regrouped(grid.step_ms).by_time()
+    return {(at, reading.short_id): reading for at, readings in by_time.items() for reading in readings}
+
+
+def counters_at(node: Node, at: int) -> list[ContainerCounters]:
+    """The newest reading by then, unless it is minutes old."""
+    start, end = at - _FRESH_COUNTERS_MS, at + 1
+    fresh = _in_minutes(node, "counters", start, end)
+    found = {time: unpack(packed, list[ContainerCounters]) for time, packed in fresh.items() if start <= time < end}
+    for chunk in _chunks(node, "counters", [RAW], start, end, [])[RAW]:
+        found |= Readings.unpacked(*chunk).between(start, end).by_time()
+    return next((found[time] for time in sorted(found, reverse=True) if found[time]), [])
 
 
 def _tiers_for(grid: Grid) -> list[Tier]:
     return [tier for tier in TIERS if tier == RAW or grid.step_seconds % tier.step_seconds == 0]
 
 
-def _chunks(node: Node, grid: Grid, tiers: list[Tier], unused: str, extra_times: list[int]) -> dict[Tier, list[Chunk]]:
-    """All chunks of the coarsest tier; of the finer ones, only those around data that is not in it yet."""
+def _in_minutes(node: Node, column: str, start: int, end: int) -> ByTime:
+    query = f"SELECT {column} FROM history_minute WHERE node_id = %s AND start > %s AND start < %s"
+    rows = sql.fetch(query, [node.pk, start - MINUTE, end])
+    return {at: value for (blob,) in rows for at, value in by_time_in(blob).items()}
 
-    def within(tier: Tier, start: int, end: int) -> QuerySet[Chunk]:
-        chunks = Chunk.objects.filter(node=node, step_seconds=tier.step_seconds)
-        return chunks.filter(start__gt=start - tier.span_ms, start__lt=end).defer(unused).order_by("start")
 
-    start, end = grid.start - _NEXT_SAMPLE_MS, grid.end + _NEXT_SAMPLE_MS
-    found: dict[Tier, list[Chunk]] = {}
-    fresh = [at for at in extra_times if start <= at < end]
+def _chunks(node: Node, column: str, tiers: list[Tier], start: int, end: int, fresh: list[int]) -> _Chunks:
+    """All chunks of the coarsest tier; of the finer ones, only those around the `fresh` times, which it lacks yet."""
+
+    def within(tier: Tier, start: int, end: int, columns: str) -> list[sql.Row]:
+        query = f"SELECT {columns} FROM history_chunk WHERE node_id = %s AND step_seconds = %s AND start > %s"
+        values = [node.pk, tier.step_seconds, start - tier.span_ms, end]
+        return sql.fetch(f"{query} AND start < %s ORDER BY start", values)
+
+    found: _Chunks = {}
     for fine, coarse in pairwise(tiers):
-        fresh += within(fine, start, end).filter(is_rolled_up=False).values_list("start", flat=True)
-        step_ms = coarse.step_ms
+        if fine != RAW:  # A raw chunk is made together with its roll-up.
+            chunks = within(fine, start, end, "start, is_rolled_up")
+            fresh = fresh + [its_start for its_start, is_rolled_up in chunks if not is_rolled_up]
         found[fine] = []
         if fresh:
-            found[fine] += within(fine, min(fresh) // step_ms * step_ms, (max(fresh) // step_ms + 1) * step_ms)
+            first, last = min(fresh) // coarse.step_ms, max(fresh) // coarse.step_ms
+            found[fine] = within(fine, first * coarse.step_ms, (last + 1) * coarse.step_ms, f"{column}, start")
     # Read last, so that a roll-up in between is in either these or the finer ones.
-    return {**found, tiers[-1]: list(within(tiers[-1], start, end))}
+    return {**found, tiers[-1]: within(tiers[-1], start, end, f"{column}, start")}
 
 
-def _raw_blocks(chunks: list[Chunk], waiting: dict[int, bytes], step_ms: int) -> Iterator[Slots]:
-    blocks: dict[int, dict[int, bytes]] = defaultdict(dict)
-    for at, percent in (*(sample for chunk in chunks for sample in samples_in(chunk)), *waiting.items()):
-        blocks[0 if step_ms < _NEXT_SAMPLE_MS else at // _RAW_BLOCK_MS][at] = percent
-    for samples in blocks.values():
-        yield _without_jitter_holes(Slots.of_samples(samples.items()), step_ms).regrouped(step_ms)
+def _raw_blocks(samples: ByTime, step_ms: int) -> Iterator[Slots]:
+    """An hour at a time where the step allows, which bounds memory."""
+    blocks: dict[int, ByTime] = defaultdict(dict)
+    for at, percent in samples.items():
+        blocks[0 if step_ms < _NEXT_SAMPLE_MS else at // RAW.span_ms][at] = percent
+    for block in blocks.values():
+        yield _without_jitter_holes(Slots.of_samples(block.items()), step_ms).regrouped(step_ms)
 
 
 def _without_jitter_holes(samples: Slots, step_ms: int) -> Slots:

@@ -4,26 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpumodel.wire import UNKNOWN_PERCENT
-from dashboard.history.models import Chunk
-from dashboard.history.packing import pack, unpack
-from dashboard.usage.samples import RawUsage
-from dashboard.usage.tiers import RAW
-
-
-class _Stored(NamedTuple):
-    """Each array has a row of `width` little-endian numbers for each offset from the chunk's start."""
-
-    offsets: list[int]
-    width: int
-    means: bytes  # uint16, in tenths of a percent
-    peaks: bytes  # uint8
-    counts: bytes  # uint16
+from dashboard.history.packing import Blob
+from dashboard.usage.columns import from_column, to_column
+from dashboard.usage.hours import percents_of
+from dashboard.usage.tables import PackedTable, pack_table, unpack_table
 
 
 @dataclass(frozen=True)
@@ -38,33 +27,24 @@ class Slots:
     @staticmethod
     def of_samples(samples: Iterable[tuple[int, bytes]]) -> Slots:
         ordered = sorted(samples)
-        width = max((len(percent) for _, percent in ordered), default=0)
-        padded = b"".join(percent.ljust(width, bytes([UNKNOWN_PERCENT])) for _, percent in ordered)
-        percents = np.frombuffer(padded, np.uint8).reshape(len(ordered), width)
+        percents = percents_of([percent for _, percent in ordered])
         known = percents != UNKNOWN_PERCENT
         values = np.where(known, percents, np.uint8(0))
         times = np.array([at for at, _ in ordered], np.int64)
         return Slots(times, values.astype(np.float64), values, known.astype(np.int64))
 
     @staticmethod
-    def of_chunks(chunks: Iterable[Chunk]) -> Slots:
-        return Slots.joined([Slots._of_chunk(chunk) for chunk in chunks])
-
-    @staticmethod
-    def _of_chunk(chunk: Chunk) -> Slots:
-        if chunk.step_seconds == RAW.step_seconds:
-            return Slots.of_samples(samples_in(chunk))
-        offsets, width, means, peaks, counts = unpack(chunk.usage, _Stored)
-        shape = (len(offsets), width)
-        count = np.frombuffer(counts, "<u2").reshape(shape).astype(np.int64)
-        total = np.frombuffer(means, "<u2").reshape(shape) / 10 * count
-        return Slots(
-            np.array(offsets, np.int64) + chunk.start, total, np.frombuffer(peaks, np.uint8).reshape(shape), count
-        )
+    def unpacked(blob: Blob, start: int) -> Slots:
+        offsets, packed = from_column(blob, tuple[list[int], PackedTable])
+        means, peaks, counts = unpack_table(packed).reshape(3, packed.rows // 3, len(offsets)).transpose(0, 2, 1)
+        times = np.array(offsets, np.int64) + start
+        return Slots(times, means / 10 * counts, peaks.astype(np.uint8), counts.astype(np.int64))
 
     @staticmethod
     def joined(parts: Sequence[Slots]) -> Slots:
-        parts = parts or [Slots.of_samples([])]
+        parts = [part for part in parts if len(part.times)] or [Slots.of_samples([])]
+        if len(parts) == 1:
+            return parts[0]
         width = max(part.width for part in parts)
         parts = [part.widened(width) for part in parts]
         whole = Slots(
@@ -73,7 +53,7 @@ class Slots:
             np.concatenate([part.peak for part in parts]),
             np.concatenate([part.count for part in parts]),
         )
-        return whole.rows(np.argsort(whole.times, kind="stable"))
+        return whole if (np.diff(whole.times) >= 0).all() else whole.rows(np.argsort(whole.times, kind="stable"))
 
     @property
     def width(self) -> int:
@@ -89,14 +69,14 @@ class Slots:
         more = ((0, 0), (0, width - self.width))
         return Slots(self.times, np.pad(self.total, more), np.pad(self.peak, more), np.pad(self.count, more))
 
-    def rows(self, chosen: NDArray[np.intp] | NDArray[np.bool_]) -> Slots:
+    def rows(self, chosen: NDArray[np.intp] | NDArray[np.bool_] | slice) -> Slots:
         return Slots(self.times[chosen], self.total[chosen], self.peak[chosen], self.count[chosen])
 
     def regrouped(self, step_ms: int) -> Slots:
         """One row for each step that has any, at the step's start."""
         starts, firsts = np.unique(self.times - self.times % step_ms, return_index=True)
-        if not len(starts):
-            return self
+        if len(starts) == len(self.times):
+            return Slots(starts, self.total, self.peak, self.count)
         total, count = np.add.reduceat(self.total, firsts), np.add.reduceat(self.count, firsts)
         return Slots(starts, total, np.maximum.reduceat(self.peak, firsts), count)
 
@@ -106,15 +86,13 @@ class Slots:
         So rolling up twice changes nothing, and a stray sample cannot replace a row whose own samples have expired.
         """
         both = Slots.joined([self, newer])
+        if np.diff(both.times).all():
+            return both
         order = np.lexsort((np.arange(len(both.times)), both.count.sum(axis=1), both.times))
         is_last_of_its_time = np.diff(both.times[order], append=-1) != 0
         return both.rows(order[is_last_of_its_time])
 
     def packed(self, start: int) -> bytes:
-        means = np.rint(self.mean * 10).astype("<u2").tobytes()
-        counts = np.minimum(self.count, 0xFFFF).astype("<u2").tobytes()
-        return pack(((self.times - start).tolist(), self.width, means, self.peak.tobytes(), counts))
-
-
-def samples_in(chunk: Chunk) -> list[tuple[int, bytes]]:
-    return [(chunk.start + offset, percent) for offset, percent in unpack(chunk.usage, RawUsage)]
+        """As offsets from the start, and a table of each CPU's means in tenths, then peaks, then counts."""
+        table = np.hstack([np.rint(self.mean * 10), self.peak, np.minimum(self.count, 0xFFFF)]).astype(np.uint16)
+        return to_column(((self.times - start).tolist(), pack_table(table.T)))

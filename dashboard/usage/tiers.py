@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from cpumodel.moments import DAY, HOUR, MINUTE, SECOND
+from cpumodel.moments import DAY, HOUR, SECOND
 
 
 class Tier(NamedTuple):
@@ -21,7 +21,7 @@ class Tier(NamedTuple):
         return at - at % self.span_ms
 
 
-RAW = Tier(10, MINUTE)
+RAW = Tier(10, HOUR)
 FIVE_MINUTES = Tier(300, HOUR)
 HOURLY = Tier(3600, DAY)
 TIERS = (RAW, FIVE_MINUTES, HOURLY)

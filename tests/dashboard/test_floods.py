@@ -1,30 +1,28 @@
 """What is far more than usual must cost the writer neither its memory nor its turn."""
 
-import sys
-
 from cpumodel import wire
 from cpumodel.moments import MINUTE
 from cpumodel.objects import UNWATCHED
-from dashboard.history.models import Chunk, Node, WatchStatus
+from dashboard.history.models import Minute, Node, WatchStatus
 from dashboard.history.objects import objects_at, store_objects
-from dashboard.history.packing import unpack
 from dashboard.ingest import chores
-from dashboard.usage.samples import CounterReadings
+from dashboard.usage.samples import Samples, uncommitted_usage
 from tests.dashboard.test_cluster_join import objects
 from tests.dashboard.test_intake import HEALTHY
 
 
-def test_readings_that_a_minute_has_no_room_for_are_acknowledged_but_not_held(story):
-    agent, containers = story.agent(state=HEALTHY), []
-    unheld = sys.getrefcount(containers)
+def test_what_a_minute_has_no_room_for_is_acknowledged_but_not_held(story):
+    agent = story.agent(state=HEALTHY)
 
     # Repeats take no room.
-    agent.send(*[wire.Counters(100 + n, agent.time + max(0, n - 20), containers) for n in range(50)])
+    agent.send(*[wire.Counters(100 + n, agent.time + max(0, n - 20), []) for n in range(50)])
+    agent.send(*[wire.Usage(150 + n, agent.time + max(0, n - 20), b"") for n in range(100)])
 
-    assert sys.getrefcount(containers) - unheld == 10
+    assert len(uncommitted_usage.of("edge-07")) == 60
     story.intake.tick(story.now + 2 * MINUTE)
-    assert agent.replies[-1] == wire.Ack(list(range(100, 150)))
-    assert len(unpack(Chunk.objects.get().counters, CounterReadings)) == 10
+    assert (agent.replies[-1], uncommitted_usage.of("edge-07")) == (wire.Ack(list(range(100, 250))), {})
+    stored = Samples.of_row(*Minute.objects.values_list("usage", "counters").get())
+    assert (len(stored.usage), len(stored.counters)) == (60, 10)
 
 
 def test_a_lost_watchers_objects_are_forgotten_in_steps_and_only_until_it_is_back(story, monkeypatch):

@@ -100,7 +100,7 @@ def stored_history():
         models.Event,
         models.FindingVersion,
         models.Presence,
-        models.Chunk,
+        models.Minute,
     ):
         rows = table.objects.exclude(code="node-silent") if hasattr(table, "code") else table.objects.all()
         tables[table.__name__] = sorted(

@@ -5,7 +5,7 @@ from django.db import DatabaseError
 from cpumodel import wire
 from cpumodel.moments import DAY, HOUR, MINUTE, SECOND, rfc3339
 from dashboard.history import recorder
-from dashboard.history.models import Chunk, Report
+from dashboard.history.models import Minute, Report
 from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link
 from tests.support.stories import report
 
@@ -25,10 +25,10 @@ def closes(agent):
 def test_state_is_acknowledged_at_once_and_usage_with_its_minute(story):
     agent = story.agent(state=HEALTHY)
     story.wait(50)
-    assert (agent.replies[1:], Chunk.objects.count()) == ([wire.Ack([1])], 0)
+    assert (agent.replies[1:], Minute.objects.count()) == ([wire.Ack([1])], 0)
 
     story.wait(30)
-    assert (agent.replies[2:], Chunk.objects.count()) == ([wire.Ack([2, 3, 4, 5, 6])], 1)
+    assert (agent.replies[2:], Minute.objects.count()) == ([wire.Ack([2, 3, 4, 5, 6])], 1)
 
 
 def test_a_reconnection_with_the_same_state_costs_a_digest(story):

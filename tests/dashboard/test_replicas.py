@@ -4,13 +4,12 @@ import pytest
 
 from cpumodel import wire
 from cpumodel.moments import DAY, MINUTE, SECOND, rfc3339
-from dashboard.history.models import Chunk, Node, Replica, Report, WatchStatus
+from dashboard.history.models import Minute, Node, Replica, Report, WatchStatus
 from dashboard.history.objects import store_objects
 from dashboard.history.retention import expire_some
 from dashboard.ingest import writer
 from dashboard.ingest.intake import Intake
 from dashboard.ingest.links import CLOSE_CLOCK, Arrival, Link
-from dashboard.live.news import News
 from tests.dashboard.test_cluster_join import objects
 from tests.dashboard.test_intake import DRIFTED, HEALTHY, closes, findings
 from tests.support.stories import report
@@ -71,7 +70,7 @@ def test_samples_of_one_minute_from_two_replicas_merge(story, api):
     story.wait(60)
 
     usage = api.json("nodes/edge-07/usage/", start="-80s", end="-20s", step=10)
-    assert (Chunk.objects.count(), [row[0] for row in usage["mean"][1:6]]) == (1, [50] * 5)
+    assert (Minute.objects.count(), [row[0] for row in usage["mean"][1:6]]) == (1, [50] * 5)
 
 
 @pytest.mark.parametrize("has_stopped", [False, True], ids=["the other runs", "the other has stopped"])
@@ -164,7 +163,7 @@ def test_a_start_that_the_store_holds_up_blames_no_node(story, api, monkeypatch)
     story.agent(state=HEALTHY)
     monkeypatch.setattr(writer, "Intake", held_up)
 
-    writer.Writer("first", print)._write([], News())
+    writer.Writer("first", print)._work()
 
     assert silences(api) == []
 

@@ -75,7 +75,7 @@ def test_means_and_peaks_at_any_step(api, samples, step):
 
 
 def test_roll_ups_keep_means_and_peaks_after_their_samples_are_gone(story, api, samples):
-    for days, counts, step in ((1.5, [69, 2, 1], 10), (3, [0, 2, 1], 300), (32, [0, 0, 1], 3600)):
+    for days, counts, step in ((1.5, [2, 2, 1], 10), (3, [0, 2, 1], 300), (32, [0, 0, 1], 3600)):
         story.now = MIDNIGHT + round(days * DAY)
         run(roll_up_one, story.now)
         run(expire_some, story.now)
@@ -93,13 +93,17 @@ def test_a_series_joins_what_is_rolled_up_with_what_is_not(story, api, samples):
 
 def test_rolling_up_twice_changes_nothing(story, samples):
     def stored():
-        return [(bytes(chunk.usage), bytes(chunk.counters)) for chunk in models.Chunk.objects.order_by("pk")]
+        return [
+            (bytes(chunk.usage), bytes(chunk.counters))
+            for chunk in models.Chunk.objects.order_by("step_seconds", "start")
+        ]
 
+    minutes = list(models.Minute.objects.all())
     run(roll_up_one, story.now + 2 * DAY)
     once = stored()
     assert run(roll_up_one, story.now + 2 * DAY) == 0
 
-    models.Chunk.objects.update(is_rolled_up=False)
+    models.Minute.objects.bulk_create(minutes)
     assert run(roll_up_one, story.now + 2 * DAY) == 3
     assert stored() == once
 
@@ -135,7 +139,7 @@ def test_retention_removes_only_what_is_due(samples, settings):
         run(expire_some, MIDNIGHT + age)
         return chunk_counts()
 
-    assert [left_at(49 * HOUR - 1), left_at(49 * HOUR), left_at(50 * HOUR)] == [[69, 2, 1], [20, 2, 1], [0, 2, 1]]
+    assert [left_at(49 * HOUR - 1), left_at(49 * HOUR), left_at(50 * HOUR)] == [[2, 2, 1], [1, 2, 1], [0, 2, 1]]
     assert [left_at(31 * DAY - 1), left_at(31 * DAY)] == [[0, 2, 1], [0, 0, 1]]
     settings.USAGE_HOURLY_DAYS = 500
     assert left_at(501 * DAY - 1) == [0, 0, 1]

@@ -18,7 +18,7 @@ from dashboard.cluster.index import Index
 from dashboard.cluster.lease import LAPSE_MS, Lease
 from dashboard.cluster.publisher import Publisher
 from dashboard.history import locks, recorder
-from dashboard.history.models import Chunk, Node, Presence, Replica, Report, WatchLease
+from dashboard.history.models import Minute, Node, Presence, Replica, Report, WatchLease
 from dashboard.history.objects import objects_at
 from dashboard.history.retention import expire_some
 from dashboard.ingest.links import Arrival
@@ -111,14 +111,14 @@ def test_the_watcher_holds_one_node_at_a_time(story, held, then):
 
 
 @pytest.mark.parametrize("party", ["writer", "roll-up"])
-def test_chunks_are_locked_by_their_start(story, party):
+def test_a_node_is_locked_before_its_samples(story, party):
     agent = story.agent(state=HEALTHY)
-    story.wait(150)
-    first, second = Chunk.objects.order_by("start")
-    agent.send(wire.Usage(98, MIDNIGHT + MINUTE + 1, b""), wire.Usage(99, MIDNIGHT + 2, b""))
-    work = {"writer": lambda: story.intake.tick(story.now), "roll-up": lambda: roll_up_one(story.now + 2 * HOUR)}
+    story.wait(80)
+    agent.send(wire.Usage(99, MIDNIGHT + 2, b""))
+    later = story.now + 2 * HOUR
+    work = {"writer": lambda: story.intake.tick(story.now, flush_all=True), "roll-up": lambda: roll_up_one(later)}
 
-    assert_waits_without(work[party], first, then=second)
+    assert_waits_without(work[party], Node.objects.get(), then=Minute.objects.get())
 
 
 def test_retention_and_the_chores_pass_over_what_is_locked(story, settings):

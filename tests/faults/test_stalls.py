@@ -23,9 +23,13 @@ class StalledWriter:
 
     def __init__(self):
         self.queued = []
+        self.inbox = SimpleNamespace(put=self.queued.append, press=lambda: None)
 
-    def submit(self, arrival, on_taken):
-        self.queued.append((arrival, on_taken))
+    def post(self, deliver, reply):
+        deliver(reply)
+
+    def take(self, place):
+        self.queued[place].link.on_taken([self.queued[place]])
 
 
 async def settle():
@@ -52,22 +56,23 @@ def test_a_stalled_writer_stops_the_reading_until_it_moves(padding, most):
         agent = start_agent(writer, limits.AgentLimits(), [hello("a"), *[sample(padding)] * 200])
         await settle()
         stalled = len(writer.queued)
-        writer.queued[1][1]()
+        writer.take(1)
         await settle()
         assert (stalled, len(writer.queued), agent.done()) == (most, most + 1, False)
 
     asyncio.run(play())
 
 
-def test_all_agents_together_have_a_limit_which_shuts_none_out(monkeypatch):
-    monkeypatch.setattr(limits, "QUEUED_BYTES_OF_ALL", 10**6)
+@pytest.mark.parametrize(("limit", "most"), [("QUEUED_BYTES_OF_ALL", 10**6), ("QUEUED_MESSAGES_OF_ALL", 5)])
+def test_all_agents_together_have_a_limit_which_shuts_none_out(monkeypatch, limit, most):
+    monkeypatch.setattr(limits, limit, most)
 
     async def play():
         writer, shared, agents = StalledWriter(), limits.AgentLimits(), []
         for name in "abcdef":
             agents.append(start_agent(writer, shared, [hello(name), *[sample(300_000)] * 9]))
             await settle()
-        assert "".join(arrival.link.name for arrival, _ in writer.queued) == "aaaaabcdef"
+        assert "".join(arrival.link.name for arrival in writer.queued) == "aaaaabcdef"
 
     asyncio.run(play())
 
@@ -84,7 +89,7 @@ def test_replies_that_are_not_read_end_the_connection():
         agent = start_agent(writer, limits.AgentLimits(), [hello("a")], send)
         await settle()
         for number in range(5000):
-            writer.queued[0][0].link.reply(wire.Ack([number]))
+            writer.queued[0].link.reply(wire.Ack([number]))
         await settle()
         is_reading.set()
         await settle()
@@ -100,8 +105,8 @@ def test_an_agent_that_costs_the_writer_too_much_time_is_paused():
             writer, limits.AgentLimits(), [hello("a"), *[sample(0)] * 200], lambda m: asyncio.sleep(0, sent.append(m))
         )
         await settle()
-        writer.queued[0][0].link.spent_seconds = 40
-        writer.queued[0][1]()
+        writer.queued[0].link.spent_seconds = 40
+        writer.take(0)
         await settle()
         assert (sent[-1]["reason"], agent.done()) == ("this node is over its limit on processing time", False)
         assert wire.decode_from_dashboard(sent[-2]["bytes"]).retry_seconds == pytest.approx(120, abs=1)
@@ -116,9 +121,8 @@ def test_the_writers_time_is_charged_even_if_the_agent_has_hung_up():
         await settle()
         agent.cancel()
         await settle()
-        arrival, on_taken = writer.queued[1]
-        arrival.link.spent_seconds = 40
-        on_taken()
+        writer.queued[1].link.spent_seconds = 40
+        writer.take(1)
         assert shared.of_node["a"].spend(0)[0] > 0
 
     asyncio.run(play())

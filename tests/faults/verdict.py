@@ -17,21 +17,22 @@ _PATIENCE_SECONDS = 240
 _CELERY = ("worker", "beat")  # Celery logs a traceback when it loses Redis.
 _DUMP = """
 import json
+from cpumodel.report import ContainerCounters
 from cpumodel.wire import report_digest
 from dashboard.history.versions import objects_in, report_in
 from dashboard.history.packing import unpack
-from dashboard.usage.samples import CounterReadings, RawUsage
+from dashboard.usage.hours import minutes_in
+from dashboard.usage.samples import Samples
 
 def dump(node):
-    chunks = node.chunk_set.filter(step_seconds=10).order_by("start")
+    minutes = [Samples.of_row(*row) for row in node.minute_set.values_list("usage", "counters")]
+    minutes += [minute for chunk in node.chunk_set.filter(step_seconds=10) for minute in minutes_in(chunk).values()]
+    readings = {at: unpack(one, list[ContainerCounters]) for minute in minutes for at, one in minute.counters.items()}
     versions = [objects_in(version) for version in node.objectsversion_set.order_by("at")]
     return {
         "states": [(r.at, report_digest(report_in(r)).hex()) for r in node.report_set.order_by("at")],
-        "usage": [(c.start + at, percent.hex()) for c in chunks for at, percent in unpack(c.usage, RawUsage)],
-        "counters": [
-            (c.start + at, found[0].total.usage_usec)
-            for c in chunks for at, found in unpack(c.counters, CounterReadings) if found
-        ],
+        "usage": sorted({(at, percent.hex()) for minute in minutes for at, percent in minute.usage.items()}),
+        "counters": sorted((at, found[0].total.usage_usec) for at, found in readings.items() if found),
         "rounds": [int(objects.node.labels["round"]) for objects in versions if objects.node],
     }
 

@@ -38,9 +38,9 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("step_seconds", models.IntegerField()),
                 ("start", models.BigIntegerField()),
+                ("is_rolled_up", models.BooleanField(default=False)),
                 ("usage", models.BinaryField()),
                 ("counters", models.BinaryField()),
-                ("is_rolled_up", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -380,5 +380,22 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="report",
             constraint=models.UniqueConstraint(fields=("node", "at"), name="one_report_per_moment"),
+        ),
+        migrations.CreateModel(
+            name="Minute",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("start", models.BigIntegerField()),
+                ("usage", models.BinaryField()),
+                ("counters", models.BinaryField()),
+                (
+                    "node",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="history.node"),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["start", "node"], name="minutes_by_start")],
+                "constraints": [models.UniqueConstraint(fields=("node", "start"), name="one_row_per_minute")],
+            },
         ),
     ]
