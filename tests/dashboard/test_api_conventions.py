@@ -96,8 +96,6 @@ def test_names_sort_alike_in_every_store(story, api):
         ("preflight/", {}, "node"),
         ("events/", {"start": "-30s"}, "id"),
         ("events/", {"order": "newest"}, "id"),
-        ("events/", {"node": "node-1"}, "id"),
-        ("events/", {"node": "node-1", "order": "newest"}, "id"),
     ],
 )
 def test_paging_neither_skips_nor_repeats_while_data_arrives(story, api, route, filters, key):
@@ -223,3 +221,19 @@ def test_a_time_in_a_body_may_be_unix_seconds_and_nothing_odder(story, operator,
     reply = operator.post("silences/", matchers={"node": "a"}, comment="why", starts_at=time, expires_at="1d")
 
     assert (reply.status_code, list(reply.json()) == ["starts_at"]) == (status, status == 400)
+
+
+@pytest.mark.parametrize(
+    ("route", "filters"),
+    [("events/", {"node": "a"}), ("events/", {"node": "a", "order": "newest"}), ("assignments/", {})],
+)
+def test_short_pages_that_sort_only_the_nearest_rows_add_up_to_the_whole_list(story, api, route, filters):
+    agents = [story.agent(name, FAULTY) for name in ("a", "a-1", "a.1", "b")]
+    for count in (1, 4, 2):
+        story.wait(10)
+        for agent in agents[:count]:
+            agent.state(report(shared=[f"shop/web-{count}-{number}/app" for number in range(count + 1)]))
+    whole = api.all(route, **filters)
+
+    assert len(whole) > 10
+    assert api.all(route, limit=1, **filters) == api.all(route, limit=3, **filters) == whole
