@@ -18,7 +18,8 @@ class Gauge:
 
     def add(self, labels: Sequence[str], value: float) -> None:
         escaped = [label.translate(_ESCAPES) for label in labels]
-        self._lines.append(self._series.format(*escaped, value=floatToGoString(value)))
+        number = floatToGoString(value)  # type: ignore[no-untyped-call]
+        self._lines.append(self._series.format(*escaped, value=number))
 
     def __bytes__(self) -> bytes:
         return "".join(self._lines).encode()

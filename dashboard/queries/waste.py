@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from django.db.models import Min
@@ -15,7 +16,7 @@ from cpumodel.tenants.tenant import Tenant
 from dashboard.history.entries import episode_of, unresolved
 from dashboard.history.models import Assignment
 from dashboard.history.packing import cpu_mask
-from dashboard.queries.common import Period, TooLargeError, lasting_in
+from dashboard.queries.common import Period, TooLargeError, batches, lasting_in
 from dashboard.queries.states import Stored, stored
 from dashboard.usage.series import read_usage
 from dashboard.usage.slots import Slots
@@ -23,6 +24,7 @@ from dashboard.usage.steps import Grid
 from dashboard.usage.tiers import FIVE_MINUTES, HOURLY, RAW, kept_ms
 
 MAX_CHUNKS = 150_000
+_Starts = dict[tuple[int, str, str, str], int]  # By node, pod, subject and mask.
 _KINDS: dict[str, WasteKind] = {"stale-assignment": "stale", "init-stranded": "stranded"}
 
 
@@ -43,11 +45,22 @@ def waste(
     span_ms = next((tier.span_ms for tier in (FIVE_MINUTES, HOURLY) if tier.step_seconds == grid.step_seconds), MINUTE)
     if len(nodes) * (grid.end - grid.start) // span_ms > MAX_CHUNKS:
         raise TooLargeError(f"That is over {MAX_CHUNKS} chunks of usage. Shorten the period, or use a selector.")
-    judges = (
-        _Judge(one, period, grid, findings.get(one.node.pk, [])) for one in stored(nodes, at, now) if not one.is_silent
-    )
-    holdings = (holding for judge in judges for holding in judge.holdings(namespace, tenant))
-    return grouped(holdings, group_by == "workload")
+
+    def holdings_on(some: Sequence[str]) -> Iterator[Holding]:
+        since = _held_since(some, period)
+        for one in stored(some, at, now):
+            if not one.is_silent:
+                judge = _Judge(one, period, grid, findings.get(one.node.pk, []), since)
+                yield from judge.holdings(namespace, tenant)
+
+    return grouped(chain.from_iterable(map(holdings_on, batches(nodes))), group_by == "workload")
+
+
+def _held_since(nodes: Sequence[str], period: Period) -> _Starts:
+    """When each container was first seen with its CPUs. Earlier load on them was somebody else's."""
+    rows = Assignment.objects.filter(lasting_in(period), node__name__in=nodes).exclude(owned_mask=cpu_mask(NO_CPUS))
+    starts = rows.values_list("node", "pod_uid", "subject", "owned_mask").annotate(first=Min("start")).order_by()
+    return {(node, uid, subject, mask): first for node, uid, subject, mask, first in starts}
 
 
 def _grid(period: Period, now: int) -> Grid:
@@ -59,14 +72,9 @@ def _grid(period: Period, now: int) -> Grid:
 
 
 class _Judge:
-    def __init__(self, one: Stored, period: Period, grid: Grid, findings: list[Finding]) -> None:
-        self._node, self._state, self._period, self._grid, self._findings = (
-            one.node,
-            one.explain(),
-            period,
-            grid,
-            findings,
-        )
+    def __init__(self, one: Stored, period: Period, grid: Grid, findings: list[Finding], since: _Starts) -> None:
+        self._node, self._state = one.node, one.explain()
+        self._period, self._grid, self._findings, self._since = period, grid, findings, since
 
     def holdings(self, namespace: str | None, tenant: Tenant | None) -> Iterator[Holding]:
         pods: dict[str, list[Container]] = {}
@@ -99,15 +107,16 @@ class _Judge:
 
     def _by_load(self, container: Container, cpus: CpuSet) -> WastedGrant | None:
         """`None` with too few samples: under an hour's, or half the period's if that is less."""
-        since = self._held_since.get((container.pod_uid, container.subject, cpu_mask(self._state.owned_by(container))))
-        usage, columns = self._usage.widened(cpus.last + 1), list(cpus)
-        if since is None:
+        grant = (self._node.pk, container.pod_uid, container.subject, cpu_mask(self._state.owned_by(container)))
+        if (since := self._since.get(grant)) is None:
             return None
-        usage = usage.rows((usage.times >= since) & usage.count[:, columns].all(axis=1))
-        samples = int(usage.count[:, columns].min(axis=1).sum())
+        whole, columns = self._usage.widened(cpus.last + 1), list(cpus)
+        usage = Slots(whole.times, whole.total[:, columns], whole.peak[:, columns], whole.count[:, columns])
+        usage = usage.rows((usage.times >= since) & usage.count.all(axis=1))
+        samples = int(usage.count.min(axis=1).sum())
         if samples * RAW.step_ms < max(1, min(HOUR, (self._period.end - self._period.start) // 2)):
             return None
-        peak = float(usage.peak[:, columns].sum(axis=1).max()) / 100
+        peak = float(usage.peak.sum(axis=1).max()) / 100
         sufficient = min(len(cpus), self._sufficient(usage, cpus, peak))
         return WastedGrant(
             kind="idle",
@@ -116,15 +125,18 @@ class _Judge:
             cpus=cpus,
             wasted=len(cpus) - sufficient,
             sufficient=sufficient,
-            mean_used=round(float(usage.total[:, columns].sum() / usage.count[:, columns].sum()) * len(cpus) / 100, 2),
+            mean_used=round(float(usage.total.sum() / usage.count.sum()) * len(cpus) / 100, 2),
             peak_used=round(peak, 2),
             observed_seconds=samples * RAW.step_ms // SECOND,
         )
 
     def _sufficient(self, usage: Slots, cpus: CpuSet, peak: float) -> int:
+        """`usage` has a column for each of the CPUs."""
         kubelet, topology = self._state.admission, self._state.report.topology
         in_cores = (isinstance(kubelet, Kubelet) and kubelet.policy.whole_cores) or self._state.manager("cmk")
-        cores = [list(core.cpus & cpus) for core in topology.cores if core.cpus & cpus] if topology else []
+        column = {cpu: place for place, cpu in enumerate(cpus)}
+        touched = (core.cpus & cpus for core in (topology.cores if topology else ()) if core.cpus.bits & cpus.bits)
+        cores = [[column[cpu] for cpu in threads] for threads in touched]
         if not (in_cores and cores):
             return sufficient_size(peak)
         busiest_threads = np.stack([usage.peak[:, core].max(axis=1) for core in cores], axis=1)
@@ -133,12 +145,3 @@ class _Judge:
     @cached_property
     def _usage(self) -> Slots:
         return read_usage(self._node, self._grid)
-
-    @cached_property
-    def _held_since(self) -> dict[tuple[str, str, str], int]:
-        """When each container was first seen with its present CPUs. Earlier load on them was somebody else's."""
-        rows = Assignment.objects.filter(lasting_in(self._period), node=self._node).exclude(
-            owned_mask=cpu_mask(NO_CPUS)
-        )
-        starts = rows.values_list("pod_uid", "subject", "owned_mask").annotate(first=Min("start")).order_by()
-        return {(uid, subject, mask): first for uid, subject, mask, first in starts}
