@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from cpumodel.moments import MINUTE, SECOND
 from cpumodel.objects import ClusterObjects
 from cpumodel.report import NodeReport, Source
-from dashboard.alerts import evaluation, outbox
+from dashboard.alerts import evaluation, outbox, rounds
 from dashboard.alerts.conditions import CONDITIONS
-from dashboard.alerts.models import Alert, Delivery, Evaluation
+from dashboard.alerts.models import Alert, Delivery, Evaluation, Rule
 from dashboard.history.objects import store_objects
 from tests.support.alerting import DRIFTING, EXHAUSTED, FULL, ROOMY, with_free
 from tests.support.stories import TOPOLOGY, report
@@ -380,3 +380,18 @@ def test_a_pending_alert_keeps_its_rule_from_resting(story, alerting):
 
     alert = Alert.objects.get()
     assert alert.fired_at - alert.counted_from == 40 * SECOND
+
+
+def test_rounds_are_few_while_alerting_is_not_used_and_never_late(story, alerting):
+    def evaluations_in_a_minute():
+        before = Evaluation.objects.get().number
+        for _ in range(6):
+            story.wait(10)
+            rounds.run_round()
+            assert story.now - Evaluation.objects.get().evaluated_at < evaluation.LATE_MS
+        return Evaluation.objects.get().number - before
+
+    Rule.objects.update(is_enabled=False)
+    assert evaluations_in_a_minute() == 2
+    Rule.objects.update(is_enabled=True)
+    assert evaluations_in_a_minute() == 6
