@@ -3,13 +3,19 @@
 import asyncio
 import json
 import math
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from types import FrameType
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from uvicorn.server import Server
 from websockets.frames import Frame
 from websockets.http11 import Request
 
 from cpumodel.wire import AGENT_PATH
+from dashboard.selector import TwoSpeedLoop, TwoSpeedSelector
 
 _UNREAD_PONGS = 100
 _FRAGMENTS = 10_000
@@ -60,12 +66,26 @@ class LeanWebSocket(GuardedWebSocket, asyncio.BufferedProtocol):
     """An agent's samples show that it is there. So it gets no ping, only a pong, which it need not answer."""
 
     _heard_at = 0.0
+    _selector: TwoSpeedSelector | None = None
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if self._is_agent and isinstance(self.loop, TwoSpeedLoop) and not self.transport.is_closing():
+            self._selector, self._file = self.loop.selector, self.transport.get_extra_info("socket").fileno()
+            self._selector.set_patient(self._file, True)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._selector:
+            self._selector.set_patient(self._file, False)
+        super().connection_lost(exc)
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return _READ_BUFFER
 
     def buffer_updated(self, nbytes: int) -> None:
         self._heard_at = self.loop.time()
+        if nbytes == len(_READ_BUFFER) and self._selector:
+            self._selector.end_nap()
         self.data_received(bytes(_READ_BUFFER[:nbytes]))
 
     def send_receive_event_to_app(self) -> None:
@@ -101,6 +121,26 @@ class LeanWebSocket(GuardedWebSocket, asyncio.BufferedProtocol):
         is_heard = self.read_paused or self.loop.time() - self._heard_at < _HEARD_SECONDS
         is_open = not (self.close_sent or self.transport.is_closing())
         return self._is_agent and is_heard and is_open and self.writable.is_set()
+
+
+class CalmServer(Server):
+    """uvicorn wakes ten times a second to see whether it should stop. This one is woken by the signal."""
+
+    _wake: Callable[[], object] | None = None
+
+    async def main_loop(self) -> None:
+        woken = asyncio.Event()
+        self._wake = partial(asyncio.get_running_loop().call_soon_threadsafe, woken.set)
+        while not await self.on_tick(0):  # It also renews the Date header.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    await woken.wait()
+        self._wake = None
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        if self._wake:
+            self._wake()
 
 
 def with_limited_bodies(inner: Any) -> Any:

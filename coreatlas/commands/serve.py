@@ -95,7 +95,7 @@ def _check_access() -> None:
 def _serve(options: Namespace, listener: socket.socket, folder: Path, certificate: Certificate | None) -> None:
     from dashboard.accounts.credentials import create_link, create_process_token
     from dashboard.asgi import application
-    from dashboard.transport import LeanWebSocket
+    from dashboard.transport import CalmServer, LeanWebSocket
 
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
@@ -121,6 +121,7 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
         start_demo_fleet(itself, options.demo)
     config = uvicorn.Config(
         application,
+        loop="dashboard.selector:TwoSpeedLoop",
         ws=LeanWebSocket,
         ws_per_message_deflate=False,  # It would nearly triple the memory of each connection.
         ws_max_size=MAX_MESSAGE_BYTES + 1,
@@ -133,7 +134,7 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
         timeout_graceful_shutdown=5,
     )
     _tune_interpreter()
-    uvicorn.Server(config).run([listener])
+    CalmServer(config).run([listener])
 
 
 def _tune_interpreter() -> None:

@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
-from channels.db import database_sync_to_async
+from asgiref.sync import sync_to_async
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from dashboard.accounts.models import Token, User
+from dashboard.connections import brief_connection
 from dashboard.outages import SparingLog
 from dashboard.queries.common import batches
 
@@ -69,7 +70,8 @@ class Watch:
         self._sockets: dict[Credential, set[Callable[[], None]]] = {}
         self._task: asyncio.Task[None] | None = None
         # A thread of its own, so that a queue of frames to build cannot delay a revocation.
-        self._withdrawn = database_sync_to_async(withdrawn, thread_sensitive=False, executor=ThreadPoolExecutor(1))
+        ask = brief_connection()(withdrawn)
+        self._withdrawn = sync_to_async(ask, thread_sensitive=False, executor=ThreadPoolExecutor(1))
 
     @contextmanager
     def over(self, credential: Credential, end: Callable[[], None]) -> Iterator[None]:

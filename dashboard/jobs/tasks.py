@@ -2,13 +2,11 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from django.db import connection
-
 from dashboard.alerts import background, rounds
+from dashboard.connections import brief_connection
 from dashboard.jobs import upkeep
 from dashboard.outages import SparingLog
 
@@ -32,7 +30,7 @@ TASKS = [
 
 def run_task(task: Task) -> None:
     try:
-        with closing(connection):
+        with brief_connection():
             task.work()
     except Exception as error:
         _log.failure(error, "the task %s failed, and will be tried again", task.name)

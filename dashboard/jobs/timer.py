@@ -4,6 +4,7 @@ import threading
 import time
 
 from django.conf import settings
+from django.db import connection
 
 from dashboard.alerts import background
 from dashboard.jobs.tasks import TASKS, run_task
@@ -40,3 +41,4 @@ def _run(period_seconds: float) -> None:
         # Never less rest than work, so that slow runs leave the process to its sockets half of the time.
         took = time.monotonic() - began
         background.stopping.wait(max(period_seconds - took, took))
+    connection.close()

@@ -32,6 +32,8 @@ if REDIS_URL:
     }
 
 _PRAGMAS = (
+    "page_size=1024",  # Most rows are 1 to 3 KB, and would leave a third of a larger page empty.
+    "wal_autocheckpoint=4000",
     "journal_mode=WAL",
     "synchronous=FULL",
     "secure_delete=FAST",  # Some builds would write zeros over every page that retention frees.

@@ -14,11 +14,13 @@ from dashboard.usage.samples import ByTime, Samples, minute_of, store_minutes
 from dashboard.usage.tables import PackedTable, pack_table, unpack_table
 from dashboard.usage.tiers import FIVE_MINUTES, RAW
 
+_UNKNOWN = bytes([UNKNOWN_PERCENT])
+
 
 def percents_of(samples: list[bytes]) -> NDArray[np.uint8]:
     """A row per sample and a column per CPU number."""
     width = max(map(len, samples), default=0)
-    padded = b"".join(percent.ljust(width, bytes([UNKNOWN_PERCENT])) for percent in samples)
+    padded = b"".join([percent.ljust(width, _UNKNOWN) for percent in samples])
     return np.frombuffer(padded, np.uint8).reshape(len(samples), width)
 
 

@@ -83,8 +83,9 @@ def _roll_up(span: _Span, make: Callable[[int, _Span], Iterator[sql.Row]], settl
 
 
 def _chunks_of_hour(node_id: int, hour: _Span) -> Iterator[sql.Row]:
-    rows = list(hour.sources.filter(node=node_id).values_list("start", "usage", "counters"))
-    earlier = {chunk.step_seconds: chunk for chunk in hour.results.filter(node=node_id)}
+    query = "SELECT start, usage, counters FROM history_minute WHERE node_id = %s AND start >= %s AND start < %s"
+    rows = sql.fetch(query, [node_id, hour.start, hour.start + RAW.span_ms])
+    earlier = {chunk.step_seconds: chunk for chunk in hour.results if chunk.node_id == node_id}
     minutes = minutes_in(earlier[RAW.step_seconds]) if RAW.step_seconds in earlier else {}
     for start, *columns in rows:
         samples = Samples.of_row(*columns)
@@ -101,7 +102,8 @@ def _chunks_of_day(node_id: int, day: _Span) -> Iterator[sql.Row]:
     hours = list(day.sources.filter(node=node_id).order_by("start").values_list("start", "usage", "counters"))
     slots = Slots.joined([Slots.unpacked(usage, start) for start, usage, _ in hours])
     readings = Readings.overlaid([Readings.unpacked(counters, start) for start, _, counters in hours])
-    yield _summary(node_id, HOURLY, day.start, slots, readings, day.results.filter(node=node_id).first())
+    earlier = next((chunk for chunk in day.results if chunk.node_id == node_id), None)
+    yield _summary(node_id, HOURLY, day.start, slots, readings, earlier)
 
 
 def _summary(node_id: int, tier: Tier, start: int, slots: Slots, readings: Readings, earlier: Chunk | None) -> sql.Row:

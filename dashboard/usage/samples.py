@@ -14,6 +14,7 @@ from dashboard.history.packing import Blob, pack
 from dashboard.usage.columns import from_column, to_column
 
 ByTime = dict[int, bytes]  # A repeated message is known by its time.
+_Pairs = list[tuple[int, bytes]]
 
 # Ten times what an agent sends. More would make a row that is too large for whoever reads it.
 SAMPLES_PER_MINUTE = 60
@@ -54,7 +55,7 @@ class Samples:
 
 
 def by_time_in(column: Blob) -> ByTime:
-    return dict(from_column(column, list[tuple[int, bytes]]))
+    return dict(from_column(column, _Pairs))
 
 
 def _add(known: ByTime, at: int, value: bytes, room: int) -> bool:

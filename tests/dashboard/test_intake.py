@@ -1,13 +1,14 @@
 """Acknowledgements, silence, clocks and failures."""
 
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
+from django.test.utils import CaptureQueriesContext
 
 from cpumodel import wire
 from cpumodel.moments import DAY, HOUR, MINUTE, SECOND, rfc3339
 from dashboard.history import recorder
 from dashboard.history.models import Minute, Report
 from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link
-from tests.support.stories import report
+from tests.support.stories import MIDNIGHT, report
 
 UPF = "telco/upf/app"
 HEALTHY = report({UPF: "1,9"})
@@ -193,3 +194,41 @@ def test_a_failed_write_is_not_acknowledged_and_can_be_repeated(story, api, monk
 
     agent.send(message)
     assert (agent.replies[-1], findings(api)) == (wire.Ack([9]), [("cpuset-drift", "pending")])
+
+
+def test_a_sample_is_heard_without_a_statement_of_its_own(story, api):
+    def statements_for(agents):
+        story.now += 10 * SECOND
+        with CaptureQueriesContext(connection) as statements:
+            story.intake.take([Arrival(a.link, wire.Usage(2, story.now, b""), story.now) for a in agents], story.now)
+        return len(statements)
+
+    agents = [story.agent(name, HEALTHY) for name in "abcde"]
+
+    assert statements_for(agents[:1]) == statements_for(agents)
+    assert [node["observed_at"] for node in api.all("nodes/")] == [rfc3339(story.now)] * 5
+
+
+def test_a_node_that_is_slow_to_drain_its_backlog_is_neither_silent_nor_cut_off(story, api):
+    agent = story.agent(state=HEALTHY)
+    agent.is_quiet, made_at = True, story.now
+    story.now += MINUTE
+    story.restart()
+    agent.connect()
+
+    for number in range(2, 14):  # The later ones were made after the hello, and are read a minute late.
+        story.wait(10)
+        agent.link.held_back_at, made_at = story.now, made_at + 10 * SECOND
+        agent.send(wire.Usage(number, made_at, b""))
+
+    assert (closes(agent), api.all("findings/"), api.all("events/", kind="data-stopped")) == ([], [], [])
+
+
+def test_a_minute_that_cannot_be_stored_costs_no_other_node_its_own(story):
+    spoilt, bystander = story.agent(state=HEALTHY), story.agent("other", HEALTHY)
+    Minute.objects.create(node_id=spoilt.link.node_id, start=MIDNIGHT, usage=b"?", counters=b"?")
+
+    story.wait(50)
+    story.intake.tick(story.now, flush_all=True)
+
+    assert (spoilt.replies[-1].code, bystander.replies[-1]) == (CLOSE_FAILED, wire.Ack([2, 3, 4, 5, 6]))

@@ -23,7 +23,8 @@ from dashboard.signin.holders import AgentHolder
 def guard(monkeypatch):
     """The test's transaction is visible on its own thread only, and the test says when to check."""
     monkeypatch.setattr("channels.db.close_old_connections", lambda: None)
-    monkeypatch.setattr(revocation, "database_sync_to_async", lambda work, **_: database_sync_to_async(work))
+    monkeypatch.setattr(revocation, "brief_connection", lambda: lambda work: work)
+    monkeypatch.setattr(revocation, "sync_to_async", lambda work, **_: database_sync_to_async(work))
     monkeypatch.setattr(revocation, "_PERIOD_SECONDS", 3600)
 
     async def echo(_scope, receive, send):

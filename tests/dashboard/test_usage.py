@@ -9,6 +9,7 @@ from cpumodel.moments import DAY, HOUR, MINUTE, SECOND, rfc3339
 from cpumodel.report import ContainerCounters, CpuCounters, short_id
 from dashboard.history import models
 from dashboard.history.retention import expire_some
+from dashboard.usage import roll_up
 from dashboard.usage.roll_up import roll_up_one
 from tests.support.hosts import container_id
 from tests.support.stories import MIDNIGHT, report
@@ -118,6 +119,47 @@ def test_a_late_sample_reaches_the_roll_ups(story, api, samples):
     assert_series_matches(api.json(USAGE, step=3600, **NIGHT), samples | late, HOUR)
     assert run(roll_up_one, story.now) == 2
     assert_series_matches(api.json(USAGE, step=3600, **NIGHT), samples | late, HOUR)
+
+
+def test_a_sample_that_comes_while_its_hour_is_rolled_up_is_not_lost(story, api, samples, monkeypatch):
+    late, agent, pack_usage = {MIDNIGHT + 5 * SECOND: bytearray([100] * 15)}, story.agent(), roll_up.pack_usage
+    story.now += MINUTE
+
+    def interrupted(*arguments):
+        send_backlog(story, agent, [wire.Usage(1, at, bytes(load)) for at, load in late.items()])
+        return pack_usage(*arguments)
+
+    monkeypatch.setattr(roll_up, "pack_usage", interrupted)
+    run(roll_up_one, story.now)
+
+    assert chunk_counts() == [1, 1, 0]
+    for step in (60, 300):
+        assert_series_matches(api.json(USAGE, step=step, **NIGHT), samples | late, step * SECOND)
+
+
+def test_a_packed_hour_answers_as_its_minutes_did(story, api, samples):
+    def answers():
+        series = [api.json(route, step=60, **NIGHT) for route in (USAGE, "nodes/edge-07/container-usage/")]
+        return series, api.json("nodes/edge-07/", at=rfc3339(MIDNIGHT + HOUR + SECOND))
+
+    before = answers()
+    run(roll_up_one, story.now + HOUR)
+
+    assert (models.Minute.objects.count(), answers()) == (0, before)
+    assert before[1]["containers"][0]["usage"]["cpu_seconds"] == 90
+
+
+def test_a_clock_that_goes_back_into_a_packed_hour_keeps_the_samples_before(story, api, samples):
+    run(roll_up_one, story.now)
+    story.now = MIDNIGHT + 10 * MINUTE
+    story.restart()
+
+    story.agent(state=report())
+    story.now += 3 * HOUR
+
+    kept = {at: load for at, load in samples.items() if at < MIDNIGHT + 10 * MINUTE}
+    for step in (10, 300):
+        assert_series_matches(api.json(USAGE, step=step, **NIGHT), kept, step * SECOND)
 
 
 def test_a_stray_sample_does_not_replace_a_roll_up_whose_samples_are_gone(story, api, samples):
