@@ -11,6 +11,7 @@ from cpumodel import wire
 from cpumodel.moments import rfc3339
 from cpumodel.tables import CSV_COLUMNS
 from dashboard.api import lists
+from dashboard.history import sql
 from tests.support.stories import MIDNIGHT, report
 
 LISTS = ["nodes/", "assignments/", "pools/", "findings/", "events/", "cpu-hours/"]
@@ -237,3 +238,10 @@ def test_short_pages_that_sort_only_the_nearest_rows_add_up_to_the_whole_list(st
 
     assert len(whole) > 10
     assert api.all(route, limit=1, **filters) == api.all(route, limit=3, **filters) == whole
+
+
+def test_postgresql_does_not_compile_queries():
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has no such compiler")
+
+    assert sql.fetch("SHOW jit") == [("off",)]
