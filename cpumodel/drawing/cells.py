@@ -12,8 +12,18 @@ from cpumodel.text import counted
 
 CellRole = Literal["offline", "exclusive", "mixed", "reserved", "shared", "unknown"]
 
-# Okabe and Ito's colours, darkened to carry white text. They stay apart under colour blindness.
-OWNER_COLOURS = ("#0072b2", "#007f5c", "#b36b00", "#8e5bb5", "#b04f86", "#2b7f99", "#6b7500", "#5b6b8c")
+_WHITE, _BLACK = "#ffffff", "#0d1420"
+# The pages' colours, each with the ink that can be read on it. They stay apart under colour blindness.
+OWNER_COLOURS = (
+    ("#0072b2", _WHITE),
+    ("#06b073", _BLACK),
+    ("#57c8ff", _BLACK),
+    ("#cf8fb5", _BLACK),
+    ("#3b32a5", _WHITE),
+    ("#9add96", _BLACK),
+    ("#853271", _WHITE),
+    ("#456762", _WHITE),
+)
 _WHOLE_POOL_CODES = {"pool-exhausted"}  # Marking every CPU would hide the faults of single ones.
 
 
@@ -78,6 +88,10 @@ def headline(document: NodeDocument) -> str:
     if document.capacity and document.capacity.free is not None:
         parts.append(f"{document.capacity.free} of {document.capacity.total} free to pin")
     return " · ".join([*parts, f"{document.observed_at:%Y-%m-%d %H:%M:%S} UTC"])
+
+
+def owner_colours(owner: int) -> tuple[str, str]:
+    return OWNER_COLOURS[owner % len(OWNER_COLOURS)]
 
 
 def owner_letter(owner: int) -> str:

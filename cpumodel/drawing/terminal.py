@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from cpumodel.document import Container, NodeDocument
 from cpumodel.drawing.cells import (
-    OWNER_COLOURS,
     Cell,
     cells,
     headline,
     map_notes,
+    owner_colours,
     owner_letter,
     owners,
     title,
@@ -73,8 +73,8 @@ class _Terminal:
         if cell.is_faulty:
             style = "1;97;41"
         elif cell.owner is not None and cell.role == "exclusive":
-            red, green, blue = bytes.fromhex(OWNER_COLOURS[cell.owner % len(OWNER_COLOURS)][1:])
-            style = f"97;48;2;{red};{green};{blue}"
+            fill, ink = (";".join(map(str, bytes.fromhex(colour[1:]))) for colour in owner_colours(cell.owner))
+            style = f"38;2;{ink};48;2;{fill}"
         else:
             style = _ROLE_STYLES[cell.role]
         return self._styled(f"{cpu:>{self._digits}}{mark}{'!' if cell.is_faulty else ' '}", style)
