@@ -1,16 +1,12 @@
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.browser.pages import sign_in
-from tests.support.needs import require
+from tests.browser.chromium import DESKTOP, PATIENCE_MS, running_chromium
+from tests.browser.pages import mark_load, sign_in
 from tests.support.servers import Server
 
-_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-# This only ends a test that would hang.
-_PATIENCE_MS = 60_000
 _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
   reportViolation(`${event.effectiveDirective} ${event.blockedURI}`))"""
 
@@ -18,12 +14,8 @@ _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
 # Playwright keeps an event loop running in this thread, under which Django refuses queries: end it with this package.
 @pytest.fixture(scope="package")
 def browser():
-    executable = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
-    expect.set_options(timeout=_PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=_OFFLINE)
+    with running_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="module")
@@ -60,8 +52,8 @@ def page(browser, serve, expected_errors, violations):
 
     It closes before the servers that it asks for.
     """
-    context = browser.new_context(viewport={"width": 1440, "height": 900}, ignore_https_errors=True)
-    context.set_default_timeout(_PATIENCE_MS)
+    context = browser.new_context(viewport=DESKTOP, ignore_https_errors=True)
+    context.set_default_timeout(PATIENCE_MS)
     context.expose_function("reportViolation", lambda text: violations.append(text))
     context.add_init_script(_REPORT_VIOLATIONS)
     page = context.new_page()
@@ -74,16 +66,51 @@ def page(browser, serve, expected_errors, violations):
     assert [error for error in errors if not any(re.search(pattern, error) for pattern in expected_errors)] == []
 
 
+@pytest.fixture(scope="module")
+def cookies(browser, server):
+    """An admin's session on the file's dashboard."""
+    with browser.new_context() as context:
+        sign_in(context.new_page(), server)
+        return context.cookies()
+
+
+@pytest.fixture
+def signed_in(page, cookies):
+    page.context.add_cookies(cookies)
+    return page
+
+
+@pytest.fixture
+def show_node(signed_in, server, host):
+    """Streams `host` to the file's dashboard, under a name that no other test has, and opens its page."""
+    agents = []
+
+    def show():
+        name = f"edge-{len(server.processes)}.example"
+        agents.append(server.start_agent(host.root, name))
+        _go_to_node(signed_in, server, name)
+
+    yield show
+    for agent in agents:
+        agent.stop()
+        assert "Traceback" not in agent.output
+
+
+def _go_to_node(page, server, name):
+    page.goto(f"{server.url}/nodes/{name}")
+    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+    mark_load(page)
+
+
 @pytest.fixture
 def open_node(page, serve, host):
-    """Streams `host` to a new dashboard and opens its page from the fleet. Returns the dashboard."""
+    """Streams `host` to a new dashboard and opens its page. Returns the dashboard. `show_node` costs less."""
 
     def open_page(**settings):
         server = serve(**settings)
         server.start_agent(host.root, "edge-07.example")
         sign_in(page, server)
-        page.locator('a[data-node="edge-07.example"]').click()
-        expect(page.get_by_role("heading", name="edge-07.example")).to_be_visible()
+        _go_to_node(page, server, "edge-07.example")
         return server
 
     return open_page

@@ -9,9 +9,14 @@ MARKUP = "<img src=x> & <b>bold</b>"
 
 
 def sign_in(page, server):
-    """Follow the printed link, and mark the page so that `was_reloaded` can tell."""
+    """Follow the printed link."""
     page.goto(server.link)
     expect(connection(page)).to_have_text("Live")
+    mark_load(page)
+
+
+def mark_load(page):
+    """Lets `was_reloaded` tell."""
     page.evaluate("window.loadedOnce = true")
 
 

@@ -1,15 +1,21 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import UPF, WEB, alarms, cell, connection, expect_lit, row, sign_in, was_reloaded
+from tests.browser.pages import UPF, WEB, alarms, cell, connection, expect_lit, row, was_reloaded
 from tests.support.hosts import CHECKPOINT
 
 DB = "data/db/app"
 
 
-def test_the_page_follows_a_pod_starting_and_ending(page, host, open_node):
-    open_node(COREATLAS_SETTLE_SECONDS="3600")
+@pytest.fixture(scope="module")
+def server_settings():
+    return {"COREATLAS_SETTLE_SECONDS": "3600"}
+
+
+def test_the_page_follows_a_pod_starting_and_ending(page, host, show_node):
+    show_node()
     expect(page.locator("[data-cpu]")).to_have_count(16)
     expect(cell(page, 2)).to_have_accessible_name(re.compile("CPU 2, shared"))
 
@@ -36,8 +42,8 @@ def test_a_fault_opens_and_resolves(page, host, open_node):
     expect(alarms(page)).to_have_count(0)
 
 
-def test_the_shared_pools_lag_raises_no_alarm(page, host, open_node):
-    open_node(COREATLAS_SETTLE_SECONDS="3600")
+def test_the_shared_pools_lag_raises_no_alarm(page, host, show_node):
+    show_node()
 
     host.start(DB, "2,10", reconcile=False)
 
@@ -46,8 +52,8 @@ def test_the_shared_pools_lag_raises_no_alarm(page, host, open_node):
     expect(alarms(page)).to_have_count(0)
 
 
-def test_an_unreadable_checkpoint_shows_as_unknown(page, host, open_node):
-    open_node()
+def test_an_unreadable_checkpoint_shows_as_unknown(page, host, show_node):
+    show_node()
 
     host.write(CHECKPOINT, '{"policyName": "sta')
 
@@ -56,8 +62,8 @@ def test_an_unreadable_checkpoint_shows_as_unknown(page, host, open_node):
     expect(page.get_by_role("region", name="Sources")).to_contain_text("cpu_manager_state")
 
 
-def test_pointing_lights_both_ways_and_a_click_keeps_it(page, open_node):
-    open_node()
+def test_pointing_lights_both_ways_and_a_click_keeps_it(page, show_node):
+    show_node()
 
     row(page, UPF).hover()
     expect_lit(page, [1, 9])
@@ -74,8 +80,8 @@ def test_pointing_lights_both_ways_and_a_click_keeps_it(page, open_node):
     expect(cell(page, 1)).to_have_attribute("data-tone", "exclusive")
 
 
-def test_the_keyboard_does_what_the_pointer_does(page, open_node):
-    open_node()
+def test_the_keyboard_does_what_the_pointer_does(page, show_node):
+    show_node()
     page.mouse.move(0, 0)
 
     cell(page, 0).focus()
@@ -84,17 +90,18 @@ def test_the_keyboard_does_what_the_pointer_does(page, open_node):
     expect(cell(page, 9)).to_be_focused()
     expect(row(page, UPF)).to_have_attribute("data-lit", "true")
 
-    page.keyboard.press("Tab")
-    expect(page.get_by_text("The map as a table")).to_be_focused()
+    for control in ("SVG", "PNG", "The map as a table"):
+        page.keyboard.press("Tab")
+        expect(page.get_by_text(control, exact=True)).to_be_focused()
     page.keyboard.press("Tab")
     expect(row(page, UPF).get_by_role("button")).to_be_focused()
     expect_lit(page, [1, 9])
 
 
-def test_markup_in_a_name_stays_text(page, host, open_node):
+def test_markup_in_a_name_stays_text(page, host, show_node):
     markup = "<img src=x onerror=alert(1)>"
     host.grant(f"data/db/{markup}", "2,10")
-    open_node()
+    show_node()
 
     cell(page, 2).hover()
 
@@ -105,9 +112,7 @@ def test_markup_in_a_name_stays_text(page, host, open_node):
     expect(page.locator("img")).to_have_count(0)
 
 
-def test_an_unknown_node_appears_once_it_reports(page, serve, host):
-    server = serve()
-    sign_in(page, server)
+def test_an_unknown_node_appears_once_it_reports(page, signed_in, server, host):
     page.goto(f"{server.url}/nodes/late")
     expect(page.get_by_role("heading")).to_have_text("No node is named “late”")
 

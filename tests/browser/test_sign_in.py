@@ -3,9 +3,8 @@ from playwright.sync_api import expect
 from tests.browser.pages import PASSWORD, choose_in_account_menu, connection, sign_in, submit_password
 
 
-def test_a_link_signs_in_once(page, serve, expected_errors):
+def test_a_link_signs_in_once(page, server, expected_errors):
     expected_errors.extend(["status of 40[01]", "WebSocket connection"])  # Also what is under way as it signs out.
-    server = serve()
     sign_in(page, server)
     expect(page).to_have_url(f"{server.url}/")
 
@@ -23,9 +22,8 @@ def test_a_link_signs_in_once(page, serve, expected_errors):
     expect(connection(page)).to_have_text("Live")
 
 
-def test_a_password_opens_the_page_that_was_asked_for(page, serve, host, expected_errors):
+def test_a_password_opens_the_page_that_was_asked_for(page, server, host, expected_errors):
     expected_errors.append("status of 400")
-    server = serve()
     server.run("user", "set", "ada", "--role", "viewer", stdin=PASSWORD)
     server.start_agent(host.root, "edge-07")
     address = f"{server.url}/nodes/edge-07?cpu=9"

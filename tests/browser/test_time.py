@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from cpumodel.simulation.fleet import build_fleet
@@ -32,9 +33,14 @@ def live_through_a_pod(page, host):
     expect(row(page, DB)).to_have_count(0)
 
 
-def test_scrubbing_back_finds_a_pod_that_has_gone(page, host, open_node, expected_errors):
+@pytest.fixture(scope="module")
+def server_settings():
+    return {"COREATLAS_SETTLE_SECONDS": "3600"}
+
+
+def test_scrubbing_back_finds_a_pod_that_has_gone(page, host, show_node, expected_errors):
     expected_errors.append(NO_DATA)
-    open_node(COREATLAS_SETTLE_SECONDS="3600")
+    show_node()
     live_through_a_pod(page, host)
 
     page.get_by_role("slider", name="Moment").press("Home")
@@ -66,8 +72,8 @@ def test_scrubbing_back_finds_a_pod_that_has_gone(page, host, open_node, expecte
     assert not was_reloaded(page)
 
 
-def test_two_moments_are_compared(page, host, open_node):
-    open_node(COREATLAS_SETTLE_SECONDS="0")
+def test_two_moments_are_compared(page, host, show_node):
+    show_node(COREATLAS_SETTLE_SECONDS="0")
     live_through_a_pod(page, host)
     granted = region(page, "What changed").get_by_role("link", name="was granted CPUs 2,10").get_attribute("href")
     host.set_cpuset(UPF, "1,3,9")
@@ -119,9 +125,9 @@ def test_the_fleet_and_a_node_show_a_gap_as_a_gap(page, serve, expected_errors):
     expect(region(page, "No data")).to_be_visible()
 
 
-def test_a_failed_request_says_so_and_can_be_tried_again(page, open_node, expected_errors):
+def test_a_failed_request_says_so_and_can_be_tried_again(page, show_node, expected_errors):
     expected_errors.append("net::ERR_FAILED")
-    open_node()
+    show_node()
     past = re.compile(r"/api/v1/nodes/[^/]+/\?at=")
     page.route(past, lambda route: route.abort())
 

@@ -11,6 +11,8 @@ import { formatDuration, plural } from "../ui/format";
 import { hasAgent } from "./agent";
 import { describeCapacity, describeHardware, describeManager } from "./describe";
 
+const LONG_NAME = 63;
+
 export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: number }) {
   const offset = node.clock_offset_seconds;
   const at = useContext(ShownMoment);
@@ -85,7 +87,7 @@ export function NodeTitle({ node }: { node: TrackedNode }) {
 function Name({ node, children }: { node: TrackedNode; children?: ComponentChildren }) {
   return (
     <div class="node-name">
-      <h1>{node.name}</h1>
+      <h1 data-long={node.name.length > LONG_NAME || undefined}>{node.name}</h1>
       {node.simulated && (
         <span class="badge simulated" title="This is not a real machine.">
           Simulated

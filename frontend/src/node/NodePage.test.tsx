@@ -19,7 +19,7 @@ function lagging(state: FindingState): Partial<TrackedNode> {
 
 test("a cell's label names its holder and its load", () => {
   show();
-  expect(cell(1).getAttribute("aria-label")).toBe(`CPU 1, held by ${UPF}, load 100%`);
+  expect(cell(1).getAttribute("aria-label")).toBe(`CPU 1 C, held by ${UPF}, load 100%`);
   expect(cell(2).getAttribute("aria-label")).toBe("CPU 2, shared, load unknown");
 });
 

@@ -79,11 +79,6 @@ export function NodeState({ node, load, owners, loading }: Props) {
                 load={load}
                 overlay={overlay && overlayKey(node, overlay)}
               />
-              <SaveDrawing
-                name={node.name}
-                simulated={node.simulated}
-                fetchSvg={() => getPicture(node.name, at === null ? undefined : rfc3339(at))}
-              />
             </div>
             <Heatmap
               node={node}
@@ -96,7 +91,13 @@ export function NodeState({ node, load, owners, loading }: Props) {
               selected={selected}
               current={detailed?.cpu}
               point={point}
-            />
+            >
+              <SaveDrawing
+                name={node.name}
+                simulated={node.simulated}
+                fetchSvg={() => getPicture(node.name, at === null ? undefined : rfc3339(at))}
+              />
+            </Heatmap>
           </section>
         ) : (
           hasAgent(node) && (

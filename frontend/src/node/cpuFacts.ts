@@ -71,10 +71,10 @@ export function describeCpus(node: TrackedNode): Map<number, CpuFacts> {
   );
 }
 
-/** The accessible name of a CPU's cell: everything that its colours and marks say. */
-export function cpuLabel(facts: CpuFacts, percent: number | null): string {
+/** The accessible name of a CPU's cell: what is `written` beside its number, and all that its colours and marks say. */
+export function cpuLabel(facts: CpuFacts, percent: number | null, written = ""): string {
   return [
-    `CPU ${facts.cpu}`,
+    `CPU ${facts.cpu} ${written}`.trim(),
     facts.holders.length ? `held by ${holderNames(facts)}` : ROLE_LABELS[facts.role],
     ...(facts.role === "offline" ? [] : [percent === null ? "load unknown" : `load ${percent}%`]),
     ...remarksOn(facts),

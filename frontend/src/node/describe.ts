@@ -26,10 +26,10 @@ export function describeCapacity({ total, held, free, largest_fit }: Capacity): 
   const parts = [
     held === null
       ? "Exclusive CPUs held: unknown"
-      : `${held} of ${total ?? "an unknown number of"} exclusive CPUs held`,
-    free === null ? "free: unknown" : `${free} free`,
+      : `${formatNumber(held)} of ${total === null ? "an unknown number of" : formatNumber(total)} exclusive CPUs held`,
+    free === null ? "free: unknown" : `${formatNumber(free)} free`,
   ];
-  return (largest_fit === null ? parts : [...parts, `largest fit ${largest_fit}`]).join(" · ");
+  return (largest_fit === null ? parts : [...parts, `largest fit ${formatNumber(largest_fit)}`]).join(" · ");
 }
 
 /** Where two managers' pools share CPUs, one of them has a capacity of nothing, so that the node's sum is right. */

@@ -51,7 +51,7 @@ function Row({ container, findings }: { container: ContainerVerdict; findings: T
         <small>{pinned ? "Pinned" : `${pinned === false ? "Not pinned" : "Unknown"}: ${reason ?? ""}`}</small>
       </th>
       <Asked container={container} />
-      <td>
+      <td data-heading="Declared">
         {container.exclusive === false && container.declared === null && container.pool === null ? (
           <span class="muted">nothing</span>
         ) : (
@@ -65,7 +65,7 @@ function Row({ container, findings }: { container: ContainerVerdict; findings: T
         </td>
       ) : (
         <>
-          <td class="enforced" data-mark={markOf("cpuset-drift")}>
+          <td class="enforced" data-heading="Enforced" data-mark={markOf("cpuset-drift")}>
             <CpuList cpus={enforced} />
             {after_reload !== null && after_reload !== enforced && (
               <small>
@@ -73,10 +73,10 @@ function Row({ container, findings }: { container: ContainerVerdict; findings: T
               </small>
             )}
           </td>
-          <td class="affinity" data-mark={markOf("affinity-drift", "affinity-inherited")}>
+          <td class="affinity" data-heading="Affinity" data-mark={markOf("affinity-drift", "affinity-inherited")}>
             <CpuList cpus={container.affinity} />
           </td>
-          <td class="number">
+          <td class="number" data-heading="Used">
             {usage?.cpus_used == null ? <Unknown /> : usage.cpus_used.toFixed(2)}
             {quota_cpus !== null && <small>quota {formatNumber(quota_cpus)}</small>}
           </td>

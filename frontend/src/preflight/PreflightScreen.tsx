@@ -84,7 +84,7 @@ function Check({ kind, title, harm, nodes, children }: CheckProps) {
   const unknown = nodes.filter((node) => node[kind] === "unknown").length;
   const safe = nodes.length - unsafe.length - unknown;
   return (
-    <section class="card check" aria-label={title}>
+    <section class="card preflight-check" aria-label={title}>
       <h2>
         {title}{" "}
         <span class="muted">

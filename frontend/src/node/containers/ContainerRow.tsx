@@ -66,9 +66,9 @@ export const ContainerRow = memo(function ContainerRow({ node, row, slot, withAs
           </p>
         ))}
       </th>
-      <td>{container.qos ?? (!isOthers && <Unknown />)}</td>
+      <td data-heading="QoS">{container.qos ?? (!isOthers && <Unknown />)}</td>
       {withAsked && (isOthers ? <td /> : <Asked container={container} />)}
-      <td>
+      <td data-heading="Declared">
         <Declared row={row} />
         <GrantDetails container={container} />
       </td>
@@ -83,10 +83,12 @@ export const ContainerRow = memo(function ContainerRow({ node, row, slot, withAs
       ) : (
         <>
           <Enforced row={row} />
-          <td class="affinity" data-mark={row.affinityMark}>
+          <td class="affinity" data-heading="Affinity" data-mark={row.affinityMark}>
             <CpuList cpus={container.affinity} />
           </td>
-          <td class="number">{usage?.cpus_used == null ? <Unknown /> : usage.cpus_used.toFixed(2)}</td>
+          <td class="number" data-heading="Load, CPUs">
+            {usage?.cpus_used == null ? <Unknown /> : usage.cpus_used.toFixed(2)}
+          </td>
           <Throttling usage={usage} />
         </>
       )}

@@ -37,7 +37,7 @@ export function SummaryRow({ rows, withAsked, open, lit, onToggle }: Props) {
       </th>
       <td>{!open && (alike ? <Declared row={first} /> : "various")}</td>
       <td colSpan={2}>{describeAgreement(running.filter((row) => !row.unpinned))}</td>
-      <td class="number">
+      <td class="number" data-heading="Load, CPUs">
         {used.length === 0 ? (
           <Unknown />
         ) : (

@@ -12,7 +12,7 @@ const WITHOUT_FINDING = {
 
 export function Asked({ container: { asked, admitted } }: { container: Container }) {
   return (
-    <td class="number asked">
+    <td class="number asked" data-heading="Asked">
       {asked === null ? <Unknown /> : asked === 0 ? <span class="muted">none</span> : formatNumber(asked)}
       {admitted !== null && admitted !== asked && (
         <small title="The kubelet has not admitted this resize">{formatNumber(admitted)} admitted</small>
@@ -47,7 +47,7 @@ export function GrantDetails({ container: { declared, owned, baseline, memory_no
 export function Enforced({ row: { container, agreement, driftMark } }: { row: Row }) {
   const differs = agreement !== null && agreement !== "matches";
   return (
-    <td class="enforced" data-agreement={agreement} data-mark={differs ? driftMark : null}>
+    <td class="enforced" data-heading="Enforced" data-agreement={agreement} data-mark={differs ? driftMark : null}>
       <CpuList cpus={container.enforced} />
       {agreement === "matches" && (
         <span class="tick" role="img" aria-label="as declared" title="As declared, among the online CPUs">
@@ -65,7 +65,11 @@ export function Throttling({ usage }: { usage: ContainerUsage | null }) {
   const percent = usage?.throttled_percent ?? null;
   const total = usage?.throttled_seconds ?? null;
   return (
-    <td class="number" title={total === null ? undefined : `${total.toFixed(1)} s in all since it started`}>
+    <td
+      class="number"
+      data-heading="Throttled"
+      title={total === null ? undefined : `${total.toFixed(1)} s in all since it started`}
+    >
       {percent === null ? <Unknown /> : percent > 0 && percent < 1 ? "<1%" : `${Math.round(percent)}%`}
     </td>
   );

@@ -22,6 +22,7 @@ interface Props {
 
 export const Cell = memo(function Cell(props: Props) {
   const { facts, mode, percent, slot, lit, selected, changed, overlay, tabStop, point } = props;
+  const letter = slot === undefined ? "" : ownerLetter(slot);
   const tag = overlay && overlayTag(facts, overlay);
   const overlaid = overlay && tag ? `, ${OVERLAYS[overlay].toLowerCase()}: ${tag}` : "";
   return (
@@ -29,7 +30,11 @@ export const Cell = memo(function Cell(props: Props) {
       type="button"
       class="cell"
       tabIndex={tabStop ? 0 : -1}
-      aria-label={cpuLabel(facts, percent) + (changed ? ", changed hands" : "") + overlaid}
+      aria-label={
+        cpuLabel(facts, percent, [letter, tag].filter(Boolean).join(" ")) +
+        (changed ? ", changed hands" : "") +
+        overlaid
+      }
       aria-pressed={selected}
       data-cpu={facts.cpu}
       data-tone={cellTone(facts, mode, percent, slot)}
@@ -43,7 +48,7 @@ export const Cell = memo(function Cell(props: Props) {
     >
       <span class="cell-row">
         {facts.cpu}
-        {slot !== undefined && <b>{ownerLetter(slot)}</b>}
+        {letter && <b> {letter}</b>}
       </span>
       {facts.role !== "offline" && (
         <span class="cell-row">

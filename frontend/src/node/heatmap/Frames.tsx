@@ -3,7 +3,9 @@ import type { ComponentChildren } from "preact";
 import type { Box } from "../../api/types";
 import { parseCpus } from "../../cpus/cpuset";
 import { plural } from "../../ui/format";
-import { type Plan } from "./plan";
+import type { Plan } from "./plan";
+
+const LABEL_CHARACTER = 7;
 
 export interface Drawing {
   cell: (cpu: number) => ComponentChildren;
@@ -27,6 +29,7 @@ function Frame({ box, plan, drawing }: { box: Box; plan: Plan; drawing: Drawing 
   const cores = box.cores.map(parseCpus);
   const { free } = drawing;
   const freeCores = free && cores.filter((core) => core.every((cpu) => free.has(cpu))).length;
+  const freeText = `${freeCores ?? 0} of ${plural(cores.length, "core")} free`;
 
   const counted = cores.length > 0 && freeCores !== null && box.is_hardware;
   return (
@@ -34,8 +37,10 @@ function Frame({ box, plan, drawing }: { box: Box; plan: Plan; drawing: Drawing 
       <p class="frame-label">
         <b>{box.label || "CPUs"}</b>{" "}
         {counted && (
-          <span class="muted">
-            {freeCores} of {plural(cores.length, "core")} free
+          <span class="muted" title={freeText}>
+            {plan.width >= LABEL_CHARACTER * (box.label + freeText).length
+              ? freeText
+              : `${freeCores}/${cores.length} free`}
           </span>
         )}
       </p>

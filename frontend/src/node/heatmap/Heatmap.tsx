@@ -1,5 +1,6 @@
 import "./heatmap.css";
 
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 
 import type { TrackedNode } from "../../api/types";
@@ -33,9 +34,12 @@ interface Props {
   /** In a comparison, the CPUs that changed hands. */
   changed?: ReadonlySet<number>;
   overlay?: Overlay | null;
+  /** Stands under the map, beside the way to its table. */
+  children?: ComponentChildren;
 }
 
-export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current, point, changed, overlay }: Props) {
+export function Heatmap(props: Props) {
+  const { node, cpus, load, mode, owners, lit, selected, current, point, changed, overlay, children } = props;
   const [element, width] = useWidth<HTMLDivElement>();
   const rows = useMemo(() => planMap(node.layout, width, cellSize(cpus.size)), [node.layout, width, cpus.size]);
   const cellWidth = Math.min(...rows.map(({ plan }) => plan.cellWidth));
@@ -74,7 +78,7 @@ export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current
         ref={element}
         class="heatmap"
         style={{ "--cell-width": `${cellWidth}px`, "--cell-height": `${cellSize(cpus.size).height}px` }}
-        data-dense={cellWidth < 36 || undefined}
+        data-dense={cellWidth < (cpus.size > 128 ? 48 : 36) || undefined}
         data-dim={lit?.cpus.size ? true : undefined}
         onKeyDown={moveWithArrows}
         onMouseLeave={() => point(null)}
@@ -83,6 +87,7 @@ export function Heatmap({ node, cpus, load, mode, owners, lit, selected, current
           <Frames key={index} {...row} drawing={drawing} />
         ))}
       </div>
+      {children}
       <CpuTable layout={node.layout} cpus={cpus} load={load} changed={changed} />
     </>
   );

@@ -5,6 +5,7 @@ import { countCpus } from "../../cpus/cpuset";
 export interface Plan {
   columns: number;
   inner: Plan[];
+  width: number;
   height: number;
   /** The widest that a cell can be everywhere in this frame. */
   cellWidth: number;
@@ -27,7 +28,8 @@ const NARROWEST_FRAME = 130;
 export function cellSize(cpus: number): CellSize {
   if (cpus <= 32) return { narrowest: 52, widest: 120, height: 54 };
   if (cpus <= 128) return { narrowest: 39, widest: 60, height: 38 };
-  return { narrowest: 29, widest: 50, height: 26 };
+  // From CPU 1000 on, a number has four digits.
+  return { narrowest: cpus <= 1000 ? 29 : 34, widest: 50, height: 26 };
 }
 
 /** The hardware comes first. Other frames go below it, so that a CPU going offline does not push a socket aside. */
@@ -47,9 +49,11 @@ export function planFrames(boxes: Box[], width: number, cell: CellSize): Plan {
   return best;
 }
 
-/** A ragged last row reads as a difference in the hardware, so it has to save a good deal of height. */
+/** A ragged last row reads as a difference in the hardware, and unequal frames leave holes. Either must save much. */
 function cost({ height, columns, inner }: Plan): number {
-  return inner.length % columns ? height * 1.3 : height;
+  const heights = inner.map((plan) => plan.height);
+  const isUneven = columns > 1 && Math.max(...heights) > 1.5 * Math.min(...heights);
+  return inner.length % columns || isUneven ? height * 1.3 : height;
 }
 
 function inColumns(boxes: Box[], columns: number, width: number, cell: CellSize): Plan {
@@ -59,7 +63,7 @@ function inColumns(boxes: Box[], columns: number, width: number, cell: CellSize)
   for (let first = 0; first < inner.length; first += columns) {
     height += FRAME_GAP + FRAME_HEAD + Math.max(...inner.slice(first, first + columns).map((plan) => plan.height));
   }
-  return { columns, inner, height, cellWidth: Math.min(cell.widest, ...inner.map((plan) => plan.cellWidth)) };
+  return { columns, inner, width, height, cellWidth: Math.min(cell.widest, ...inner.map((plan) => plan.cellWidth)) };
 }
 
 function planCores({ cores }: Box, width: number, cell: CellSize): Plan {
@@ -70,6 +74,7 @@ function planCores({ cores }: Box, width: number, cell: CellSize): Plan {
   return {
     columns,
     inner: [],
+    width,
     height: rows * (threads * cell.height + CORE_GAP),
     cellWidth: Math.max(cell.narrowest, Math.floor(share(width, columns, CORE_GAP))),
   };

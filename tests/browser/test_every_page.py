@@ -1,0 +1,116 @@
+"""Every page, with content: accessible in both themes, no wider than a phone, and with nothing from another host."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import DESKTOP, PHONE
+from tests.browser.pages import UPF, choose_in_account_menu
+from tests.browser.tour import SMALLEST_FLEET, STOPS, furnished_dashboard
+from tests.support.hosts import Host
+from tests.support.needs import REPOSITORY, require
+
+AXE = REPOSITORY / "frontend/node_modules/axe-core/axe.min.js"
+GRAVE_VIOLATIONS = """async (options) => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...options });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}"""
+# A theme changes only colours, so the other rules run once. `region` is slow, and is never grave.
+RULES = {
+    "light": {"rules": {"region": {"enabled": False}}},
+    "dark": {"runOnly": ["color-contrast", "link-in-text-block"]},
+}
+# The maps follow a new width a frame later.
+OVERFLOW = """async () => {
+  const excess = () => document.documentElement.scrollWidth - innerWidth;
+  for (let frames = 0; frames < 30 && excess() > 0; frames++) await new Promise(requestAnimationFrame);
+  return excess();
+}"""
+
+
+@pytest.fixture(scope="module")
+def tour(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tour")
+    # A fleet this small has no node that the preflight would list.
+    host = Host(folder / "host")
+    host.start(UPF, "1,9")
+    host.set_allowed_cpus(UPF, "2 3")
+    with furnished_dashboard(folder, SMALLEST_FLEET) as tour:
+        tour.server.start_agent(host.root, "edge-07")
+        yield tour
+
+
+@pytest.fixture(scope="module")
+def server(tour):
+    return tour.server
+
+
+@pytest.fixture
+def page(page, server):
+    """This one also fails the test if it asks anything of another host."""
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.on("websocket", lambda socket: asked.append(socket.url.replace("ws", "http", 1)))
+    yield page
+    assert [url for url in asked if not url.startswith((f"{server.url}/", "data:", f"blob:{server.url}/"))] == []
+
+
+def faults_of(page):
+    if page.evaluate("typeof axe") == "undefined":
+        page.evaluate(require(AXE.exists() and AXE.read_text(), "axe-core (`npm ci` in frontend/)"))
+    faults = []
+    for theme, rules in RULES.items():
+        page.emulate_media(color_scheme=theme)
+        expect(page.locator("html")).to_have_attribute("data-theme", theme)
+        faults += [f"{theme}: {violation}" for violation in page.evaluate(GRAVE_VIOLATIONS, rules)]
+    page.set_viewport_size(PHONE)
+    if (excess := page.evaluate(OVERFLOW)) > 0:
+        faults.append(f"phone: too wide: by {excess} px")
+    page.set_viewport_size(DESKTOP)
+    return faults
+
+
+def test_the_tour_leaves_out_no_page():
+    paths = json.loads((REPOSITORY / "dashboard/web/static/pages.json").read_text())
+    visited = [stop.address.partition("?")[0].format(pod="namespace/name") for stop in STOPS.values()]
+
+    missed = [path for path in paths if not any(re.fullmatch(re.sub(r":\w+", "[^/]+", path), one) for one in visited)]
+
+    assert missed == [], "Add a stop to tests/browser/tour.py."
+
+
+def test_every_stop(signed_in, tour):
+    """In one tab, since loading the page and axe for each would cost more than the checks do."""
+    faults = []
+    for name in STOPS:
+        tour.go(signed_in, name)
+        faults += [f"{name}, {fault}" for fault in faults_of(signed_in)]
+
+    assert not faults, "\n".join(faults)
+
+
+def test_the_sign_in_page_and_that_the_checks_can_fail(page, server):
+    page.goto(server.url)
+    button = page.get_by_role("button", name="Sign in")
+    expect(button).to_be_visible()
+    assert faults_of(page) == []
+
+    button.evaluate("button => button.replaceChildren()")
+    page.get_by_text("Username").evaluate("label => Object.assign(label.style, { color: '#333', width: '500px' })")
+
+    found = [fault.split(": ")[:2] for fault in faults_of(page)]
+    assert found == [["light", "button-name"], ["dark", "color-contrast"], ["phone", "too wide"]]
+
+
+def test_the_api_page_lists_its_operations(signed_in, tour):
+    tour.go(signed_in, "users")
+
+    choose_in_account_menu(signed_in, "API")
+
+    expect(signed_in.get_by_text("Every change, in order")).to_be_visible()
+    signed_in.get_by_text("The node document", exact=True).first.click()
+    expect(signed_in.get_by_text("Answer as of this moment")).to_be_visible()

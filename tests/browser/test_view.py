@@ -1,0 +1,91 @@
+"""The theme, the time zone, links, saved pictures, tables and wall mode."""
+
+import re
+import struct
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.pages import cell, connection, save_as
+
+NODE = "sim-edge-01"
+
+
+@pytest.fixture(scope="module")
+def server_settings():
+    return {"COREATLAS_DEMO": "1"}
+
+
+@pytest.fixture
+def node(signed_in, server):
+    signed_in.context.new_cdp_session(signed_in).send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Kolkata"})
+    signed_in.goto(f"{server.url}/nodes/{NODE}?cpu=1")
+    expect(signed_in.get_by_text("The timeline as a table")).to_be_visible()
+    return signed_in
+
+
+def choose(page, name):
+    page.get_by_role("button", name="View", exact=True).click()
+    page.locator("#view-menu").get_by_role("button", name=name).click()
+
+
+def test_a_chosen_theme_and_zone_apply_at_once_and_last(node, server):
+    timeline, changes = node.get_by_role("region", name="Timeline"), node.get_by_role("region", name="What changed")
+    expect(changes).to_contain_text("GMT+5:30")
+    drawn = timeline.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+    choose(node, "dark")
+    node.get_by_role("button", name="UTC").click()
+
+    expect(node.locator("html")).to_have_css("color-scheme", "dark")
+    node.wait_for_function("drawn => document.querySelector('.plot canvas').toDataURL() !== drawn", arg=drawn)
+    expect(node.locator("body")).not_to_contain_text("GMT+5:30")
+    node.reload()
+    expect(changes).to_contain_text("UTC")
+    node.goto(f"{server.url}/docs/findings/cpuset-drift")
+    expect(node.locator("html")).to_have_css("color-scheme", "dark")
+
+
+def test_a_copied_link_keeps_the_view_and_the_moment(node):
+    node.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    node.get_by_role("button", name="View", exact=True).click()
+
+    node.locator(".command", has_text="Link to this moment").get_by_role("button", name="Copy").click()
+
+    expect(node.get_by_role("button", name="Copied")).to_be_visible()
+    node.goto(node.evaluate("navigator.clipboard.readText()"))
+    expect(connection(node)).to_have_text("Not live")
+    expect(cell(node, 1)).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_saved_map_says_that_it_is_simulated(node):
+    svg, png = save_as(node, "SVG"), save_as(node, "PNG")
+
+    assert re.fullmatch(rf"{NODE}-simulated-\d{{8}}T\d{{6}}Z\.png", png.suggested_filename)
+    picture = ElementTree.parse(svg.path()).getroot()
+    assert f"{NODE} (simulated)" in [text.text for text in picture.findall("{*}text")]
+    assert struct.unpack_from(">4s12xI", png.path().read_bytes()) == (b"\x89PNG", 2 * int(picture.get("width")))
+
+
+def test_the_tables_say_what_the_pictures_do(node):
+    for name in ("The timeline", "The map"):
+        node.get_by_text(f"{name} as a table").press("Enter")
+
+    cpus = node.get_by_role("table", name="The map")
+    expect(cpus.get_by_role("rowheader")).to_have_text([str(cpu) for cpu in range(8)])
+    expect(cpus.get_by_role("row").nth(1).get_by_role("cell")).to_contain_text(["Socket 0", "0,4", "reserved"])
+    expect(node.get_by_role("table", name="The timeline")).to_contain_text(re.compile(r"Held by \w+/"))
+
+
+def test_a_wall_has_no_controls_but_says_whether_it_is_live(node):
+    choose(node, "Wall mode")
+    node.reload()
+
+    expect(cell(node, 0)).to_be_visible()
+    expect(connection(node)).to_be_visible()
+    expect(node.get_by_role("banner").get_by_role("navigation")).to_be_hidden()
+    expect(node.get_by_role("slider")).to_be_hidden()
+
+    node.keyboard.press("Escape")
+    expect(node.get_by_role("slider")).to_be_visible()
