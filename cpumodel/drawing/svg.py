@@ -24,6 +24,7 @@ from cpumodel.text import printable
 
 _WIDTH, _MARGIN, _PADDING, _LINE = 1000, 16, 8, 20
 _CELL_HEIGHT, _GAP = 26, 3
+_CORES_WIDTH = 400  # Two frames of this width fit side by side, three levels deep.
 _CHARACTER = 0.65  # Of the font's size: a digit's width in the widest of the usual fonts.
 _INK, _MUTED, _FAULT = "#1b2230", "#566175", "#c62418"
 _ROLE_FILLS = {
@@ -60,13 +61,13 @@ class _Picture:
         self._owners = owners(document)
         self._kinds = document.topology.kinds if document.topology else []
         # Room for the longest number, the longest letter and an exclamation mark.
-        characters = len(f"{max(self._cells, default=0)}{_letter(len(self._owners))}!")
+        characters = len(f"{max(self._cells, default=0)}{_letter(max(0, len(self._owners) - 1))}!")
         self._cell_width = max(44, 8 * characters + 6)
 
     def draw(self) -> int:
         document = self._document
         y = self._wrap(_MARGIN, _MARGIN, title(document), size=18, weight=700) + 6
-        y = self._wrap(_MARGIN, y, headline(document), _MUTED) + _PADDING
+        y = self._wrap(_MARGIN, y, headline(document), _MUTED, size=12) + _PADDING
         # As on the page, CPUs without a place go below the hardware and push none of it aside.
         hardware = [box for box in document.layout if box.is_hardware]
         for boxes in (hardware, *([box] for box in document.layout if not box.is_hardware)):
@@ -91,7 +92,8 @@ class _Picture:
         return y
 
     def _natural_width(self, box: Box) -> int:
-        cores = _evenly(len(box.cores), 8) * (self._cell_width + _GAP)
+        step = self._cell_width + _GAP
+        cores = _evenly(len(box.cores), _CORES_WIDTH // step) * step
         return max(max(map(self._natural_width, box.boxes), default=cores), 9 * len(box.label)) + 2 * _PADDING
 
     def _box(self, box: Box, x: int, y: int, width: int) -> int:
@@ -108,7 +110,7 @@ class _Picture:
             bottom = self._cores(cores, inner_x, bottom, inner_width)
         self.shapes[frame] = (
             f'<rect x="{x}" y="{y}" width="{width}" height="{bottom - y}" rx="6" '
-            'fill="#64748b" fill-opacity=".05" stroke="#c5ccd6"/>'
+            f'fill="{"#f6f8fa" if box.cores else "none"}" stroke="#c5ccd6"/>'
         )
         return bottom
 

@@ -24,8 +24,8 @@ from tests.support.servers import wait_for
 
 
 @pytest.fixture
-def admin(page, server):
-    page.goto(server.run("login-link"))
+def admin(page, signed_in, server):
+    page.goto(server.url)
     choose_in_account_menu(page, "Users, tokens and audit log")
     return page
 

@@ -72,8 +72,8 @@ def test_scrubbing_back_finds_a_pod_that_has_gone(page, host, show_node, expecte
     assert not was_reloaded(page)
 
 
-def test_two_moments_are_compared(page, host, show_node):
-    show_node(COREATLAS_SETTLE_SECONDS="0")
+def test_two_moments_are_compared(page, host, open_node):
+    open_node(COREATLAS_SETTLE_SECONDS="0")
     live_through_a_pod(page, host)
     granted = region(page, "What changed").get_by_role("link", name="was granted CPUs 2,10").get_attribute("href")
     host.set_cpuset(UPF, "1,3,9")

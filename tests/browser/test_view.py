@@ -78,6 +78,13 @@ def test_the_tables_say_what_the_pictures_do(node):
     expect(node.get_by_role("table", name="The timeline")).to_contain_text(re.compile(r"Held by \w+/"))
 
 
+def test_the_keyboard_can_skip_the_header(node):
+    for key in ("Tab", "Enter", "Tab"):
+        node.keyboard.press(key)
+
+    expect(node.get_by_text("The timeline as a table")).to_be_focused()
+
+
 def test_a_wall_has_no_controls_but_says_whether_it_is_live(node):
     choose(node, "Wall mode")
     node.reload()

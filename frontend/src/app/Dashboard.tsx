@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 
 import { AlertingStatusProvider } from "../alerts/status";
 import type { Session } from "../api/types";
@@ -27,6 +27,7 @@ export function Dashboard({ session, recheck, signOut }: Props) {
   const page = asked?.needs && !rights[asked.needs] ? undefined : asked;
   const [feed, connection] = useFeed();
   const time = useTime();
+  const main = useRef<HTMLElement>(null);
   usePreference(zone); // Every page writes times.
   const params = (page && matchPath(page.path, url)) ?? {};
   const props = { feed, session, time, params, connected: connection.state !== "lost" };
@@ -39,6 +40,9 @@ export function Dashboard({ session, recheck, signOut }: Props) {
   return (
     <AlertingStatusProvider>
       <div class="masthead">
+        <button type="button" class="button skip" onClick={() => main.current?.focus()}>
+          Skip to the page
+        </button>
         <Header
           session={session}
           connection={connection}
@@ -51,7 +55,7 @@ export function Dashboard({ session, recheck, signOut }: Props) {
         )}
         {connection.state === "lost" && <Disconnected heardAt={connection.heardAt} onRetry={() => feed.connect()} />}
       </div>
-      <main class="content" data-connection={connection.state}>
+      <main ref={main} tabIndex={-1} class="content" data-connection={connection.state}>
         {/* The key also keeps one node or pod from showing another's data. */}
         <ErrorBoundary key={url.pathname}>
           {page ? (

@@ -53,7 +53,7 @@ export function planFrames(boxes: Box[], width: number, cell: CellSize): Plan {
 function cost({ height, columns, inner }: Plan): number {
   const heights = inner.map((plan) => plan.height);
   const isUneven = columns > 1 && Math.max(...heights) > 1.5 * Math.min(...heights);
-  return inner.length % columns || isUneven ? height * 1.3 : height;
+  return height * (isUneven ? 1.5 : inner.length % columns ? 1.3 : 1);
 }
 
 function inColumns(boxes: Box[], columns: number, width: number, cell: CellSize): Plan {
