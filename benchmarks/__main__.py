@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 import psutil
 
-from benchmarks import agent_cost, comparison, soak, sustained
+from benchmarks import agent_cost, browser, comparison, soak, sustained
 from benchmarks.figures import FULL, TINY, Row, Size, spread
 from coreatlas.open_files import raise_open_file_limit
 
@@ -62,11 +62,16 @@ def _soak(size: Size) -> Iterator[Table]:
     yield f"Soak, {size.nodes:,} nodes", soak.measure(size)
 
 
+def _browser(size: Size) -> Iterator[Table]:
+    yield f"The browser, {size.nodes:,} nodes", browser.measure(size)
+
+
 PARTS: dict[str, Callable[[Size], Iterator[Table]]] = {
     "compare": _compare,
     "agent": _agent,
     "embedded": _embedded,
     "production": _production,
+    "browser": _browser,
     "soak": _soak,
 }
 _USUAL_PARTS = ("compare", "agent", "embedded", "production")

@@ -22,7 +22,7 @@ def test_each_managers_node_shows_its_pools_and_no_alarm(page, serve):
     for manager, name in DEMO_NODES.items():
         page.get_by_role("searchbox").fill(manager)
         tile = page.locator(f'a[data-node="{name}"]')
-        expect(tile.locator(".tile-tags")).to_have_text(manager)
+        expect(tile).to_contain_text(f", {manager}")
         tile.click()
 
         pools = page.get_by_role("region", name="Pools").get_by_role("group", name=manager)

@@ -57,19 +57,60 @@ export interface UsageSample {
   percent: string;
 }
 
-export type Subscription = { subscribe: "fleet" } | { subscribe: "node"; name: string };
+/** What says whether a finding is an alarm, and where. */
+export type BriefFinding = Pick<
+  TrackedFinding,
+  "code" | "key" | "severity" | "title" | "cpus" | "state" | "acceptance"
+>;
+export type Shape = Pick<NodeMap, "groups" | "frames">;
+/** By the word that was searched for. */
+export type PodMatches = Record<string, { pod: string; cpus: CpuSet }>;
+
+/** docs/live-feed.md says what a field means when it is left out. */
+export interface Outline {
+  name: string;
+  observed_at: Timestamp;
+  managers: string[];
+  capacity: Omit<Capacity, "largest_fit"> | null;
+  map: { shape: string; reserved: CpuSet | null; exclusive: CpuSet | null; offline?: CpuSet; mixed?: CpuSet } | null;
+  labels: string | null;
+  hostname?: string;
+  simulated?: boolean;
+  in_gap?: boolean;
+  has_agent?: boolean;
+  deleted?: boolean;
+  findings?: Omit<BriefFinding, "state">[];
+  owners?: Record<string, CpuSet>;
+}
+
+/** What a follower of the map wants besides the outlines. */
+export interface Look {
+  detail: string[];
+  levels: boolean;
+  search: string[];
+}
+
+export type Subscription = ({ subscribe: "map" } & Partial<Look>) | { subscribe: "node"; name: string };
 
 interface BaseFrame {
   number: number;
   now: Timestamp;
 }
 
-export interface FleetFrame extends BaseFrame {
-  type: "fleet";
+export interface MapFrame extends BaseFrame {
+  type: "map";
   snapshot: boolean;
-  gone?: string[];
+  more: boolean;
+  gone: string[];
+  shapes: Record<string, Shape>;
+  label_sets: Record<string, Record<string, string>>;
+  outlines: Outline[];
+  load: Record<string, number | null>;
+  levels: Record<string, string>;
   nodes: NodeSummary[];
   usage: Record<string, UsageSample>;
+  search: string[];
+  matches: Record<string, PodMatches>;
 }
 
 export interface NodeFrame extends BaseFrame {
@@ -84,4 +125,4 @@ export interface HeartbeatFrame extends BaseFrame {
   type: "heartbeat";
 }
 
-export type Frame = FleetFrame | NodeFrame | HeartbeatFrame;
+export type Frame = MapFrame | NodeFrame | HeartbeatFrame;

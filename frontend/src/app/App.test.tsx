@@ -2,6 +2,7 @@ import { fireEvent, render, screen, waitFor } from "@testing-library/preact";
 import { beforeEach, expect, test, vi } from "vitest";
 
 import type { Session, User } from "../api/types";
+import { mapFrame } from "../testing/builders";
 import { FakeSocket } from "../testing/FakeSocket";
 import { App } from "./App";
 
@@ -70,7 +71,7 @@ test("signing in with a password opens the page that was asked for", async () =>
 test("a lost feed keeps the page while the session lasts, and asks to sign in once it has ended", async () => {
   user = ADMIN;
   visit("/");
-  (await connected()).deliver({ type: "fleet", snapshot: true, nodes: [], usage: {} });
+  (await connected()).deliver(mapFrame({ snapshot: true }));
   FakeSocket.last.close();
   await screen.findByText("Not connected to the dashboard.");
   expect(screen.getByText("No node has reported yet")).toBeTruthy();

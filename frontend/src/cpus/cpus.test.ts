@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { sample } from "../testing/builders";
 import { countCpus, formatCpus, hasCpu, parseCpus } from "./cpuset";
-import { decodeLoad, loadOf, loadTone, meanLoad } from "./load";
+import { decodeLoad, loadOf, loadTone } from "./load";
 
 test.each([
   ["", []],
@@ -20,6 +20,5 @@ test("an unknown load is not an idle CPU", () => {
   const load = decodeLoad(sample(100, 5, 0, 255));
   expect([0, 1, 2, 3, 4].map((cpu) => loadOf(load, cpu))).toEqual([100, 5, 0, null, null]);
   expect([null, 0, 100].map(loadTone)).toEqual(["unknown", "load-0", "load-9"]);
-  expect(meanLoad([load, undefined])).toBe(35);
-  expect(meanLoad([decodeLoad(sample(255))])).toBeNull();
+  expect([load.known, decodeLoad(sample(255)).known]).toEqual([2, 0]);
 });

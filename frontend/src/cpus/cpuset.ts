@@ -38,7 +38,7 @@ export function isSubset(part: CpuSet, whole: CpuSet): boolean {
   return parseCpus(part).every((cpu) => members.has(cpu));
 }
 
-function ranges(list: CpuSet): [number, number][] {
+export function ranges(list: CpuSet): [number, number][] {
   if (list === "") return [];
   return list.split(",").map((range) => {
     const [first, last = first] = range.split("-");

@@ -7,8 +7,7 @@ export const LOAD_STEPS = 10;
 export interface Load {
   observedAt: Timestamp;
   percent: Uint8Array;
-  /** The sum over the CPUs whose load is known, and their number. */
-  sum: number;
+  /** The number of CPUs whose load is known. */
   known: number;
   /** For a load from history, the time over which it is the mean. */
   stepSeconds?: number;
@@ -23,24 +22,12 @@ export function decodeLoad(sample: UsageSample): Load {
 
 /** `percent` is indexed by CPU; anything over 100 is unknown. */
 export function loadFrom(observedAt: Timestamp, percent: Uint8Array): Load {
-  const load = { observedAt, percent, sum: 0, known: 0 };
-  for (const value of percent) {
-    if (value > 100) continue;
-    load.sum += value;
-    load.known++;
-  }
-  return load;
+  return { observedAt, percent, known: percent.filter((value) => value <= 100).length };
 }
 
 export function loadOf(load: Load | undefined, cpu: number): number | null {
   const percent = load?.percent[cpu];
   return percent === undefined || percent > 100 ? null : percent;
-}
-
-/** The mean per CPU, so that a large machine weighs more than a small one. */
-export function meanLoad(loads: (Load | undefined)[]): number | null {
-  const known = loads.reduce((count, load) => count + (load?.known ?? 0), 0);
-  return known ? Math.round(loads.reduce((sum, load) => sum + (load?.sum ?? 0), 0) / known) : null;
 }
 
 /** The name of the theme's colour for a load. */

@@ -1,7 +1,7 @@
 import { useMemo, useRef } from "preact/hooks";
 
 import { listAcceptances } from "../api/diagnosis";
-import type { Acceptance, NodeSummary, TrackedFinding } from "../api/types";
+import type { Acceptance, BriefFinding, Severity } from "../api/types";
 import { type AskAt, useAnswerAt } from "../api/useAnswerAt";
 import { useRights } from "../session/rights";
 import { isOpen, severityRank, worstFirst } from "./findings";
@@ -23,7 +23,7 @@ export function useAcceptances(isLive: boolean): Acceptance[] {
 }
 
 /** Whether an acceptance is about a finding, whenever it is in force. One that has grown worse is not covered. */
-export function accepts({ faults }: Acceptance, node: string, { code, key, severity }: TrackedFinding): boolean {
+export function accepts({ faults }: Acceptance, node: string, { code, key, severity }: BriefFinding): boolean {
   return faults.some(
     (fault) =>
       fault.node === node &&
@@ -33,7 +33,7 @@ export function accepts({ faults }: Acceptance, node: string, { code, key, sever
   );
 }
 
-export function withAcceptances<Node extends { name: string; findings: TrackedFinding[] }>(
+export function withAcceptances<Node extends { name: string; findings: BriefFinding[] }>(
   node: Node,
   inForce: Acceptance[],
 ): Node {
@@ -46,10 +46,10 @@ export function withAcceptances<Node extends { name: string; findings: TrackedFi
   return findings.some(({ acceptance }) => acceptance) ? { ...node, findings } : node;
 }
 
-export function useAcceptedFleet(
-  nodes: ReadonlyMap<string, NodeSummary> | undefined,
+export function useAcceptedFleet<Node extends { name: string; findings: BriefFinding[]; severity: Severity | null }>(
+  nodes: ReadonlyMap<string, Node> | undefined,
   isLive: boolean,
-): ReadonlyMap<string, NodeSummary> | undefined {
+): ReadonlyMap<string, Node> | undefined {
   const inForce = useAcceptances(isLive);
   return useMemo(() => {
     if (!nodes || inForce.length === 0) return nodes;

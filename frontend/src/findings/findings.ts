@@ -1,4 +1,4 @@
-import type { CpuSet, Severity, TrackedFinding } from "../api/types";
+import type { BriefFinding, CpuSet, Severity } from "../api/types";
 
 const RANKS: Record<Severity, number> = { info: 1, warning: 2, critical: 3 };
 
@@ -7,11 +7,11 @@ export function severityRank(severity: Severity | null): number {
 }
 
 /** Only an open finding may raise an alarm. A pending one usually goes away by itself; an accepted one is known. */
-export function isOpen(finding: TrackedFinding): boolean {
+export function isOpen(finding: BriefFinding): boolean {
   return finding.state === "open" && !finding.acceptance;
 }
 
-export function isAccepted(finding: TrackedFinding): boolean {
+export function isAccepted(finding: BriefFinding): boolean {
   return finding.state === "open" && Boolean(finding.acceptance);
 }
 
@@ -25,7 +25,7 @@ export function alarmRank(mark: Mark | null): number {
   return mark === "critical" || mark === "warning" ? RANKS[mark] : 0;
 }
 
-export function isPending(finding: TrackedFinding): boolean {
+export function isPending(finding: BriefFinding): boolean {
   return finding.state === "pending";
 }
 
@@ -33,23 +33,23 @@ export function worstFirst<T extends { severity: Severity }>(findings: readonly 
   return findings.toSorted((a, b) => severityRank(b.severity) - severityRank(a.severity));
 }
 
-export function isSilence(finding: TrackedFinding): boolean {
+export function isSilence(finding: BriefFinding): boolean {
   return finding.code === "node-silent" && finding.state === "open";
 }
 
 /** The dashboard decides this. From ages alone, a browser that lost its feed would call every node silent. */
-export function isSilent(node: { findings: TrackedFinding[] }): boolean {
+export function isSilent(node: { findings: BriefFinding[] }): boolean {
   return node.findings.some(isSilence);
 }
 
 /** The CPUs to mark. An exhausted pool names all of its CPUs, but nothing is wrong with any of them. */
-export function markedCpus(finding: TrackedFinding): CpuSet {
+export function markedCpus(finding: BriefFinding): CpuSet {
   return finding.code === "pool-exhausted" ? "" : finding.cpus;
 }
 
 /** What to draw on something that findings name. */
 export type Mark = Severity | "settling";
 
-export function markFor(findings: readonly TrackedFinding[]): Mark | null {
+export function markFor(findings: readonly BriefFinding[]): Mark | null {
   return worstFirst(findings.filter(isOpen))[0]?.severity ?? (findings.some(isPending) ? "settling" : null);
 }

@@ -1,12 +1,12 @@
 import type { ContainerFit } from "../api/planning";
 import type { NodeMap } from "../api/types";
 import { parseCpus } from "../cpus/cpuset";
-import { layOutMap } from "../fleet/mapLayout";
-import { mapTones } from "../fleet/mapTones";
+import { geometryOf } from "../fleet/map/geometry";
+import { planOf } from "../fleet/map/plan";
+import { roleTones, TONES } from "../fleet/map/tones";
 
 const WIDTH = 340;
 const HEIGHT = 120;
-const SCALE = 1.7;
 const SMALLEST_NUMBERED = 15;
 // The owners' colours that stand out from the blue of held CPUs.
 const OWNERS = [1, 3, 5, 4, 6];
@@ -17,26 +17,34 @@ export function containerTone(index: number): string {
 
 /** A node's CPUs, with those that the pod would get. A later container is drawn over the init container it follows. */
 export function FitMap({ map, containers }: { map: NodeMap; containers: ContainerFit[] }) {
-  const { size, cells } = layOutMap(map.groups, WIDTH, HEIGHT, SCALE);
-  const usual = mapTones(map, "role", undefined);
+  const plan = planOf(map);
+  const { width, height, cells } = geometryOf(plan, {
+    width: WIDTH,
+    height: HEIGHT,
+    ratio: 1,
+    largest: 24,
+    labels: 0,
+    filling: 0,
+  });
+  const usual = roleTones(plan, map);
   const granted = new Map(
     containers.flatMap(({ name, cpus }, index) => parseCpus(cpus ?? "").map((cpu) => [cpu, { name, index }] as const)),
   );
   const label = containers.flatMap(({ name, cpus }) => (cpus ? [`${name} on CPUs ${cpus}`] : [])).join("; ");
-  const height = cells.reduce((lowest, { y }) => Math.max(lowest, y + size), 0);
+  const bottom = cells.reduce((lowest, { y }) => Math.max(lowest, y + height), 0);
   return (
-    <div class="fit-map" role="img" aria-label={label} style={{ width: WIDTH, height }}>
+    <div class="fit-map" role="img" aria-label={label} style={{ width: WIDTH, height: bottom }}>
       {cells.map(({ cpu, x, y }) => {
         const grant = granted.get(cpu);
         return (
           <span
             key={cpu}
-            data-tone={grant ? containerTone(grant.index) : usual(cpu)}
+            data-tone={grant ? containerTone(grant.index) : TONES[usual[cpu] ?? 0]}
             data-granted={grant && cpu}
             title={grant ? `CPU ${cpu}, for ${grant.name}` : `CPU ${cpu}`}
-            style={{ left: x, top: y, width: size, height: size }}
+            style={{ left: x, top: y, width, height }}
           >
-            {grant && (size >= SMALLEST_NUMBERED ? cpu : "•")}
+            {grant && (width >= SMALLEST_NUMBERED ? cpu : "•")}
           </span>
         );
       })}

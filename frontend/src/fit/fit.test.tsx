@@ -25,7 +25,7 @@ test.each([
 });
 
 test("the map draws an app over the init container whose CPU it reuses", () => {
-  const map = { groups: [["0,2", "1,3"]], reserved: "0", exclusive: "", mixed: "", offline: "" };
+  const map = { frames: [], groups: [["0,2", "1,3"]], reserved: "0", exclusive: "", mixed: "", offline: "" };
   const containers = [
     { name: "setup", cpus: "1-2" },
     { name: "app", cpus: "1" },

@@ -1,13 +1,16 @@
 import { render, screen } from "@testing-library/preact";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 
 import type { NodeSummary } from "../api/types";
 import { finding, SILENCE, summary } from "../testing/builders";
+import { fleetOf } from "./fleet";
 import { FleetPage } from "./FleetPage";
 
-function show(nodes: NodeSummary[]) {
-  render(<FleetPage nodes={new Map(nodes.map((node) => [node.name, node]))} loads={new Map()} />);
-  return [...document.querySelectorAll("a[data-node]")];
+/** As a table, since there is no canvas here. Returns the rows. */
+function show(nodes: NodeSummary[], query = "", onLook = vi.fn()) {
+  history.replaceState(null, "", `/?show=table${query}`);
+  render(<FleetPage fleet={fleetOf(nodes)} onLook={onLook} />);
+  return [...document.querySelectorAll("tbody tr")];
 }
 
 test("silent and simulated nodes say so", () => {
@@ -27,27 +30,37 @@ test("a node in a past gap is not passed off as healthy", () => {
 });
 
 test("a node found by a pod links to that pod", () => {
-  history.replaceState(null, "", "/?q=upf");
-  const tiles = show([summary("a.example", { pods: ["core5g/upf-0"] }), summary("b")]);
-  expect(tiles.map((tile) => tile.getAttribute("href"))).toEqual(["/nodes/a.example?container=core5g/upf-0"]);
+  const rows = show([summary("a.example", { pods: ["core5g/upf-0"] }), summary("b")], "&q=upf");
+  expect(rows.map((row) => row.querySelector("a")?.getAttribute("href"))).toEqual([
+    "/nodes/a.example?container=core5g/upf-0",
+  ]);
 });
 
-test("a large fleet is drawn a batch at a time", () => {
-  expect(show(Array.from({ length: 5000 }, (_, index) => summary(`node-${index}`)))).toHaveLength(300);
-  expect(screen.getByText("Show more (4,700 left)")).toBeTruthy();
+test("a large fleet is listed a batch at a time", () => {
+  expect(show(Array.from({ length: 5000 }, (_, index) => summary(`node-${index}`)))).toHaveLength(100);
+  expect(screen.getByText("Show more (4,900 left)")).toBeTruthy();
 });
 
 test.each([false, true])("a node without an agent is not called silent (in a gap: %s)", (in_gap) => {
-  const [tile] = show([summary("a", { has_agent: false, in_gap, map: null, capacity: null, online: null })]);
-  expect(tile?.textContent).toContain(in_gap ? "no data for" : "no agent");
+  const [row] = show([summary("a", { has_agent: false, in_gap, map: null, capacity: null, online: null })]);
+  expect(row?.textContent).toContain(in_gap ? "no data for" : "no agent");
   expect(document.body.textContent).not.toContain("silent");
   expect(screen.getByText("and 1 without an agent")).toBeTruthy();
 });
 
 test("a note needs no attention, and leaves its node in its place", () => {
-  const tiles = show([summary("a"), summary("b", { findings: [finding({ severity: "info", cpus: "1" })] })]);
-  expect(tiles.map((tile) => tile.getAttribute("data-node"))).toEqual(["a", "b"]);
+  const rows = show([summary("a"), summary("b", { findings: [finding({ severity: "info", cpus: "1" })] })]);
+  expect(rows.map((row) => row.querySelector("a")?.textContent)).toEqual(["a", "b"]);
   expect(screen.getByRole("region", { name: "Needs attention" }).textContent).toContain("No alarms.");
   expect(screen.getByRole("region", { name: "Notes" }).textContent).toContain("It differs.");
-  expect(screen.queryByText("in a finding")).toBeNull();
+});
+
+test("the feed is asked for one example of each code, and for the words that could be pods", () => {
+  const onLook = vi.fn();
+  show(
+    ["b", "a"].map((name) => summary(name, { findings: [finding()] })),
+    "&q=UPF+rack=1",
+    onLook,
+  );
+  expect(onLook.mock.calls).toEqual([[{ detail: ["a"], levels: false, search: ["upf"] }]]);
 });

@@ -1,49 +1,69 @@
 import "./fleet.css";
 
-import { useContext, useMemo } from "preact/hooks";
+import { useContext, useMemo, useRef, useState } from "preact/hooks";
 
-import type { NodeSummary } from "../api/types";
-import type { Load } from "../cpus/load";
+import type { Look } from "../api/types";
+import { useThrottled } from "../live/useThrottled";
 import { setParams, useLocation } from "../routing/location";
 import { Moment } from "../time/Moment";
 import { ShownMoment } from "../time/shown";
 import { ColourSwitch } from "../ui/ColourSwitch";
 import { formatNumber, plural } from "../ui/format";
+import { ParamSwitch, useChoice } from "../ui/ParamChoice";
+import { SaveMap } from "../view/SaveMap";
+import { groupByCode } from "./attention";
+import type { Fleet } from "./fleet";
 import { FleetLegend } from "./FleetLegend";
-import { FLEET_MODES } from "./mapTones";
+import { FleetTable } from "./FleetTable";
+import { BY_MANAGER, BY_NOTHING, labelKeys, usualGrouping } from "./grouping";
+import { FleetMap } from "./map/FleetMap";
+import { FLEET_MODES } from "./map/tones";
+import { MatchList } from "./MatchList";
 import { NeedsAttention } from "./NeedsAttention";
-import { NodeGrid } from "./NodeGrid";
-import { orderNodes, searchNodes } from "./search";
+import { colourOwners, type OwnerColours } from "./owners";
+import { type Matches, podWords, searchFleet, wordsOf } from "./search";
 import { StatTiles } from "./StatTiles";
+import { useLook } from "./useLook";
 
-interface Props {
-  nodes: ReadonlyMap<string, NodeSummary>;
-  loads: ReadonlyMap<string, Load>;
-}
+const FORMS = ["map", "table"] as const;
+/** The map shows each change at once. What sums up the fleet waits this long for each thousand nodes. */
+const SUMMING_MS = 200;
 
-export function FleetPage({ nodes: byName, loads }: Props) {
+export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look) => void }) {
   const params = useLocation().searchParams;
   const at = useContext(ShownMoment);
+  const form = useChoice("show", FORMS);
+  const summed = useThrottled(fleet, at === null ? (SUMMING_MS * fleet.nodes.size) / 1000 : 0);
+  const { nodes, keys, concerns, simulated, isManaged } = useMemo(() => survey(summed.nodes), [summed.nodes]);
+  // Without a CPU manager anywhere, every tile would be one flat colour.
+  const mode = FLEET_MODES.find((known) => known === params.get("colour")) ?? (isManaged ? "role" : "load");
+  const groupBy = params.get("group") ?? usualGrouping(keys);
+  const isMixed = simulated > 0 && simulated < nodes.length;
+
+  const card = useRef<HTMLElement>(null);
+  const colours = useRef<OwnerColours>(new Map());
+  const owners = useMemo(
+    () => (mode === "owner" ? (colours.current = colourOwners(nodes, colours.current)) : null),
+    [mode, nodes],
+  );
   const query = params.get("q")?.trim() ?? "";
-  const nodes = useMemo(() => orderNodes(byName.values()), [byName]);
-  const matches = useMemo(() => searchNodes(nodes, query), [nodes, query]);
-  // Without a CPU manager anywhere, every map would be one flat colour.
-  const managed = nodes.some((node) => node.managers.length > 0);
-  const mode = FLEET_MODES.find((known) => known === params.get("colour")) ?? (managed ? "role" : "load");
-  const simulated = nodes.filter((node) => node.simulated).length;
+  const words = useMemo(() => wordsOf(query), [query]);
+  const matches = useMatches(summed, words);
+  const [inView, setInView] = useState<string[]>([]);
+  const examples = concerns.flatMap((concern) => concern.nodes[0]?.name ?? []);
+  const levels = mode === "load" && form === "map";
+  useLook(at === null ? { detail: [...inView, ...examples], levels, search: podWords(words) } : NOTHING, onLook);
 
   return (
-    <div class="page fleet" data-searching={query ? true : undefined}>
+    <div class="page fleet">
       <div class="wide">
-        <StatTiles nodes={nodes} loads={loads} />
+        <StatTiles nodes={nodes} means={summed.means} />
       </div>
-      <section class="card" aria-label="Nodes">
+      <section ref={card} class="card" aria-label="Nodes">
         <div class="toolbar">
           <div class="fleet-title">
-            <ColourSwitch modes={FLEET_MODES} value={mode} onChange={(colour) => setParams({ colour })} />
             <h1>
-              {query && `${formatNumber(matches.length)} of `}
-              {plural(nodes.length, "node")} <span class="muted">· worst first</span>
+              {plural(nodes.length, "node")}
               {at !== null && (
                 <span class="as-of">
                   {" "}
@@ -52,30 +72,71 @@ export function FleetPage({ nodes: byName, loads }: Props) {
               )}
             </h1>
             {simulated > 0 && (
-              <span class="badge simulated" title="Nodes tagged “sim” are not real machines.">
-                {simulated === nodes.length ? "Simulated fleet" : `${formatNumber(simulated)} simulated`}
+              <span class="badge simulated" title="These are not real machines.">
+                {isMixed ? `${formatNumber(simulated)} simulated` : "Simulated fleet"}
               </span>
             )}
           </div>
-          <FleetLegend nodes={nodes} mode={mode} />
+          {form === "map" && (
+            <ColourSwitch modes={FLEET_MODES} value={mode} onChange={(colour) => setParams({ colour })} />
+          )}
+          <label class="param-field">
+            Group by
+            <select value={groupBy} onChange={(event) => setParams({ group: event.currentTarget.value, view: null })}>
+              <option value={BY_NOTHING}>nothing</option>
+              <option value={BY_MANAGER}>CPU manager</option>
+              {[...new Set([...keys, groupBy])].map((key) => key[0] !== "." && <option key={key}>{key}</option>)}
+            </select>
+          </label>
+          <ParamSwitch name="show" label="Show as" choices={FORMS} />
+          {form === "map" && (
+            <SaveMap
+              name="fleet"
+              caption={`${plural(nodes.length, "node")}, coloured by ${mode}${query && `, searched for ${query}`}`}
+              simulated={simulated > 0}
+              source={() => card.current?.querySelector("canvas") ?? null}
+              legend={() => card.current?.querySelector(".legend") ?? null}
+            />
+          )}
         </div>
-        {at !== null && mode === "load" && (
-          <p class="notice">The fleet’s maps have no past load. Open a node to see its load at this moment.</p>
+        {at !== null && levels && (
+          <p class="notice">The fleet’s map has no past load. Open a node to see its load at this moment.</p>
         )}
-        {matches.length > 0 ? (
-          <NodeGrid query={query} matches={matches} loads={loads} mode={mode} />
+        {form === "table" ? (
+          <FleetTable nodes={nodes} means={summed.means} matches={matches} groupBy={groupBy} />
         ) : (
-          <p class="no-match">
-            No node, namespace, pod, label, manager or finding code matches “{query}”.{" "}
-            <button type="button" class="text-button" onClick={() => setParams({ q: null })}>
-              Clear the search
-            </button>
-          </p>
+          <>
+            <FleetMap {...{ fleet, mode, owners, matches, isMixed, groupBy }} onDetail={setInView} />
+            <FleetLegend {...{ nodes, mode, owners, isMixed }} />
+          </>
         )}
       </section>
-      <aside>
-        <NeedsAttention nodes={nodes} />
+      <aside class="stack">
+        {matches && <MatchList query={query} matches={matches} nodes={summed.nodes} />}
+        <NeedsAttention nodes={nodes} groups={concerns} details={summed.details} />
       </aside>
     </div>
   );
+}
+
+const NOTHING: Look = { detail: [], levels: false, search: [] };
+
+function survey(byName: Fleet["nodes"]) {
+  const nodes = [...byName.values()];
+  return {
+    nodes,
+    keys: labelKeys(nodes),
+    concerns: groupByCode(nodes),
+    simulated: nodes.filter((node) => node.simulated).length,
+    isManaged: nodes.some((node) => node.managers.length > 0),
+  };
+}
+
+/** Null without a search. While the dashboard looks for the pods, the last answer stands. */
+function useMatches({ nodes, details, found }: Fleet, words: string[]): Matches | null {
+  const last = useRef<Matches | null>(null);
+  return (last.current = useMemo(
+    () => (words.length ? (searchFleet({ nodes, details, found }, words) ?? last.current) : null),
+    [nodes, details, found, words],
+  ));
 }

@@ -1,27 +1,34 @@
 import { memo } from "preact/compat";
 
-import type { NodeSummary } from "../api/types";
 import { AllClear } from "../findings/AllClear";
 import { CodeLink } from "../findings/CodeLink";
 import { isAccepted, isNote } from "../findings/findings";
 import { MarkIcon } from "../findings/MarkIcon";
 import { Prose } from "../findings/Prose";
 import { Link } from "../routing/Link";
-import { findingsUrl, fleetUrl, nodeUrl } from "../routing/routes";
+import { setParams } from "../routing/location";
+import { findingsUrl, nodeUrl } from "../routing/routes";
 import { formatNumber, plural } from "../ui/format";
-import { type Concern, groupByCode, isBlank } from "./attention";
+import type { Concern } from "./attention";
+import { type Fleet, type FleetNode, isBlank } from "./fleet";
 import { SimulatedTag } from "./SimulatedTag";
 
-const NODES_LISTED = 6;
+const NODES_LISTED = 4;
 
-export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: NodeSummary[] }) {
-  const groups = groupByCode(nodes);
+interface Props {
+  nodes: FleetNode[];
+  groups: Concern[];
+  /** The sentences come from here, for the first node of each group. */
+  details: Fleet["details"];
+}
+
+export const NeedsAttention = memo(function NeedsAttention({ nodes, groups, details }: Props) {
   const concerns = groups.filter((group) => !isNote(group));
   const notes = groups.filter(isNote);
   const accepted = nodes.flatMap(({ findings }) => findings.filter(isAccepted)).length;
   const inGap = nodes.filter(isBlank).length;
   return (
-    <div class="stack">
+    <>
       <section class="card" aria-label="Needs attention">
         <h2>Needs attention</h2>
         {concerns.length + inGap === 0 && <AllClear isQuiet={notes.length + accepted > 0} />}
@@ -30,7 +37,7 @@ export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: N
         )}
         <ul class="findings">
           {concerns.map((concern) => (
-            <ConcernItem key={concern.code} {...concern} />
+            <ConcernItem key={concern.code} {...concern} details={details} />
           ))}
         </ul>
         {accepted > 0 && (
@@ -44,33 +51,36 @@ export const NeedsAttention = memo(function NeedsAttention({ nodes }: { nodes: N
           <h2>Notes</h2>
           <ul class="findings">
             {notes.map((note) => (
-              <ConcernItem key={note.code} {...note} />
+              <ConcernItem key={note.code} {...note} details={details} />
             ))}
           </ul>
         </section>
       )}
-    </div>
+    </>
   );
 });
 
-function ConcernItem({ code, severity, example, nodes, milder }: Concern) {
-  const all = fleetUrl({ q: code });
+function ConcernItem({ code, severity, example, nodes, milder, details }: Concern & Pick<Props, "details">) {
+  const first = nodes[0]?.name ?? "";
+  const told = details.get(first)?.findings.find((one) => one.code === code && one.key === example.key);
   return (
     <li class="finding" data-mark={severity} data-code={code}>
       <h3>
         <MarkIcon mark={severity} />
-        <Link href={findingsUrl({ code })}>
-          {example.title} <span class="muted">· {plural(nodes.length, "node")}</span>
-        </Link>
+        <Link href={findingsUrl({ code })}>{example.title}</Link>
       </h3>
       <p class="meta">
-        {milder ? `${severity} on ${formatNumber(nodes.length - milder)}, milder on ${formatNumber(milder)}` : severity}{" "}
+        {milder
+          ? `${severity} on ${plural(nodes.length - milder, "node")}, milder on ${formatNumber(milder)}`
+          : `${severity} on ${plural(nodes.length, "node")}`}{" "}
         · <CodeLink code={code} />
       </p>
-      <p class="example">
-        {nodes.length > 1 && <span class="muted">On {nodes[0]?.name}: </span>}
-        <Prose text={example.message} subjects={example.subjects} node={nodes[0]?.name} />
-      </p>
+      {told && (
+        <p class="example">
+          {nodes.length > 1 && <span class="muted">On {first}: </span>}
+          <Prose text={told.message} subjects={told.subjects} node={first} />
+        </p>
+      )}
       <p class="node-links">
         {nodes.slice(0, NODES_LISTED).map((node) => (
           <Link key={node.name} href={nodeUrl(node.name)}>
@@ -78,7 +88,9 @@ function ConcernItem({ code, severity, example, nodes, milder }: Concern) {
             {node.simulated && <SimulatedTag />}
           </Link>
         ))}
-        {nodes.length > NODES_LISTED && <Link href={all}>{formatNumber(nodes.length - NODES_LISTED)} more</Link>}
+        <button type="button" class="text-button" onClick={() => setParams({ q: code, view: null })}>
+          {nodes.length > NODES_LISTED ? `All ${formatNumber(nodes.length)} on the map` : "Show on the map"}
+        </button>
       </p>
     </li>
   );

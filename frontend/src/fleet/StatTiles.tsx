@@ -1,17 +1,17 @@
 import type { ComponentChildren } from "preact";
+import { memo } from "preact/compat";
 import { useContext, useMemo } from "preact/hooks";
 
-import type { NodeSummary } from "../api/types";
-import { type Load, meanLoad } from "../cpus/load";
 import { MarkIcon } from "../findings/MarkIcon";
 import { ShownMoment } from "../time/shown";
 import { formatNumber, plural } from "../ui/format";
 import { Unknown } from "../ui/Unknown";
-import { sumFleet } from "./totals";
+import type { Fleet, FleetNode } from "./fleet";
+import { meanLoad, sumFleet } from "./totals";
 
-export function StatTiles({ nodes, loads }: { nodes: NodeSummary[]; loads: ReadonlyMap<string, Load> }) {
+export const StatTiles = memo(function StatTiles({ nodes, means }: { nodes: FleetNode[]; means: Fleet["means"] }) {
   const { reporting, agentless, cpus, exclusive, findings } = useMemo(() => sumFleet(nodes), [nodes]);
-  const load = meanLoad(reporting.map((node) => loads.get(node.name)));
+  const load = meanLoad(reporting, means);
   const inPast = useContext(ShownMoment) !== null;
   const severities = (["critical", "warning"] as const).filter((severity) => findings[severity]);
 
@@ -53,7 +53,7 @@ export function StatTiles({ nodes, loads }: { nodes: NodeSummary[]; loads: Reado
       </Stat>
     </dl>
   );
-}
+});
 
 function Stat({ label, children }: { label: string; children: ComponentChildren }) {
   return (

@@ -1,12 +1,14 @@
 import { expect, test } from "vitest";
 
-import { CAPACITY, finding, SILENCE, summary } from "../testing/builders";
-import { groupByCode } from "./attention";
+import type { NodeSummary } from "../api/types";
+import { CAPACITY, finding, fleetNodes, SILENCE, summary } from "../testing/builders";
+import { groupByCode, orderNodes } from "./attention";
 import { connectCommands } from "./connectCommands";
-import { layOutMap } from "./mapLayout";
-import { faultyCpus, mapTones } from "./mapTones";
-import { orderNodes, searchNodes } from "./search";
-import { sumFleet } from "./totals";
+import { fleetOf } from "./fleet";
+import { BY_MANAGER, groupOf } from "./grouping";
+import { colourOwners } from "./owners";
+import { searchFleet, wordsOf } from "./search";
+import { meanLoad, sumFleet } from "./totals";
 
 const NODES = [
   summary("ran-10", { pods: ["core5g/upf-0"] }),
@@ -15,8 +17,12 @@ const NODES = [
   summary("web-1", { findings: [finding(), finding({ severity: "warning" })] }),
 ];
 
+function search(nodes: NodeSummary[], query: string) {
+  return Object.fromEntries(searchFleet(fleetOf(nodes), wordsOf(query)) ?? []);
+}
+
 test("nodes are ordered worst first, then as a person counts", () => {
-  expect(orderNodes(NODES).map(({ name }) => name)).toEqual(["web-1", "db-1", "ran-2", "ran-10"]);
+  expect(orderNodes(fleetNodes(NODES)).map(({ name }) => name)).toEqual(["web-1", "db-1", "ran-2", "ran-10"]);
 });
 
 test.each([
@@ -27,7 +33,7 @@ test.each([
   ["drift", ["web-1"]],
   [".*", []],
 ])("searching for %j", (query, names) => {
-  expect(searchNodes(NODES, query).map(({ node }) => node.name)).toEqual(names);
+  expect(Object.keys(search(NODES, query))).toEqual(names);
 });
 
 test.each([
@@ -36,6 +42,8 @@ test.each([
   ["topology.kubernetes.io/zone=East", ["a"]],
   ["zone=east", ["a"]],
   ["one=east", []],
+  ["rack!=1", ["b"]],
+  ["rack==1,zone=east", ["a"]],
   ["cmk", ["b"]],
   ["cmk rack=1", []],
 ])("searching labels and managers for %j", (query, names) => {
@@ -45,60 +53,71 @@ test.each([
     summary("b", { labels: { rack: "12" }, managers }),
     summary("c"),
   ];
-  expect(searchNodes(nodes, query).map(({ node }) => node.name)).toEqual(names);
+  expect(Object.keys(search(nodes, query))).toEqual(names);
+});
+
+test.each([
+  ["telco/", { pod: "telco/amf", cpus: "1-2,5" }],
+  ["telco upf", { pod: "telco/upf", cpus: "1,5" }],
+  ["web", { pod: "shop/web", cpus: "" }],
+  ["upf web", { pod: null, cpus: "" }],
+  ["cpuset-drift", { pod: null, cpus: "3" }],
+  ["constructor", undefined],
+])("searching for %j lights its CPUs", (query, match) => {
+  const holders = { "telco/amf": "2", "telco/upf": "1,5" };
+  const node = summary("n", {
+    pods: ["shop/web", ...Object.keys(holders)],
+    holders,
+    findings: [finding({ cpus: "3" })],
+  });
+  expect(search([node], query).n).toEqual(match);
+});
+
+test("live, pods are not called missing before the dashboard has looked at every node", () => {
+  const pods = new Map([["db-1", { upf: { pod: "core5g/upf-1", cpus: "1" } }]]);
+  const answer = (words: string[], isComplete: boolean) =>
+    searchFleet({ ...fleetOf(NODES), found: { words, pods, isComplete } }, ["upf"]);
+  expect([answer(["up"], true), answer(["upf"], false)]).toEqual([null, null]);
+  expect([...(answer(["upf"], true)?.keys() ?? [])]).toEqual(["db-1"]);
+});
+
+test("a missing label is not an unknown one", () => {
+  const labels: NodeSummary["labels"][] = [{ "x.io/zone": "a" }, { "x.io/zone": "" }, {}, null];
+  const nodes = fleetNodes(labels.map((its, index) => summary(`n${index}`, { labels: its })));
+  expect(nodes.map((node) => groupOf(node, "x.io/zone"))).toEqual(["a", "zone", "no zone", "labels unknown"]);
+  expect(nodes.map((node) => groupOf(node, BY_MANAGER))).toContain("kubelet");
+});
+
+test("the largest owners get the colours, and keep them", () => {
+  const holding = (...sizes: number[]) =>
+    fleetNodes(
+      sizes.map((size, index) => summary(`n${index}`, { holders: size ? { [`ns${index}/pod`]: `1-${size}` } : {} })),
+    );
+  const first = colourOwners(holding(1, 2, 3, 4, 5, 6, 7, 8, 9), new Map());
+  expect([first.get("ns8"), first.get("ns1"), first.get("ns0")]).toEqual([0, 7, undefined]);
+  expect(colourOwners(holding(99, 2, 3, 4, 5, 6, 7, 8, 1), first)).toBe(first);
+  expect(colourOwners(holding(1, 2, 3, 4, 5, 6, 7, 8, 0), first).get("ns0")).toBe(0);
+});
+
+test("the mean load is of the CPUs whose load is known", () => {
+  const nodes = fleetNodes([summary("a"), summary("b", { online: "0-23" }), summary("c"), summary("d")]);
+  expect(meanLoad(nodes, new Map(Object.entries({ a: 100, b: 0, c: null })))).toBe(25);
+  expect(meanLoad(nodes, new Map())).toBeNull();
 });
 
 test("findings are grouped by code, and a node counts once", () => {
-  expect(groupByCode(NODES).map(({ code, severity, nodes }) => [code, severity, nodes.length])).toEqual([
+  expect(groupByCode(fleetNodes(NODES)).map(({ code, severity, nodes }) => [code, severity, nodes.length])).toEqual([
     ["cpuset-drift", "critical", 1],
     ["node-silent", "warning", 1],
   ]);
 });
 
 test("silent and unreadable nodes are counted as unknown, not as zero", () => {
-  const totals = sumFleet([
-    ...NODES,
-    summary("x", { capacity: { ...CAPACITY, held: null } }),
-    summary("y", { capacity: null }),
-  ]);
+  const totals = sumFleet(
+    fleetNodes([...NODES, summary("x", { capacity: { ...CAPACITY, held: null } }), summary("y", { capacity: null })]),
+  );
   expect(totals.reporting).toHaveLength(5);
   expect(totals.exclusive).toEqual({ held: 6, total: 18, known: 3, unknown: 2 });
-});
-
-test("unknown grants are not drawn as shared", () => {
-  const toneOf = mapTones({ groups: [], frames: [], reserved: "0", mixed: "", exclusive: null, offline: "2" }, "role", undefined);
-  expect([0, 1, 2].map(toneOf)).toEqual(["reserved-solid", "unknown", "offline"]);
-});
-
-test("mixed CPUs have their own colour", () => {
-  const toneOf = mapTones({ groups: [], frames: [], reserved: "0", mixed: "1", exclusive: "2", offline: "" }, "role", undefined);
-  expect([0, 1, 2, 3].map(toneOf)).toEqual(["reserved-solid", "mixed", "exclusive", "shared"]);
-});
-
-test("a CPU shows its worst finding, and a full pool marks none", () => {
-  const findings = [
-    finding({ cpus: "1" }),
-    finding({ cpus: "1-2", severity: "warning" }),
-    finding({ cpus: "0-7", severity: "warning", code: "pool-exhausted" }),
-  ];
-  expect(Object.fromEntries(faultyCpus(findings))).toEqual({ 1: "critical", 2: "warning" });
-});
-
-test.each([
-  [1, 1, 1],
-  [1, 4, 2],
-  [2, 96, 2],
-  [8, 8, 4],
-  [64, 2, 2],
-  [2048, 1, 1],
-])("%i groups of %i cores of %i threads fit a tile without overlapping", (groups, cores, threads) => {
-  const core = (index: number) => `${index * threads}-${(index + 1) * threads - 1}`;
-  const map = Array.from({ length: groups }, (_, group) =>
-    Array.from({ length: cores }, (_, index) => core(group * cores + index)),
-  );
-  const { size, cells } = layOutMap(map, 120, 56, 1);
-  expect(new Set(cells.map(({ x, y }) => `${x},${y}`)).size).toBe(groups * cores * threads);
-  expect(cells.every(({ x, y }) => x + size <= 120 && y + size <= 56)).toBe(true);
 });
 
 test("the commands that connect an agent are safe to paste", () => {

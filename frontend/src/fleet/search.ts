@@ -1,54 +1,93 @@
-import type { NodeSummary } from "../api/types";
-import { alarmRank } from "../findings/findings";
-import { compareNames } from "../ui/format";
-import { isBlank } from "./attention";
+import type { CpuSet, NodeSummary, PodMatches } from "../api/types";
+import { formatCpus, parseCpus, unionOf } from "../cpus/cpuset";
+import { markedCpus } from "../findings/findings";
+import type { Fleet, FleetNode } from "./fleet";
 
 export interface Match {
-  node: NodeSummary;
   /** The pod that made the node match, if it took one. */
   pod: string | null;
+  /** The CPUs of the pods or findings that were searched for. Empty if the node matches as a whole. */
+  cpus: CpuSet;
 }
 
-/** Worst first, then those without data, then by name, so that healthy nodes keep their places. */
-export function orderNodes(nodes: Iterable<NodeSummary>): NodeSummary[] {
-  return [...nodes].sort(
-    (a, b) =>
-      alarmRank(b.severity) - alarmRank(a.severity) ||
-      Number(isBlank(b)) - Number(isBlank(a)) ||
-      compareNames(a.name, b.name),
-  );
+export type Matches = ReadonlyMap<string, Match>;
+
+// The feed's limits.
+const MOST_WORDS = 8;
+const LONGEST_WORD = 317; // A namespace, a slash and a pod's name.
+const WHOLE_NODE: Match = { pod: null, cpus: "" };
+
+/** Commas part words too, so that a label selector can be pasted. */
+export function wordsOf(query: string): string[] {
+  return [...new Set(query.toLowerCase().split(/[\s,]+/))].filter(Boolean);
 }
 
-/** Every word must be found in the node's name, a finding's code, a manager's name, a label or a "namespace/pod". */
-export function searchNodes(nodes: NodeSummary[], query: string): Match[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return nodes.flatMap((node): Match[] => {
-    const rest = words.filter((word) => !describes(node, word));
-    if (rest.length === 0) return [{ node, pod: null }];
-    if (!rest.every((word) => node.pods.some((pod) => has(pod, word)))) return [];
-    return [{ node, pod: node.pods.find((pod) => rest.every((word) => has(pod, word))) ?? null }];
-  });
+/** Those that could be in a pod's name. */
+export function podWords(words: string[]): string[] {
+  return words.filter((word) => /^[a-z0-9./-]+$/.test(word) && word.length <= LONGEST_WORD).slice(0, MOST_WORDS);
 }
 
-function describes({ name, findings, managers, labels }: NodeSummary, word: string): boolean {
-  return (
-    has(name, word) ||
-    findings.some(({ code }) => has(code, word)) ||
-    managers.some((manager) => has(manager.name, word)) ||
-    hasLabel(labels ?? {}, word)
+/**
+ * Every word must be found in the node's name, a finding's code, a manager's name, a label or a "namespace/pod".
+ * Null while the dashboard has not answered for the pods.
+ */
+export function searchFleet(
+  { nodes, details, found }: Pick<Fleet, "nodes" | "details" | "found">,
+  words: string[],
+): Matches | null {
+  const asked = podWords(words);
+  if (found && asked.length && !(found.isComplete && found.words.join(" ") === asked.join(" "))) return null;
+  const tests = words.map((word) => [word, describer(word)] as const);
+  const matches = new Map<string, Match>();
+  for (const node of nodes.values()) {
+    const rest = tests.filter(([, describes]) => !describes(node)).map(([word]) => word);
+    const match = rest.length
+      ? matchPods(rest, found ? found.pods.get(node.name) : findPods(details.get(node.name), asked))
+      : matchFindings(node, words);
+    if (match) matches.set(node.name, match);
+  }
+  return matches;
+}
+
+function matchFindings({ findings }: FleetNode, words: string[]): Match {
+  const named = findings.filter(({ code }) => words.includes(code));
+  return named.length ? { pod: null, cpus: formatCpus(unionOf(named.map(markedCpus))) } : WHOLE_NODE;
+}
+
+function matchPods(words: string[], pods: PodMatches = {}): Match | null {
+  const found = words.flatMap((word) => (Object.hasOwn(pods, word) && pods[word]) || []);
+  if (found.length < words.length) return null;
+  const best = found.find(({ pod }) => words.every((word) => pod.includes(word)));
+  return best ? { pod: best.pod, cpus: found.map(({ cpus }) => cpus).reduce(commonCpus) } : WHOLE_NODE;
+}
+
+function commonCpus(a: CpuSet, b: CpuSet): CpuSet {
+  const members = unionOf([b]);
+  return formatCpus(parseCpus(a).filter((cpu) => members.has(cpu)));
+}
+
+/** For the past. It answers as the feed does for the present. */
+function findPods(node: NodeSummary | undefined, words: string[]): PodMatches {
+  const score = (pod: string) => words.filter((word) => pod.includes(word)).length;
+  return Object.fromEntries(
+    words.flatMap((word) => {
+      const pods = node?.pods.filter((pod) => pod.includes(word)) ?? [];
+      const [pod] = pods.toSorted((a, b) => score(b) - score(a));
+      return pod ? [[word, { pod, cpus: formatCpus(unionOf(pods.map((one) => node?.holders[one] ?? null))) }]] : [];
+    }),
   );
 }
 
 /** `key=value` needs the whole value, so that rack=1 is not rack=12. The key's prefix may be left out. */
-function hasLabel(labels: Record<string, string>, word: string): boolean {
-  const [wantedKey, wantedValue] = word.split(/=(.*)/);
-  if (wantedValue === undefined) return false;
-  return Object.entries(labels).some(
-    ([key, value]) =>
-      `/${key.toLowerCase()}`.endsWith(`/${wantedKey}`) && (wantedValue === "" || value.toLowerCase() === wantedValue),
-  );
-}
-
-function has(text: string, word: string): boolean {
-  return text.toLowerCase().includes(word);
+function describer(word: string): (node: FleetNode) => boolean {
+  const [, wantedKey, operator, wantedValue] = /^(.*?)(!=|==?)(.*)$/.exec(word) ?? [];
+  if (wantedKey === undefined) {
+    return ({ name, findings, managers }) =>
+      name.toLowerCase().includes(word) ||
+      findings.some(({ code }) => code.includes(word)) ||
+      managers.some((manager) => manager.includes(word));
+  }
+  const isWanted = ([key, value]: [string, string]) =>
+    (!wantedValue || value.toLowerCase() === wantedValue) && `/${key.toLowerCase()}`.endsWith(`/${wantedKey}`);
+  return ({ labels }) => labels !== null && Object.entries(labels).some(isWanted) === (operator !== "!=");
 }

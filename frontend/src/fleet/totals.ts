@@ -1,9 +1,9 @@
-import type { NodeSummary, Severity } from "../api/types";
-import { countCpus } from "../cpus/cpuset";
-import { isAccepted, isSilent } from "../findings/findings";
+import type { Severity } from "../api/types";
+import { isAccepted } from "../findings/findings";
+import { type FleetNode, isUnheard } from "./fleet";
 
 export interface Totals {
-  reporting: NodeSummary[];
+  reporting: FleetNode[];
   agentless: number;
   cpus: number;
   /** Summed over the `known` nodes. `unknown` counts those that may have an exclusive pool but cannot say. */
@@ -11,7 +11,19 @@ export interface Totals {
   findings: Record<Severity | "accepted", number>;
 }
 
-export function sumFleet(nodes: NodeSummary[]): Totals {
+/** The mean per CPU, so that a large machine weighs more than a small one. */
+export function meanLoad(nodes: FleetNode[], means: ReadonlyMap<string, number | null>): number | null {
+  let [sum, known] = [0, 0];
+  for (const { name, cpus } of nodes) {
+    const mean = means.get(name) ?? null;
+    if (mean === null || cpus === null) continue;
+    sum += mean * cpus;
+    known += cpus;
+  }
+  return known ? Math.round(sum / known) : null;
+}
+
+export function sumFleet(nodes: FleetNode[]): Totals {
   const totals: Totals = {
     reporting: [],
     agentless: 0,
@@ -20,12 +32,12 @@ export function sumFleet(nodes: NodeSummary[]): Totals {
     findings: { critical: 0, warning: 0, info: 0, accepted: 0 },
   };
   for (const node of nodes) {
-    const silent = node.in_gap || isSilent(node);
+    const silent = isUnheard(node);
     if (!node.has_agent) {
       totals.agentless++;
     } else if (!silent) {
       totals.reporting.push(node);
-      totals.cpus += countCpus(node.online ?? "");
+      totals.cpus += node.cpus ?? 0;
     }
     for (const finding of node.findings) totals.findings[isAccepted(finding) ? "accepted" : finding.severity]++;
     const { capacity } = node;

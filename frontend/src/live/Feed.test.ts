@@ -5,7 +5,7 @@ import { FakeSocket } from "../testing/FakeSocket";
 import { dashboardTime } from "./clock";
 import { Feed } from "./Feed";
 
-const FLEET = { subscribe: "fleet" } as const;
+const FLEET = { subscribe: "map" } as const;
 let states: string[];
 let feed: Feed;
 
@@ -57,6 +57,17 @@ test("fifteen silent seconds are a lost connection", () => {
 test("a missed frame asks for a snapshot", () => {
   FakeSocket.last.deliver({ type: "heartbeat", number: 3 });
   expect(FakeSocket.last.sent).toEqual([FLEET, FLEET]);
+});
+
+test("a new look keeps what was sent, but a new connection starts again with it", () => {
+  const look = { detail: ["a"], levels: true, search: [] };
+  feed.look(look);
+  feed.connect();
+  FakeSocket.last.accept();
+  expect(FakeSocket.all.map((socket) => socket.sent.at(-1))).toEqual([
+    { ...FLEET, ...look, keep: true },
+    { ...FLEET, ...look },
+  ]);
 });
 
 test("a stopped feed stays stopped", () => {

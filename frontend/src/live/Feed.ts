@@ -1,4 +1,4 @@
-import type { Frame, Subscription } from "../api/types";
+import type { Frame, Look, Subscription } from "../api/types";
 import { backoffMs } from "./backoff";
 import { dashboardTime, setDashboardTime } from "./clock";
 
@@ -51,9 +51,16 @@ export class Feed {
     };
   }
 
-  private subscribe(): void {
+  /** Changes what is wanted of the map, without a new snapshot. */
+  look(look: Look): void {
+    if (this.follower?.subscription.subscribe !== "map") return;
+    this.follower.subscription = { subscribe: "map", ...look };
+    this.subscribe({ keep: true });
+  }
+
+  private subscribe(options = {}): void {
     if (this.follower && this.socket?.readyState === WebSocket.OPEN) {
-      this.socket.send(JSON.stringify(this.follower.subscription));
+      this.socket.send(JSON.stringify({ ...this.follower.subscription, ...options }));
     }
   }
 

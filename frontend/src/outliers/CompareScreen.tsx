@@ -1,12 +1,15 @@
 import "./outliers.css";
 
-import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
+import { useCallback, useMemo } from "preact/hooks";
 
 import { Answered, AsOf } from "../api/Answered";
 import { compareNodes, listOutliers } from "../api/diagnosis";
 import type { Comparison, Outlier } from "../api/types";
 import { type AskAt, useAnswerAt } from "../api/useAnswerAt";
 import type { PageProps } from "../app/page";
+import { labelKeys } from "../fleet/grouping";
+import { useLiveFleet } from "../live/useLiveFleet";
+import { useThrottled } from "../live/useThrottled";
 import { useLocation } from "../routing/location";
 import { compareNames } from "../ui/format";
 import { ParamField } from "../ui/ParamField";
@@ -30,15 +33,10 @@ export function CompareScreen({ feed, time }: PageProps) {
   );
   const pools = useAnswerAt(askPools, time.at, REFRESH_MS);
   const pair = useAnswerAt(askPair, time.at, REFRESH_MS);
-  const [known, setKnown] = useState<{ names: string[]; labels: string[] }>();
-  useEffect(
-    () =>
-      feed.follow({ subscribe: "fleet" }, (frame) => {
-        if (frame.type !== "fleet" || !frame.snapshot) return;
-        const labels = new Set(frame.nodes.flatMap(({ labels }) => Object.keys(labels ?? {})));
-        setKnown({ names: frame.nodes.map(({ name }) => name).sort(compareNames), labels: [...labels].sort() });
-      }),
-    [feed],
+  const nodes = useThrottled(useLiveFleet(feed)?.nodes, REFRESH_MS);
+  const known = useMemo(
+    () => nodes && { names: [...nodes.keys()].sort(compareNames), labels: labelKeys([...nodes.values()]) },
+    [nodes],
   );
 
   return (

@@ -1,5 +1,14 @@
 /** Small, healthy values for tests to change. The node has four cores: 0,4 is reserved and 1,5 is granted. */
-import type { Acceptance, Container, TrackedNode, NodeSummary, TrackedFinding, UsageSample } from "../api/types";
+import type {
+  Acceptance,
+  Container,
+  MapFrame,
+  TrackedNode,
+  NodeSummary,
+  TrackedFinding,
+  UsageSample,
+} from "../api/types";
+import { type FleetNode, fleetOf } from "../fleet/fleet";
 
 export const NOW = "2026-01-05T03:12:00Z";
 export const UPF = "core5g/upf-0/app";
@@ -134,6 +143,25 @@ export function summary(name: string, changes: Partial<NodeSummary> = {}): NodeS
       exclusive: "1,5",
       offline: "",
     },
+    ...changes,
+  };
+}
+
+export function fleetNodes(summaries: NodeSummary[]): FleetNode[] {
+  return [...fleetOf(summaries).nodes.values()];
+}
+
+export function mapFrame(changes: Partial<MapFrame> = {}): MapFrame {
+  const nothing = { shapes: {}, label_sets: {}, outlines: [], load: {}, levels: {}, nodes: [], usage: {}, matches: {} };
+  return {
+    type: "map",
+    number: 1,
+    now: NOW,
+    snapshot: false,
+    more: false,
+    gone: [],
+    search: [],
+    ...nothing,
     ...changes,
   };
 }

@@ -1,0 +1,89 @@
+/** The theme's colours in the forms that drawing needs. */
+import type { Palette } from "../../ui/palette";
+import { DIMMED, FADED, GREYED, TONES } from "./tones";
+
+type Rgb = [number, number, number];
+
+// Through these, a pixel's bytes come out in the machine's order.
+const PIXEL_BYTES = Uint8Array.of(0, 0, 0, 255);
+const PIXEL = new Uint32Array(PIXEL_BYTES.buffer);
+
+export interface Inks {
+  palette: Palette;
+  /** By tone, with its shade added: as the four bytes of a pixel, as CSS, and the CSS for text on it. */
+  pixels: Uint32Array;
+  fills: string[];
+  texts: string[];
+  surface: number;
+  sunken: number;
+  simulated: number;
+}
+
+/** A small canvas to read from. The map's own would be slower if it were ever read. */
+export function scratchContext(side: number): CanvasRenderingContext2D {
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  if (!context) throw new Error("This browser gives no canvas to draw on.");
+  return context;
+}
+
+export function inksOf(palette: Palette): Inks {
+  // Painting reads a colour in whatever way the theme writes it.
+  const context = scratchContext(1);
+  const read = (name: string): Rgb => {
+    context.fillStyle = palette(name === "offline" ? "line-strong" : name);
+    context.fillRect(0, 0, 1, 1);
+    return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)] as Rgb;
+  };
+  const surface = read("surface");
+  const [pixels, fills, texts] = [new Uint32Array(256), [] as string[], [] as string[]];
+  TONES.forEach((name, tone) => {
+    const colour = read(name);
+    const grey = lightness(colour);
+    const shades = [
+      [0, colour],
+      [GREYED, mix([grey, grey, grey], surface, 0.5)],
+      [FADED, mix(mix(colour, [grey, grey, grey], 0.6), surface, 0.66)],
+      [DIMMED, mix(mix(colour, [grey, grey, grey], 0.5), surface, 0.86)],
+    ] as const;
+    for (const [shade, shaded] of shades) {
+      pixels[tone + shade] = pixelOf(shaded);
+      fills[tone + shade] = `rgb(${shaded.join()})`;
+      texts[tone + shade] = palette(shade ? "muted" : grey > 105 ? "ink-dark" : "ink-light");
+    }
+  });
+  return {
+    palette,
+    pixels,
+    fills,
+    texts,
+    surface: pixelOf(surface),
+    sunken: pixelOf(read("sunken")),
+    simulated: pixelOf(read("simulated")),
+  };
+}
+
+/** As a pixel. */
+export function meanOf(tones: Uint8Array, { pixels }: Inks): number {
+  const bytes = new Uint8Array(pixels.buffer);
+  const sum: Rgb = [0, 0, 0];
+  for (const tone of tones) {
+    sum[0] += bytes[4 * tone] ?? 0;
+    sum[1] += bytes[4 * tone + 1] ?? 0;
+    sum[2] += bytes[4 * tone + 2] ?? 0;
+  }
+  return pixelOf(sum.map((value) => value / tones.length) as Rgb);
+}
+
+function mix(from: Rgb, to: Rgb, share: number): Rgb {
+  return from.map((value, index) => Math.round(value + ((to[index] ?? 0) - value) * share)) as Rgb;
+}
+
+function lightness([red, green, blue]: Rgb): number {
+  return 0.299 * red + 0.587 * green + 0.114 * blue;
+}
+
+function pixelOf(colour: Rgb): number {
+  PIXEL_BYTES.set(colour);
+  return PIXEL[0] ?? 0;
+}
