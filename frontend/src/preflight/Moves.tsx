@@ -24,13 +24,13 @@ export function Moves({ node, moves }: { node: string; moves: Move[] }) {
                 <th scope="row">
                   <PodLink subject={subject} node={node} /> {exclusive && <span class="badge">pinned</span>}
                 </th>
-                <td>
+                <td data-heading="Runs on">
                   <CpuList cpus={enforced} />
                 </td>
-                <td>
+                <td data-heading="Would move to">
                   <CpuList cpus={after_reload} />
                 </td>
-                <td>
+                <td data-heading="Onto the CPUs of">
                   <Some items={lands_on} most={2}>
                     {(owner) => <PodLink subject={owner} node={node} />}
                   </Some>
