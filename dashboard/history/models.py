@@ -32,7 +32,8 @@ class Node(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["objects_at"], name="unjoined_nodes", condition=Q(objects_at__gt=F("joined_at")))
+            models.Index(fields=["id"], name="unjoined_nodes", condition=Q(objects_at__gt=F("joined_at"))),
+            models.Index(fields=["id"], name="agentless_nodes", condition=Q(stream="")),
         ]
 
     def __str__(self) -> str:
@@ -140,7 +141,7 @@ class Presence(OfNode):
     last = models.BigIntegerField()
 
     class Meta:
-        indexes = [models.Index(fields=["node", "first"])]
+        indexes = [models.Index(fields=["node", "first"]), models.Index(fields=["first"])]
 
 
 class Minute(OfNode):
@@ -274,4 +275,7 @@ class Event(OfNode):
     cpu_mask = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["node", "at"]), models.Index(fields=["at"])]
+        indexes = [
+            models.Index(fields=["node", "at"]),
+            models.Index(fields=["namespace", "pod"], name="rejected_pods", condition=Q(kind="pod-rejected")),
+        ]

@@ -8,12 +8,14 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from cpumodel.moments import DAY
+from cpumodel.records import history_id
 from dashboard.history.entries import INTERVAL_TABLES
 from dashboard.history.locks import locked, short_transaction
 from dashboard.history.models import Chunk, Event, FindingVersion, Minute, Node, ObjectsVersion, Presence, Report
 from dashboard.usage.tiers import HOURLY, ROLL_UPS, kept_ms
 
 _ROWS_PER_STEP = 500
+_CHUNKS_PER_STEP = 50
 
 
 def horizon(now: int) -> int:
@@ -25,7 +27,7 @@ def expire_some(now: int) -> bool:
     """Delete one small batch. False when nothing is due."""
     oldest = horizon(now)
     for due in (*_due_history(oldest), *_due_chunks(now)):
-        with _free_rows(due, _ROWS_PER_STEP) as rows:
+        with _free_rows(due, _CHUNKS_PER_STEP if due.model is Chunk else _ROWS_PER_STEP) as rows:
             if rows.delete()[0]:
                 return True
     # What began before the horizon is no longer whole there, so that time becomes a gap.
@@ -44,7 +46,7 @@ def expire_some(now: int) -> bool:
 @contextmanager
 def _free_rows(rows: QuerySet[Any], most: int) -> Iterator[QuerySet[Any]]:
     """Some of them, locked. Waiting for one that the writer holds could end in a deadlock."""
-    if not rows.exists():  # An idle pass then never takes SQLite's write lock.
+    if not rows.values_list("pk")[:1]:  # An idle pass then never takes SQLite's write lock.
         yield rows.none()
         return
     with short_transaction():
@@ -52,15 +54,16 @@ def _free_rows(rows: QuerySet[Any], most: int) -> Iterator[QuerySet[Any]]:
 
 
 def _due_history(horizon: int) -> Iterator[QuerySet[Any]]:
+    """Each is in the order of an index, so that PostgreSQL never tries its luck with a scan."""
     for table in INTERVAL_TABLES:
-        yield table.objects.filter(end__lt=horizon)
-    yield FindingVersion.objects.filter(end__lt=horizon)
-    yield FindingVersion.objects.filter(end=None, start__lt=horizon, state="resolved")
-    yield Event.objects.filter(at__lt=horizon)
+        yield table.objects.filter(end__lt=horizon).order_by("end")
+    yield FindingVersion.objects.filter(end__lt=horizon).order_by("end")
+    yield FindingVersion.objects.filter(end=None, start__lt=horizon, state="resolved").order_by("start")
+    yield Event.objects.filter(pk__lt=history_id(max(0, horizon), "")).order_by("pk")
     # What was valid at the horizon stays, however old it is. So does a node's last presence.
     for versions in (Report.objects, ObjectsVersion.objects):
-        yield versions.filter(until__lte=horizon).order_by("until")  # In order, since each may need the next.
-    yield Presence.objects.filter(last__lt=horizon).exclude(last=F("node__heard_at"))
+        yield versions.filter(until__lte=horizon).order_by("until")  # Each may need the next, too.
+    yield Presence.objects.filter(first__lt=horizon, last__lt=horizon).exclude(last=F("node__heard_at"))
 
 
 def _due_chunks(now: int) -> Iterator[QuerySet[Any]]:

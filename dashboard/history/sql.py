@@ -44,6 +44,11 @@ def insert(table: type[Model], columns: str, rows: Sequence[Row], on_conflict: s
         execute(f"INSERT INTO {table._meta.db_table} ({names}) VALUES {places}{suffix}", values)
 
 
+def replacing(key: str, columns: str) -> str:
+    """For `on_conflict`: a row with that key gets the new values in those columns."""
+    return f"({key}) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in columns.split())}"
+
+
 def update_each(table: type[Model], column: str, values_by_id: Mapping[int, Any]) -> None:
     for places, values in _in_parts(list(values_by_id.items())):
         source = f"(VALUES {places}) AS given WHERE id = given.column1"

@@ -19,7 +19,7 @@ from dashboard.history.packing import Blob, compressed, decoded, decompressed, d
 
 T = TypeVar("T")
 
-_MOST_DIFFERENCES = 0  # In a row. It is part of the stored format: readers look no further.
+_MOST_DIFFERENCES = 31  # In a row. It is part of the stored format: readers look no further.
 
 
 class Versions(Generic[T]):
@@ -69,7 +69,8 @@ class Versions(Generic[T]):
         return bool(keys)
 
     def _end(self, identity: int, until: int | None, body: Blob) -> None:
-        sql.execute(f"UPDATE {self._name} SET until = %s, body = %s WHERE id = %s", [until, body, identity])
+        # Setting the id makes SQLite take the row out and put it back, which closes the hole that it would leave.
+        sql.execute(f"UPDATE {self._name} SET id = id, until = %s, body = %s WHERE id = %s", [until, body, identity])
 
     def _whole(self, node_id: int, at: int, body: Blob) -> Blob:
         return compressed(self._encoded(node_id, at, body)) if is_difference(body) else body

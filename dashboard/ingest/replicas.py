@@ -3,10 +3,11 @@
 import os
 from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import F
 
 from cpumodel.moments import MINUTE, SECOND
 from cpumodel.timeline import GAP_MS
+from dashboard.history import sql
 from dashboard.history.locks import locked, short_transaction
 from dashboard.history.models import Node, Replica
 
@@ -15,6 +16,9 @@ LOST_MS = 30 * SECOND  # With the 30 s of grace that follow, longer than an agen
 _BEATING_MS = 3 * BEAT_MS
 _LONGEST_LAG_MS = 2 * MINUTE
 _BALLAST_BYTES = 2**20
+_SIGNS = "alive_at listening_since caught_up_to busy_at"
+_ORPHANING = """SELECT DISTINCT replica FROM history_node
+    WHERE replica <> '' AND replica NOT IN (SELECT name FROM history_replica)"""
 
 
 class _Peer(NamedTuple):
@@ -31,7 +35,7 @@ class Replicas:
         self.busy_at = 0
         self._peers: dict[str, _Peer] = {}
         self._beat_at = now
-        _release(Q(replica=name), now)  # What an earlier start, or this one before a failure, left behind.
+        _release(name, now)  # What an earlier start, or this one before a failure, left behind.
         self._write(now, now)
 
     def beat(self, now: int, caught_up_to: int) -> None:
@@ -39,7 +43,7 @@ class Replicas:
             self._write(now, caught_up_to)
 
     def leave(self, now: int) -> None:
-        _release(Q(replica=self.name), now)
+        _release(self.name, now)
         Replica.objects.filter(name=self.name).delete()
 
     def beating(self) -> set[str]:
@@ -66,15 +70,20 @@ class Replicas:
         return Replica.objects.exclude(name=self.name).filter(alive_at__gt=moment).exists()
 
     def _write(self, now: int, caught_up_to: int) -> None:
-        Replica(self.name, now, self.listening_since, caught_up_to, self.busy_at).save()
+        row = (self.name, now, self.listening_since, caught_up_to, self.busy_at, b"")
+        sql.insert(Replica, f"name {_SIGNS} ballast", [row], sql.replacing("name", f"{_SIGNS} ballast"))
         self._beat_at = now
-        self._peers = {row.name: self._seen(row, now) for row in Replica.objects.exclude(name=self.name)}
+        others = sql.fetch(
+            f"SELECT name, {_SIGNS.replace(' ', ', ')} FROM history_replica WHERE name <> %s", [self.name]
+        )
+        self._peers = {row[0]: self._seen(Replica(*row), now) for row in others}
         for name, peer in list(self._peers.items()):
             # While this replica could not reach the store, the other probably could not either.
             if now - max(peer.changed_at, self.listening_since) > LOST_MS:
                 Replica.objects.filter(name=name, alive_at=peer.row.alive_at).delete()
                 del self._peers[name]
-        _release(~Q(replica="") & ~Q(replica__in=Replica.objects.values("name")), now)
+        for (name,) in sql.fetch(_ORPHANING):
+            _release(name, now)
 
     def _seen(self, row: Replica, now: int) -> _Peer:
         before = self._peers.get(row.name)
@@ -86,9 +95,9 @@ def try_the_disk(name: str, now: int) -> None:
     Replica(name, now, now, now, ballast=os.urandom(_BALLAST_BYTES)).save()
 
 
-def _release(which: Q, now: int) -> None:
+def _release(replica: str, now: int) -> None:
     """The nodes' agents are not to blame, so their time to come back starts now."""
-    nodes = Node.objects.filter(which)
+    nodes = Node.objects.filter(replica=replica)
     if nodes.exists():
         with short_transaction():
             ids = list(locked(nodes).values_list("pk", flat=True))

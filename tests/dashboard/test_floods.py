@@ -35,7 +35,8 @@ def test_a_lost_watchers_objects_are_forgotten_in_steps_and_only_until_it_is_bac
         story.intake.tick(story.now)
         return sum(objects_at(node).unavailable == UNWATCHED.unavailable for node in Node.objects.all())
 
-    monkeypatch.setattr(chores, "_NODES_PER_TICK", 2)
+    monkeypatch.setattr(chores, "_SHARE", 2)
+    story.restart()
     watcher_stores_all()
     story.now += 2 * MINUTE
     assert forgotten_after_a_tick() == 2

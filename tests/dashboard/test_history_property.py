@@ -13,6 +13,8 @@ from cpumodel.moments import SECOND, rfc3339, to_datetime
 from cpumodel.objects import ClusterObjects
 from dashboard.history import models
 from dashboard.history.objects import store_objects
+from dashboard.history.recorder import NodeRecorder
+from dashboard.ingest import holdings
 from tests.support.stories import MIDNIGHT, report, upf_pod
 
 GAP = SETTLE = 30 * SECOND
@@ -49,10 +51,11 @@ def random_objects(rng, messages):
     return versions | ({times[-1]: ClusterObjects(is_deleted=True)} if rng.random() < 0.5 else {})
 
 
-def watch_until(story, name, versions):
+def watch_until(story, name, versions, is_joined=True):
     for at in [at for at in versions if at <= story.now]:
         store_objects(name, versions.pop(at), at)
-    story.intake.tick(story.now)
+    if is_joined:
+        story.intake.tick(story.now)
 
 
 def deliver_in_disorder(story, name, messages, rng, versions):
@@ -65,7 +68,7 @@ def deliver_in_disorder(story, name, messages, rng, versions):
         size = rng.choice([1, 1, 3])
         batch, arrivals = arrivals[:size], arrivals[size:]
         story.now = batch[-1][0]
-        watch_until(story, name, versions)
+        watch_until(story, name, versions, is_joined=rng.random() < 0.6)
         if rng.random() < 0.1:
             story.restart()
         elif rng.random() < 0.1:
@@ -78,11 +81,11 @@ def deliver_in_disorder(story, name, messages, rng, versions):
     agent.send(*(message for number, message in unacknowledged.items() if number not in acknowledged))
 
 
-def deliver_cleanly(story, name, messages, versions):
+def deliver_cleanly(story, name, messages, rng, versions):
     agent = story.agent(name)
     for message in messages:
         story.now = message.at
-        watch_until(story, name, versions)
+        watch_until(story, name, versions, is_joined=rng.random() < 0.3)
         agent.send(message)
 
 
@@ -146,14 +149,20 @@ class Model:
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_disorder_gives_the_history_of_a_clean_run(story, seed):
+def test_disorder_gives_the_history_of_a_clean_run(story, seed, monkeypatch):
+    monkeypatch.setattr(holdings, "_MOST_AWAKE", seed % 2)  # With none, each change resumes from the store.
     rng = random.Random(seed)
     messages = random_messages(rng)
     versions = random_objects(rng, messages)
-    deliver_cleanly(story, "node", messages, remaining := dict(versions))
+    deliver_cleanly(story, "node", messages, rng, remaining := dict(versions))
     finish(story, messages, remaining)
     clean = stored_history()
     assert all(clean.values())
+
+    node = models.Node.objects.get()
+    node.joined_at = 0
+    NodeRecorder(node).join_objects(story.now)  # This derives it all again from the first objects on.
+    assert stored_history() == clean
 
     models.Node.objects.all().delete()
     story.now, story.agents = MIDNIGHT, []

@@ -215,10 +215,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="node",
             index=models.Index(
-                condition=models.Q(("objects_at__gt", models.F("joined_at"))),
-                fields=["objects_at"],
-                name="unjoined_nodes",
+                condition=models.Q(("objects_at__gt", models.F("joined_at"))), fields=["id"], name="unjoined_nodes"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="node",
+            index=models.Index(condition=models.Q(("stream", "")), fields=["id"], name="agentless_nodes"),
         ),
         migrations.AddField(
             model_name="findingversion",
@@ -303,7 +305,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="event",
-            index=models.Index(fields=["at"], name="history_eve_at_393582_idx"),
+            index=models.Index(
+                condition=models.Q(("kind", "pod-rejected")), fields=["namespace", "pod"], name="rejected_pods"
+            ),
         ),
         migrations.AddIndex(
             model_name="chunk",
@@ -360,6 +364,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="presence",
             index=models.Index(fields=["node", "first"], name="history_pre_node_id_a57361_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="presence",
+            index=models.Index(fields=["first"], name="history_pre_first_a18354_idx"),
         ),
         migrations.AddIndex(
             model_name="profileversion",

@@ -1,0 +1,127 @@
+"""What a change costs, counted in judgements and in the steps of SQLite's machine, never in time."""
+
+import gc
+from collections import Counter
+
+import pytest
+from django.db import connection
+
+from cpumodel import timeline, wire
+from cpumodel.moments import HOUR, SECOND
+from cpumodel.objects import ClusterObjects
+from dashboard.history.entries import unresolved
+from dashboard.history.models import Node, WatchStatus
+from dashboard.history.objects import store_objects
+from dashboard.history.retention import expire_some
+from dashboard.ingest import chores, holdings
+from tests.dashboard.test_intake import DRIFTED, HEALTHY, findings
+from tests.support.stories import upf_pod
+
+
+@pytest.fixture
+def judged(monkeypatch):
+    names, explain = [], timeline.explain_node
+    monkeypatch.setattr(timeline, "explain_node", lambda name, *facts: names.append(name) or explain(name, *facts))
+    return names
+
+
+def objects_change(story, size, name="edge-07"):
+    story.now += 1
+    store_objects(name, ClusterObjects(pods=[upf_pod(size, size)]), story.now)
+
+
+def test_a_restart_judges_no_node_that_has_not_changed(story, judged):
+    story.agent(state=HEALTHY)
+    story.restart()
+    judged.clear()
+    story.wait(100)
+
+    assert (judged, Node.objects.get().heard_at) == ([], story.now)
+
+
+def test_each_change_in_order_is_judged_once(story, judged):
+    agent = story.agent(state=HEALTHY)
+    judged.clear()
+    objects_change(story, 2)
+    story.wait(1)  # A sample comes before the join.
+    objects_change(story, 3)
+    agent.state(DRIFTED)  # So does a state.
+    story.wait(1)
+
+    assert len(judged) == 3
+
+
+def test_only_the_nodes_that_changed_last_keep_their_timeline(story, api, monkeypatch):
+    def timelines():
+        return sum(isinstance(one, timeline.Timeline) for one in gc.get_objects())
+
+    monkeypatch.setattr(holdings, "_MOST_AWAKE", 2)
+    gc.collect()
+    before = timelines()
+    drifted = story.agent(state=DRIFTED)
+    for name in "abcd":
+        story.agent(name, HEALTHY)
+    assert timelines() - before == 2
+
+    story.wait(25)
+    story.now += 6 * SECOND
+    story.intake.tick(story.now)
+    assert drifted.replies[-1] == wire.Rescan()
+    story.wait(1)
+    assert findings(api) == [("cpuset-drift", "open")]
+
+
+def test_chores_come_in_shares_and_pass_a_node_that_fails(story, monkeypatch):
+    monkeypatch.setattr(chores, "_SHARE", 2)
+    story.restart()
+    for name in "abcde":
+        objects_change(story, 2, name)
+    for node in Node.objects.filter(name__in="ab"):
+        node.objectsversion_set.update(body=b"damaged")
+
+    def joined_after_a_tick():
+        story.intake.tick(story.now)
+        return Node.objects.filter(joined_at__gt=0).count(), story.intake.chores.has_more
+
+    assert [joined_after_a_tick() for _ in range(3)] == [(0, True), (2, True), (3, False)]
+
+
+def test_work_does_not_grow_with_the_length_of_history(story):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL does not count its steps")
+    agent = story.agent(state=HEALTHY)
+    agent.is_quiet = True
+
+    def one_round():
+        """Changes in order, a late one, a silence, a restart and retention."""
+        WatchStatus.objects.update_or_create(pk=1, defaults={"current_at": story.now + HOUR})
+        for size, state in ((2, DRIFTED), (3, HEALTHY)):
+            objects_change(story, size)
+            story.wait(2)
+            agent.state(state)
+        agent.send(wire.State(1, story.now - SECOND, HEALTHY))
+        story.wait(50)
+        story.restart()
+        agent.state(HEALTHY)
+        assert not expire_some(story.now)
+        assert not unresolved().filter(code="cpuset-drift").exists()
+
+    def steps_after(rounds):
+        for _ in range(rounds):
+            one_round()
+        steps, statement = Counter(), [""]
+
+        def noting(execute, text, *rest):
+            statement[0] = text
+            return execute(text, *rest)
+
+        with connection.execute_wrapper(noting):
+            connection.connection.set_progress_handler(lambda: steps.update(statement), 1)
+            one_round()
+            connection.connection.set_progress_handler(None, 1)
+        return steps
+
+    young = steps_after(2)
+    grown = steps_after(12) - young
+    # Reading just one row of each round would take more.
+    assert {text: more for text, more in grown.items() if more > 25 and text in young} == {}
