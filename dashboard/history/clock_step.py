@@ -20,6 +20,6 @@ def forget_after(node: Node, at: int) -> None:
     runs.filter(last__gt=at).update(last=at)
     node.heard_at = runs.order_by("first").values_list("last", flat=True).last()
     node.is_silent = unresolved().filter(node=node, code=node_silent.CODE).exists()
-    node.summary = None
+    node.has_overview = False
     Overview.objects.filter(node=node).delete()  # The next message writes it again.
-    node.save(update_fields=["heard_at", "is_silent", "summary"])
+    node.save(update_fields=["heard_at", "is_silent", "has_overview"])

@@ -17,9 +17,10 @@ from cpumodel.report import ContainerCounters
 from cpumodel.settling import Episode
 from cpumodel.wire import NODE_NAME
 from dashboard.history.entries import episode_of, unresolved
+from dashboard.history.latest import stored_counters
 from dashboard.history.models import FindingVersion, Node, Report
 from dashboard.history.objects import objects_at
-from dashboard.history.packing import Blob, unpack
+from dashboard.history.packing import Blob
 from dashboard.history.versions import report_in
 
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -27,7 +28,7 @@ _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 def reporting_nodes() -> QuerySet[Node]:
     """The nodes that have sent a report."""
-    return Node.objects.exclude(summary=None)
+    return Node.objects.filter(has_overview=True)
 
 
 def reporting_node(name: str) -> Node | None:
@@ -44,7 +45,7 @@ def current_document(node: Node) -> TrackedNode:
     assert node.heard_at is not None
     report = Report.objects.filter(node=node).latest("at")
     report.agent_version, report.clock_offset_ms = node.agent_version, node.clock_offset_ms
-    counters = unpack(node.counters, list[ContainerCounters]) if node.counters else []
+    counters = stored_counters(node.pk)
     return tracked_node(node, node.heard_at, report, objects_at(node), counters, unresolved().filter(node=node))
 
 
@@ -82,9 +83,8 @@ def with_summaries(nodes: QuerySet[Node]) -> QuerySet[Any]:
     return nodes.annotate(stored_summary=F("overview__summary"))
 
 
-def summary_json(node: Node) -> msgspec.Raw:
-    assert node.summary is not None
-    return msgspec.Raw(freshened(node.summary, node))
+def summary_json(node: Any) -> msgspec.Raw:
+    return msgspec.Raw(freshened(node.stored_summary, node))
 
 
 def freshened(summary: Blob, node: Node) -> bytes:

@@ -2,21 +2,27 @@
 
 from collections.abc import Mapping
 
+from cpumodel.report import ContainerCounters
 from dashboard.history import sql
-from dashboard.history.models import Node, Overview
-
-_REPLACING = "(node_id) DO UPDATE SET summary = excluded.summary, outline = excluded.outline"
+from dashboard.history.models import LatestCounters, Overview
+from dashboard.history.packing import unpack
 
 
 def stored_overview(node_id: int) -> tuple[bytes, bytes] | None:
+    """The summary and the outline."""
     row = sql.fetch_one("SELECT summary, outline FROM history_overview WHERE node_id = %s", [node_id])
     return (bytes(row[0]), bytes(row[1])) if row else None
 
 
 def save_overview(node_id: int, summary: bytes, outline: bytes) -> None:
-    sql.insert(Overview, "node_id summary outline", [(node_id, summary, outline)], _REPLACING)
-    sql.update_each(Node, "summary", {node_id: summary})
+    row = (node_id, summary, outline)
+    sql.insert(Overview, "node_id summary outline", [row], sql.replacing("node_id", "summary outline"))
+
+
+def stored_counters(node_id: int) -> list[ContainerCounters]:
+    row = sql.fetch_one("SELECT body FROM history_latestcounters WHERE node_id = %s", [node_id])
+    return unpack(row[0], list[ContainerCounters]) if row else []
 
 
 def save_counters(packed_by_node_id: Mapping[int, bytes]) -> None:
-    sql.update_each(Node, "counters", packed_by_node_id)
+    sql.insert(LatestCounters, "node_id body", list(packed_by_node_id.items()), sql.replacing("node_id", "body"))

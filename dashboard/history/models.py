@@ -26,9 +26,7 @@ class Node(models.Model):
     # The replica that has the node's socket, if any. The epoch grows whenever the right to write changes hands.
     replica = models.CharField(max_length=32, default="")
     epoch = models.BigIntegerField(default=0)
-    # The newest summary and counters, ready to serve. A node has no summary until its first report.
-    summary = models.BinaryField(null=True)
-    counters = models.BinaryField(null=True)
+    has_overview = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
@@ -60,6 +58,14 @@ class Overview(models.Model):
 
     def __str__(self) -> str:
         return f"Overview {self.pk}"
+
+
+class LatestCounters(models.Model):
+    node = models.OneToOneField(Node, models.CASCADE, primary_key=True)
+    body = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"LatestCounters {self.pk}"
 
 
 class Version(OfNode):
@@ -255,7 +261,9 @@ class FindingVersion(OfNode):
             models.Index(fields=["node", "start"]),
             models.Index(fields=["node", "end"], name="unresolved_findings", condition=~Q(state="resolved")),
             models.Index(
-                fields=["end", "finding_id"], name="present_findings", condition=Q(end=None) & ~Q(state="resolved")
+                fields=["end", "finding_id", "state", "severity", "code"],
+                name="present_findings",
+                condition=Q(end=None) & ~Q(state="resolved"),
             ),
         ]
 

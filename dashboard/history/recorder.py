@@ -25,8 +25,8 @@ from dashboard.history.replay import replay
 from dashboard.history.silence import note_silence, open_silences
 from dashboard.history.versions import OBJECTS
 
-_SAVE_NODE = """UPDATE history_node
-    SET heard_at = %s, joined_at = %s, is_silent = %s, is_deleted = %s, awaited_since = %s WHERE id = %s"""
+_SAVE_NODE = """UPDATE history_node SET heard_at = %s, joined_at = %s, is_silent = %s,
+    is_deleted = %s, awaited_since = %s, has_overview = %s WHERE id = %s"""
 
 
 class Sighting(NamedTuple):
@@ -46,7 +46,7 @@ class NodeRecorder:
         self.state_at, self.digest = reports.newest_state(node)
         self._summary, outline = stored_overview(node.pk) or (None, b"")
         self._is_overview_current = is_readable(outline)
-        self._run = newest_run(node.pk)
+        self.run = newest_run(node.pk)
         # What comes after this moment is in order: nothing that is derived lies at or after it.
         self._derived_to = self._end_of_history()
 
@@ -94,7 +94,7 @@ class NodeRecorder:
                 self._append(at, new_report)
             elif self._add_presence(at) or new_report:
                 late.append(at)
-        if self._run is None:
+        if self.run is None:
             return False
         return self._finish(is_changed, now, now, late)
 
@@ -121,18 +121,18 @@ class NodeRecorder:
         return True
 
     def _extend_run(self, at: int) -> bool:
-        run = self._run
+        run = self.run
         if run and run.last < at <= run.gap_at and self.derivation.is_still_until(at):
             run.last = self.node.heard_at = at
         return run is not None and run.first <= at <= run.last
 
     def _append(self, at: int, report: NodeReport | None) -> None:
-        if self._run and at <= self._run.gap_at:
-            self._run.last = max(self._run.last, at)
+        if self.run and at <= self.run.gap_at:
+            self.run.last = max(self.run.last, at)
         else:
             self._begin_gap_before(at)
-            save_runs([self._run] if self._run else [])
-            self._run = begin_run(self.node.pk, at)
+            save_runs([self.run] if self.run else [])
+            self.run = begin_run(self.node.pk, at)
         self.derivation.wake().heard(at, report)
         self._derived_to = at
 
@@ -144,18 +144,24 @@ class NodeRecorder:
         self.derivation.wake().objects_changed(at, objects)
         self.node.joined_at = self._derived_to = at
 
+    def _catch_up(self) -> None:
+        """What was taken in after the last message, but is older, may have a finding that was due by then."""
+        if self.run and self.run.last > self._derived_to and not self.derivation.is_still_until(self.run.last):
+            self._append(self.run.last, None)
+
     def _begin_gap_before(self, at: int) -> None:
-        if self._run and self._run.gap_at < at and not self.derivation.is_interrupted:
-            self.derivation.wake().interrupt(self._run.gap_at)
-            self._derived_to = max(self._derived_to, self._run.gap_at)
+        if self.run and self.run.gap_at < at and not self.derivation.is_interrupted:
+            self._catch_up()
+            self.derivation.wake().interrupt(self.run.gap_at)
+            self._derived_to = max(self._derived_to, self.run.gap_at)
 
     def _add_presence(self, at: int) -> bool:
         """Returns whether the moment is news."""
-        if self._run and self._run.first <= at <= self._run.last:
+        if self.run and self.run.first <= at <= self.run.last:
             return False
-        save_runs([self._run] if self._run else [])
+        save_runs([self.run] if self.run else [])
         is_news = add_late_moment(self.node.pk, at)
-        self._run = newest_run(self.node.pk)
+        self.run = newest_run(self.node.pk)
         return is_news
 
     def _derive_again(self, since: int) -> None:
@@ -167,18 +173,17 @@ class NodeRecorder:
         self._derived_to = self._end_of_history()
 
     def _end_of_history(self) -> int:
-        run = self._run
+        run = self.run
         return max((run.gap_at if self.derivation.is_interrupted else run.last) if run else 0, self.node.joined_at)
 
     def _finish(self, is_changed: bool, now: int, listening_since: int, late: Sequence[int] = ()) -> bool:
-        node, run = self.node, self._run
+        node, run = self.node, self.run
         if run:
             save_runs([run])
             node.heard_at = run.last
         if late:
             self._derive_again(min(late))
-        elif run and run.last > self._derived_to and not self.derivation.is_still_until(run.last):
-            self._append(run.last, None)  # What was just taken in is older than the last message, and due by then.
+        self._catch_up()
         if node.is_silent:
             self._begin_gap_before(now)  # A backlog that ends long ago leaves the node silent.
         entries = self.derivation.take_entries()
@@ -194,9 +199,8 @@ class NodeRecorder:
         )
         if is_changed:
             self._summarise()
-        sql.execute(
-            _SAVE_NODE, [node.heard_at, node.joined_at, node.is_silent, is_deleted, node.awaited_since, node.pk]
-        )
+        standing = (node.heard_at, node.joined_at, node.is_silent, is_deleted, node.awaited_since, self.has_summary)
+        sql.execute(_SAVE_NODE, [*standing, node.pk])
         return is_changed
 
     def _summarise(self) -> None:
@@ -206,12 +210,11 @@ class NodeRecorder:
         findings = tracked_episodes(node.name, [*timeline.episodes, *(open_silences(node) if node.is_silent else ())])
         summary = to_json(summarise(replace(timeline.document, simulated=node.simulated), findings))
         save_overview(node.pk, summary, outline_of(timeline.state, timeline.document))
-        self._summary = node.summary = summary
-        self._is_overview_current = True
+        self._summary, self._is_overview_current = summary, True
 
 
 def save_heard(recorders: Collection[NodeRecorder]) -> None:
     """What `hear` has noted, for nodes that are locked."""
-    runs = {one.node.pk: run for one in recorders if (run := one._run) and run.last != run.saved_last}
+    runs = {one.node.pk: run for one in recorders if (run := one.run) and run.last != run.saved_last}
     sql.update_each(Node, "heard_at", {node_id: run.last for node_id, run in runs.items()})
     save_runs(runs.values())

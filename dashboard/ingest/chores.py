@@ -23,8 +23,8 @@ _SHARE = 20  # Nodes that are judged in about a tenth of a second, for which a s
 
 _UNJOINED = "objects_at > joined_at AND replica IN (%s, %s)"
 _WATCHED = "objects_at > 0 AND NOT is_deleted"
-_ABSENT = """replica = %s AND NOT is_silent AND heard_at NOT BETWEEN %s AND %s AND awaited_since NOT BETWEEN %s AND %s
-    AND EXISTS (SELECT 1 FROM history_overview WHERE node_id = history_node.id)"""
+_ABSENT = """replica = %s AND has_overview AND NOT is_silent
+    AND heard_at NOT BETWEEN %s AND %s AND awaited_since NOT BETWEEN %s AND %s"""
 
 # Returns whether the node's document changed. The node is chosen before it is locked, so each looks again.
 Chore = Callable[[NodeRecorder], bool]

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
-from cpumodel.moments import MINUTE
+from cpumodel.moments import MINUTE, SECOND
 from dashboard.history import sql
 from dashboard.history.locks import locking
 from dashboard.history.models import Node
 from dashboard.history.recorder import NodeRecorder, save_heard
 
+# A timeline takes twenty times the memory of a node at rest. It is kept for the rest of a pod change's few steps.
+_AWAKE_MS = 20 * SECOND
 _MOST_AWAKE = 400
 
 
@@ -28,10 +30,10 @@ class Holdings:
         self.unsaved: set[str] = set()  # Heard from since the last `save_heard`.
         self._recorders: dict[str, NodeRecorder] = {}
         self._socket_epochs: dict[str, int] = {}  # Those in which this replica was given the node's socket.
-        self._lately_used: dict[str, None] = {}  # Oldest first. Only these have their timeline in memory.
+        self._lately_used: dict[str, int] = {}  # And when, oldest first. Only these have their timeline in memory.
         self._settling: set[str] = set()  # At rest, with a finding that is due some time.
         self._used: set[str] = set()
-        self._tidied_at = 0
+        self._now = self._tidied_at = 0
 
     def lock(self, names: Collection[str], wait: bool = True) -> None:
         if names:
@@ -45,7 +47,7 @@ class Holdings:
             recorder = self._recorders[name] = NodeRecorder(Node.objects.get(pk=self.locked[name].node_id))
         self._used.add(name)
         self._lately_used.pop(name, None)
-        self._lately_used[name] = None
+        self._lately_used[name] = self._now
         if len(self._lately_used) > _MOST_AWAKE:
             self._rest(next(iter(self._lately_used)))
         return recorder
@@ -98,7 +100,10 @@ class Holdings:
         self.unsaved.discard(name)
 
     def tidy(self, now: int, linked: Container[str]) -> None:
-        """Drop the recorders that have had no socket and no work for a minute."""
+        """Let quiet nodes rest, and drop the recorders that have had no socket and no work for a minute."""
+        self._now = now
+        for name in [name for name, at in self._lately_used.items() if not 0 <= now - at < _AWAKE_MS]:
+            self._rest(name)
         if not 0 <= now - self._tidied_at < MINUTE:
             self._recorders = {n: r for n, r in self._recorders.items() if n in self._used or n in linked}
             self._socket_epochs = {name: epoch for name, epoch in self._socket_epochs.items() if name in linked}

@@ -40,6 +40,7 @@ def test_a_restart_judges_no_node_that_has_not_changed(story, judged):
 
 
 def test_each_change_in_order_is_judged_once(story, judged):
+    story.wait(1)
     agent = story.agent(state=HEALTHY)
     judged.clear()
     objects_change(story, 2)
@@ -58,6 +59,7 @@ def test_only_the_nodes_that_changed_last_keep_their_timeline(story, api, monkey
     monkeypatch.setattr(holdings, "_MOST_AWAKE", 2)
     gc.collect()
     before = timelines()
+    story.wait(1)
     drifted = story.agent(state=DRIFTED)
     for name in "abcd":
         story.agent(name, HEALTHY)
@@ -66,6 +68,7 @@ def test_only_the_nodes_that_changed_last_keep_their_timeline(story, api, monkey
     story.wait(25)
     story.now += 6 * SECOND
     story.intake.tick(story.now)
+    assert timelines() == before
     assert drifted.replies[-1] == wire.Rescan()
     story.wait(1)
     assert findings(api) == [("cpuset-drift", "open")]

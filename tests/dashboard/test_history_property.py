@@ -173,6 +173,20 @@ def test_disorder_gives_the_history_of_a_clean_run(story, seed, monkeypatch):
     assert stored_history() == clean
 
 
+def test_objects_that_are_joined_long_after_open_their_finding_before_a_gap(story):
+    pinned = report({"telco/upf/app": "1,9"})
+    agent = story.agent(state=pinned)
+    store_objects("edge-07", ClusterObjects(pods=[upf_pod(3, 3)]), changed_at := story.now + 1)
+    for pause in (20, 20):
+        story.now += pause * SECOND
+        agent.usage(bytes(16))
+    story.now += 100 * SECOND
+    agent.state(pinned)
+
+    versions = models.FindingVersion.objects.filter(code="pin-missing").order_by("start")
+    assert list(versions.values_list("state", "start")) == [("pending", changed_at), ("open", changed_at + SETTLE)]
+
+
 @pytest.mark.parametrize("seed", range(100, 104))
 def test_at_equals_the_model_at_every_moment(story, api, seed):
     rng = random.Random(seed)
