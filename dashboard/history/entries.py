@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.lookups import LessThanOrEqual
 
 from cpumodel.codec import to_json
 from cpumodel.cpuset import NO_CPUS
@@ -76,7 +77,11 @@ def unresolved_episodes(node: Node) -> list[Episode]:
 
 
 def unresolved(at: int | None = None) -> QuerySet[FindingVersion]:
-    return versions_at(at).filter(~Q(state="resolved"))
+    versions = FindingVersion.objects.filter(~Q(state="resolved"))
+    if at is None:
+        return versions.filter(end=None)
+    # The sum keeps the store off the index of starts, where it would read all that came before.
+    return versions.filter(Q(end=None) | Q(end__gt=at), LessThanOrEqual(F("start") + 0, at))
 
 
 def versions_at(at: int | None) -> QuerySet[FindingVersion]:

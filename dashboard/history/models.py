@@ -186,7 +186,7 @@ class Interval(OfNode):
         abstract = True
         indexes = [
             models.Index(fields=["node", "start"]),
-            models.Index(fields=["node", "end"]),
+            models.Index(fields=["node", "end", "start"]),
             models.Index(fields=["end"]),
         ]
 
@@ -259,7 +259,7 @@ class FindingVersion(OfNode):
             models.Index(fields=["end"], name="superseded_findings", condition=Q(end__isnull=False)),
             models.Index(fields=["start"], name="resolved_findings", condition=Q(state="resolved")),
             models.Index(fields=["node", "start"]),
-            models.Index(fields=["node", "end"], name="unresolved_findings", condition=~Q(state="resolved")),
+            models.Index(fields=["node", "end", "start"], name="unresolved_findings", condition=~Q(state="resolved")),
             models.Index(
                 fields=["end", "finding_id", "state", "severity", "code"],
                 name="present_findings",

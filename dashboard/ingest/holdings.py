@@ -1,6 +1,7 @@
 """Who may write a node's history, and whether what this replica remembers of it still holds."""
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container
+from itertools import takewhile
 from typing import NamedTuple
 
 from cpumodel.moments import MINUTE, SECOND
@@ -31,7 +32,7 @@ class Holdings:
         self._recorders: dict[str, NodeRecorder] = {}
         self._socket_epochs: dict[str, int] = {}  # Those in which this replica was given the node's socket.
         self._lately_used: dict[str, int] = {}  # And when, oldest first. Only these have their timeline in memory.
-        self._settling: set[str] = set()  # At rest, with a finding that is due some time.
+        self._settling: set[str] = set()  # Those that may have a pending finding.
         self._used: set[str] = set()
         self._now = self._tidied_at = 0
 
@@ -46,6 +47,7 @@ class Holdings:
         if recorder is None:
             recorder = self._recorders[name] = NodeRecorder(Node.objects.get(pk=self.locked[name].node_id))
         self._used.add(name)
+        self._settling.add(name)
         self._lately_used.pop(name, None)
         self._lately_used[name] = self._now
         if len(self._lately_used) > _MOST_AWAKE:
@@ -85,15 +87,12 @@ class Holdings:
             self.unsaved.discard(name)
         return hold
 
-    def next_due(self, name: str) -> int | None:
-        return self._recorders[name].derivation.next_due if name in self._recorders else None
-
-    def due(self, now: int) -> Iterator[tuple[str, int]]:
+    def due(self, now: int) -> list[tuple[str, int]]:
         """The nodes on which a finding would open with the next message, and since when."""
-        self._settling = {name for name in self._settling if self.next_due(name) is not None}
-        for name in self._settling.union(self._lately_used):
-            if (due := self.next_due(name)) is not None and due <= now:
-                yield name, due
+        known = {name: self._recorders[name].derivation.next_due for name in self._settling if name in self._recorders}
+        pending = {name: due for name, due in known.items() if due is not None}
+        self._settling = set(pending)
+        return [(name, due) for name, due in pending.items() if due <= now]
 
     def forget(self, name: str) -> None:
         self._recorders.pop(name, None)
@@ -102,7 +101,7 @@ class Holdings:
     def tidy(self, now: int, linked: Container[str]) -> None:
         """Let quiet nodes rest, and drop the recorders that have had no socket and no work for a minute."""
         self._now = now
-        for name in [name for name, at in self._lately_used.items() if not 0 <= now - at < _AWAKE_MS]:
+        for name, _ in list(takewhile(lambda used: not 0 <= now - used[1] < _AWAKE_MS, self._lately_used.items())):
             self._rest(name)
         if not 0 <= now - self._tidied_at < MINUTE:
             self._recorders = {n: r for n, r in self._recorders.items() if n in self._used or n in linked}
@@ -117,4 +116,3 @@ class Holdings:
         del self._lately_used[name]
         if name in self._recorders:
             self._recorders[name].derivation.rest()
-            self._settling.add(name)

@@ -15,7 +15,7 @@ from dashboard.history.packing import pack
 from dashboard.history.recorder import NodeRecorder, Sighting
 from dashboard.ingest.admission import TOO_MANY_NAMES, create_nodes, refusal_of
 from dashboard.ingest.batch import Batch
-from dashboard.ingest.chores import Chore, Forgetting, due_chores
+from dashboard.ingest.chores import Chore, Chores
 from dashboard.ingest.clocks import FUTURE_TOLERANCE_MS, clock_offset_ms, has_credible_time, is_backlog
 from dashboard.ingest.holdings import Holdings
 from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Link, Timed
@@ -40,7 +40,7 @@ class Intake:
         self._links: dict[str, Link] = {}
         self._holdings = Holdings()
         self._minutes = Minutes()
-        self._forgetting = Forgetting()
+        self.chores = Chores(self.replicas)
 
     @property
     def links(self) -> list[Link]:
@@ -68,7 +68,7 @@ class Intake:
         self._holdings.tidy(now, self._links)
         self._ask_for_due_findings(now - lag_ms)
         ripe = self._minutes.take_ripe(None if flush_all else now - lag_ms)
-        chores = list(due_chores(self.replicas, self._forgetting, now, now - lag_ms))
+        chores = list(self.chores.due(now, now - lag_ms))
         batch = Batch(self._holdings)
         if not (ripe or chores):
             return batch.news

@@ -118,7 +118,8 @@ class Writer:
             intake.replicas.busy_at = now
         if self._is_stopping or time.monotonic() >= self._next_tick:
             self._hand_back(intake.tick(now, self._is_stopping, self.inbox.lag_ms(now)), {})
-            self._next_tick, self.peers = time.monotonic() + _TICK_SECONDS, intake.replicas.beating()
+            pause = 0 if intake.chores.has_more else _TICK_SECONDS
+            self._next_tick, self.peers = time.monotonic() + pause, intake.replicas.beating()
         if self._is_stopping:
             intake.replicas.leave(clock.now())
 

@@ -1,7 +1,7 @@
 """What a change costs, counted in judgements and in the steps of SQLite's machine, never in time."""
 
-import gc
 from collections import Counter
+from weakref import WeakSet
 
 import pytest
 from django.db import connection
@@ -9,6 +9,7 @@ from django.db import connection
 from cpumodel import timeline, wire
 from cpumodel.moments import HOUR, SECOND
 from cpumodel.objects import ClusterObjects
+from dashboard.history import derivation
 from dashboard.history.entries import unresolved
 from dashboard.history.models import Node, WatchStatus
 from dashboard.history.objects import store_objects
@@ -53,22 +54,23 @@ def test_each_change_in_order_is_judged_once(story, judged):
 
 
 def test_only_the_nodes_that_changed_last_keep_their_timeline(story, api, monkeypatch):
-    def timelines():
-        return sum(isinstance(one, timeline.Timeline) for one in gc.get_objects())
+    def tracked(*arguments):
+        timelines.add(made := timeline.Timeline(*arguments))
+        return made
 
+    timelines = WeakSet()
+    monkeypatch.setattr(derivation, "Timeline", tracked)
     monkeypatch.setattr(holdings, "_MOST_AWAKE", 2)
-    gc.collect()
-    before = timelines()
     story.wait(1)
     drifted = story.agent(state=DRIFTED)
     for name in "abcd":
         story.agent(name, HEALTHY)
-    assert timelines() - before == 2
+    assert len(timelines) == 2
 
     story.wait(25)
     story.now += 6 * SECOND
     story.intake.tick(story.now)
-    assert timelines() == before
+    assert not timelines
     assert drifted.replies[-1] == wire.Rescan()
     story.wait(1)
     assert findings(api) == [("cpuset-drift", "open")]

@@ -93,8 +93,16 @@ class Migration(migrations.Migration):
                 ("awaited_since", models.BigIntegerField(default=0)),
                 ("replica", models.CharField(default="", max_length=32)),
                 ("epoch", models.BigIntegerField(default=0)),
-                ("summary", models.BinaryField(null=True)),
-                ("counters", models.BinaryField(null=True)),
+                ("has_overview", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Minute",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("start", models.BigIntegerField()),
+                ("usage", models.BinaryField()),
+                ("counters", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -197,6 +205,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LatestCounters",
+            fields=[
+                (
+                    "node",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="history.node",
+                    ),
+                ),
+                ("body", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Overview",
             fields=[
                 (
@@ -239,6 +262,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="assignment",
+            name="node",
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="history.node"),
+        ),
+        migrations.AddField(
+            model_name="minute",
             name="node",
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="history.node"),
         ),
@@ -287,7 +315,7 @@ class Migration(migrations.Migration):
             model_name="findingversion",
             index=models.Index(
                 condition=models.Q(("state", "resolved"), _negated=True),
-                fields=["node", "end"],
+                fields=["node", "end", "start"],
                 name="unresolved_findings",
             ),
         ),
@@ -295,7 +323,7 @@ class Migration(migrations.Migration):
             model_name="findingversion",
             index=models.Index(
                 condition=models.Q(("end", None), models.Q(("state", "resolved"), _negated=True)),
-                fields=["end", "finding_id"],
+                fields=["end", "finding_id", "state", "severity", "code"],
                 name="present_findings",
             ),
         ),
@@ -323,7 +351,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="assignment",
-            index=models.Index(fields=["node", "end"], name="history_ass_node_id_0b339d_idx"),
+            index=models.Index(fields=["node", "end", "start"], name="history_ass_node_id_cb132c_idx"),
         ),
         migrations.AddIndex(
             model_name="assignment",
@@ -332,6 +360,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="assignment",
             index=models.Index(fields=["namespace", "pod"], name="history_ass_namespa_01709f_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="minute",
+            index=models.Index(fields=["start", "node"], name="minutes_by_start"),
+        ),
+        migrations.AddConstraint(
+            model_name="minute",
+            constraint=models.UniqueConstraint(fields=("node", "start"), name="one_row_per_minute"),
         ),
         migrations.AddIndex(
             model_name="objectsversion",
@@ -347,7 +383,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="poolversion",
-            index=models.Index(fields=["node", "end"], name="history_poo_node_id_90ecc6_idx"),
+            index=models.Index(fields=["node", "end", "start"], name="history_poo_node_id_25912c_idx"),
         ),
         migrations.AddIndex(
             model_name="poolversion",
@@ -375,7 +411,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="profileversion",
-            index=models.Index(fields=["node", "end"], name="history_pro_node_id_14e099_idx"),
+            index=models.Index(fields=["node", "end", "start"], name="history_pro_node_id_aa6f00_idx"),
         ),
         migrations.AddIndex(
             model_name="profileversion",
@@ -388,22 +424,5 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="report",
             constraint=models.UniqueConstraint(fields=("node", "at"), name="one_report_per_moment"),
-        ),
-        migrations.CreateModel(
-            name="Minute",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("start", models.BigIntegerField()),
-                ("usage", models.BinaryField()),
-                ("counters", models.BinaryField()),
-                (
-                    "node",
-                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="history.node"),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["start", "node"], name="minutes_by_start")],
-                "constraints": [models.UniqueConstraint(fields=("node", "start"), name="one_row_per_minute")],
-            },
         ),
     ]
