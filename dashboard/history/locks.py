@@ -1,7 +1,7 @@
 """The order in which PostgreSQL's rows are locked, so that no two processes deadlock. SQLite has one lock for all.
 
 1. Nodes come first, in one statement, by id. More may be added only without waiting.
-2. Then the rows that belong to them; a node's chunks by their start.
+2. Then the rows that belong to them.
 
 Whoever cannot keep this order, such as retention, takes only rows that are free.
 """

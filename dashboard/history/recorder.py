@@ -1,6 +1,6 @@
 """Writes one node's history. The result depends on which messages arrived, never on their order or repeats."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from heapq import merge
 from itertools import takewhile
 from operator import itemgetter
@@ -44,7 +44,8 @@ class NodeRecorder:
         self.node = node
         self.derivation = Derivation(node)
         self.state_at, self.digest = reports.newest_state(node)
-        self._summary, outline = stored_overview(node.pk) or (None, b"")
+        summary, outline = stored_overview(node.pk) or (b"", b"")
+        self._summary: bytes = summary
         self._is_overview_current = is_readable(outline)
         self.run = newest_run(node.pk)
         # What comes after this moment is in order: nothing that is derived lies at or after it.
@@ -52,10 +53,9 @@ class NodeRecorder:
 
     @property
     def has_summary(self) -> bool:
-        return self._summary is not None
+        return bool(self._summary)
 
     def summary_json(self) -> bytes:
-        assert self._summary
         return freshened(self._summary, self.node)
 
     def meet_agent(self, stream: str, version: str, clock_offset_ms: int) -> None:
@@ -77,7 +77,8 @@ class NodeRecorder:
         unjoined = OBJECTS.since(self.node.pk, self.node.joined_at + 1) if last_state_at else iter(())
         older = takewhile(lambda version: version[0] <= last_state_at, unjoined)
         is_changed, late = False, list[int]()
-        for step in merge(older, ordered, key=itemgetter(0)):
+        steps: Iterable[tuple[int, ClusterObjects] | Sighting] = merge(older, ordered, key=itemgetter(0))
+        for step in steps:
             if not isinstance(step, Sighting):
                 self._join(*step, late)
                 is_changed = True

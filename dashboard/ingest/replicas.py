@@ -1,6 +1,7 @@
 """This replica's row in the store, and what it makes of the others'."""
 
 import os
+from itertools import starmap
 from typing import NamedTuple
 
 from django.db.models import F
@@ -76,7 +77,7 @@ class Replicas:
         others = sql.fetch(
             f"SELECT name, {_SIGNS.replace(' ', ', ')} FROM history_replica WHERE name <> %s", [self.name]
         )
-        self._peers = {row[0]: self._seen(Replica(*row), now) for row in others}
+        self._peers = {row.name: self._seen(row, now) for row in starmap(Replica, others)}
         for name, peer in list(self._peers.items()):
             # While this replica could not reach the store, the other probably could not either.
             if now - max(peer.changed_at, self.listening_since) > LOST_MS:
