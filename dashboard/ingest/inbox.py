@@ -51,10 +51,13 @@ class Inbox:
         self.is_closed = True
         self.press()
 
-    def wait(self, seconds: float) -> None:
+    def wait(self, seconds: float) -> bool:
+        """For work that cannot wait for a round. Returns whether there was any time to rest."""
         with self._lock:
-            if not (self._urgent or self._is_pressed):
-                self._has_work.wait(seconds)
+            if self._urgent or self._is_pressed or seconds <= 0:
+                return False
+            self._has_work.wait(seconds)
+            return True
 
     def take(self, is_round: bool) -> Taken:
         """A turn of the urgent links and, in a round, one of the others. So neither can keep the other waiting."""

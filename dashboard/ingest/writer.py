@@ -22,6 +22,9 @@ log = SparingLog(logging.getLogger(__name__))
 
 _TICK_SECONDS = 0.5
 _ROUND_SECONDS = 1.0  # Samples are taken this often, all in one transaction.
+# SQLite's lock has no queue. Whoever waits for it tries ten times a second, and must get a turn during a storm too.
+_LONGEST_STRETCH_SECONDS = 2.0
+_GIVE_WAY_SECONDS = 0.11
 _RETRY_SECONDS = 1.0
 _STOP_SECONDS = 20  # With uvicorn's own 5 s, less than Kubernetes waits before it kills.
 _ABSENCE_MS = 10_000
@@ -41,7 +44,8 @@ class Writer:
         self._has_begun = threading.Event()
         self._intake: Intake | None = None
         self._is_stopping = False
-        self._next_tick, self._next_round, self._awake_at = 0.0, 0.0, 0
+        self._next_tick = self._next_round = self._rested_at = 0.0
+        self._awake_at = 0
 
     @property
     def is_busy(self) -> bool:
@@ -92,7 +96,11 @@ class Writer:
         return Intake(self._replica, self._awake_at)
 
     def _next_batch(self) -> Taken:
-        self.inbox.wait(self._next_tick - time.monotonic())
+        if self.inbox.wait(self._next_tick - time.monotonic()):
+            self._rested_at = time.monotonic()
+        elif connection.vendor == "sqlite" and time.monotonic() - self._rested_at > _LONGEST_STRETCH_SECONDS:
+            time.sleep(_GIVE_WAY_SECONDS)
+            self._rested_at = time.monotonic()
         is_round = time.monotonic() >= self._next_round
         if is_round:
             self._next_round = time.monotonic() + _ROUND_SECONDS
