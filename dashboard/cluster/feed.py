@@ -14,6 +14,7 @@ from dashboard.cluster.entries import Entry, entry_of, key_of, text_at, version_
 from dashboard.cluster.health import Health
 from dashboard.cluster.index import Index
 from dashboard.cluster.pages import head_of, parse_json
+from dashboard.history.turns import taking_turns
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +24,6 @@ WATCH_SECONDS = 15
 SILENT_SECONDS = 20
 DISCOVERY_SECONDS = 10
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 4
-# A list offers the GIL this often. Otherwise the writer would wait out a switch interval after each of its statements.
-_OBJECTS_PER_TURN = 8
 
 
 class Feed:
@@ -102,12 +101,9 @@ class Feed:
         position: dict[str, str] = {}
         while True:
             page = self._api.get_page(path, {**self._selector, "limit": PAGE_SIZE, **position})
-            for number, item in enumerate(page.items):
-                key, entry = self._listed(item)
-                if entry:
-                    entries[key] = entry
-                if number % _OBJECTS_PER_TURN == 0:
-                    time.sleep(0)
+            # Beside this work, a writer would wait for the GIL after each statement, with the store locked.
+            with taking_turns():
+                entries |= {key: entry for key, entry in map(self._listed, page.items) if entry}
             if not page.position:
                 break
             position = {"continue": page.position}

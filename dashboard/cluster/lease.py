@@ -4,7 +4,7 @@ import logging
 
 from cpumodel.moments import SECOND
 from dashboard.history import sql
-from dashboard.history.locks import process_name
+from dashboard.history.locks import process_name, short_transaction
 from dashboard.history.models import WatchLease
 
 logger = logging.getLogger(__name__)
@@ -46,6 +46,7 @@ class Lease:
     def release(self) -> None:
         WatchLease.objects.filter(holder=self._name).delete()
 
+    @short_transaction()
     def _claim(self, now: int, is_current: bool) -> bool:
         row = WatchLease.objects.get_or_create(pk=1, defaults={"holder": self._name, "renewed_at": now})[0]
         if (row.holder, row.renewed_at) != self._last_seen or now < self._unchanged_since:

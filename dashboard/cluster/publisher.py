@@ -89,7 +89,8 @@ class Publisher:
         now = clock.now()
         if 0 <= now - self._beat_at < BEAT_MS:
             return
-        WatchStatus.objects.update_or_create(pk=1, defaults={"current_at": now})
+        with short_transaction():
+            WatchStatus.objects.update_or_create(pk=1, defaults={"current_at": now})
         if not 0 <= now - self._beat_at < 2 * BEAT_MS:
             # The dashboard may have marked the objects unavailable, and may be doing so still: hence two.
             self._looks_owed = 2
@@ -102,7 +103,8 @@ class Publisher:
         """Otherwise the dashboard would take a long list for a stopped watcher, and say so on every node."""
         now = clock.now()
         if not 0 <= now - self._listing_at < BEAT_MS:
-            WatchStatus.objects.update(listing_at=now)
+            with short_transaction():
+                WatchStatus.objects.update(listing_at=now)
             self._listing_at = now
 
     def _restore_reasons(self, roster: Roster) -> None:

@@ -8,11 +8,13 @@ Whoever cannot keep this order, such as retention, takes only rows that are free
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
+
+from dashboard.history.turns import taking_turns
 
 M = TypeVar("M", bound=Model)
 
@@ -35,7 +37,7 @@ def locking(wait: bool = True) -> str:
 def short_transaction() -> Iterator[None]:
     """The server ends it if this process freezes or is cut off, so that its locks do not stop the others."""
     is_outermost = not connection.in_atomic_block
-    with transaction.atomic():
+    with taking_turns() if is_outermost and connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
         if is_outermost and connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{_IDLE_LIMIT}'")
