@@ -61,7 +61,8 @@ class DashboardCollector(Collector):
         build.add_metric([__version__], 1)
         yield build
         due = count_due(self._now)
-        yield GaugeMetricFamily("coreatlas_rollup_due_chunks", "Usage chunks waiting to be rolled up.", value=due)
+        meaning = "Minutes and hours of usage waiting to be rolled up."
+        yield GaugeMetricFamily("coreatlas_rollup_due_chunks", meaning, value=due)
 
 
 def _pool_metrics(now: int) -> Iterator[Gauge]:
