@@ -82,8 +82,10 @@ def test_a_new_rule_fires_reaches_a_new_receiver_and_is_silenced(admin, server, 
     expect(count).to_have_text("1")
     wait_for(lambda: "firing edge-07" in webhook.heard, "the notification")
 
+    press(card, "Acknowledge…")
+    card.get_by_label("Comment").fill("Draining it")
     press(card, "Acknowledge")
-    expect(card).to_contain_text("Acknowledged by sign-in-link")
+    expect(card).to_contain_text(re.compile("Acknowledged by sign-in-link at .*: Draining it"))
     expect(count).to_have_count(0)
     press(card, "Withdraw")
     expect(count).to_have_text("1")

@@ -29,6 +29,7 @@ def lit(page):
 
 def search(page, text):
     page.get_by_role("search").locator("input").fill(text)
+    page.keyboard.press("Escape")
 
 
 def expect_colour(page, point, name):

@@ -20,7 +20,8 @@ def test_each_managers_node_shows_its_pools_and_no_alarm(page, serve):
     sign_in(page, server)
 
     for manager, name in DEMO_NODES.items():
-        page.get_by_role("searchbox").fill(manager)
+        page.get_by_role("combobox", name="Search").fill(manager)
+        page.keyboard.press("Escape")
         tile = page.locator(f'a[data-node="{name}"]')
         expect(tile).to_contain_text(f", {manager}")
         tile.click()

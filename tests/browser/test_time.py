@@ -61,7 +61,8 @@ def test_scrubbing_back_finds_a_pod_that_has_gone(page, host, show_node, expecte
     expect(row(fresh, DB)).to_contain_text("2,10")
     fresh.close()
 
-    page.get_by_role("searchbox").fill("data/db")
+    page.get_by_role("combobox", name="Search").fill("data/db")
+    page.keyboard.press("Escape")
     page.locator("a[data-node]").click()
     expect(row(page, DB)).to_be_visible()
 

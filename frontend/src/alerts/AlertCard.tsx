@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 
-import { acknowledge, type Alert, type Silence, withdrawAcknowledgement } from "../api/alerting";
+import { type Alert, type Silence, withdrawAcknowledgement } from "../api/alerting";
 import { CodeLink } from "../findings/CodeLink";
 import { MarkIcon } from "../findings/MarkIcon";
 import { Prose } from "../findings/Prose";
@@ -12,6 +12,8 @@ import { withParams } from "../routing/routes";
 import { useRights } from "../session/rights";
 import { When } from "../time/Moment";
 import { plural } from "../ui/format";
+import { AcknowledgeForm } from "./AcknowledgeForm";
+import { ChangesBefore } from "./ChangesBefore";
 import { Place } from "./Place";
 import { SilenceAlertForm } from "./SilenceForms";
 
@@ -30,7 +32,14 @@ interface Props {
 
 export function AlertCard({ alert, silences, onChange }: Props) {
   const { id, state, severity, rule, acknowledgement } = alert;
-  const [silencing, setSilencing] = useState(false);
+  const [form, setForm] = useState<"acknowledge" | "silence" | null>(null);
+  const closing = {
+    onCancel: () => setForm(null),
+    onDone: () => {
+      setForm(null);
+      onChange();
+    },
+  };
   const mayAct = useRights().operate && state !== "resolved";
   const standing = standingOf(alert);
   const mark = state === "resolved" ? "accepted" : state === "pending" ? "settling" : severity;
@@ -41,14 +50,14 @@ export function AlertCard({ alert, silences, onChange }: Props) {
           <MarkIcon mark={mark} label={state === "firing" ? severity : state} /> {alert.title}{" "}
           <span class="muted">·</span> <Place alert={alert} />
         </h3>
-        {mayAct && !silencing && (
+        {mayAct && !form && (
           <div class="actions">
             {state === "firing" && !acknowledgement && (
-              <Action send={() => acknowledge(id)} onDone={onChange}>
-                Acknowledge
-              </Action>
+              <button type="button" class="button" onClick={() => setForm("acknowledge")}>
+                Acknowledge…
+              </button>
             )}
-            <button type="button" class="button" onClick={() => setSilencing(true)}>
+            <button type="button" class="button" onClick={() => setForm("silence")}>
               Silence…
             </button>
           </div>
@@ -88,16 +97,8 @@ export function AlertCard({ alert, silences, onChange }: Props) {
             </p>
           </div>
         ))}
-      {mayAct && silencing && (
-        <SilenceAlertForm
-          alert={alert}
-          onCancel={() => setSilencing(false)}
-          onDone={() => {
-            setSilencing(false);
-            onChange();
-          }}
-        />
-      )}
+      {mayAct && form === "acknowledge" && <AcknowledgeForm id={id} {...closing} />}
+      {mayAct && form === "silence" && <SilenceAlertForm alert={alert} {...closing} />}
       <details open={standing === "firing"}>
         <summary>What to do{alert.holders.length > 0 && ", and who holds the CPUs"}</summary>
         <div class="incident-details">
@@ -105,6 +106,7 @@ export function AlertCard({ alert, silences, onChange }: Props) {
           <Holders alert={alert} />
         </div>
       </details>
+      <ChangesBefore alert={alert} />
     </article>
   );
 }

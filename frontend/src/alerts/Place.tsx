@@ -4,9 +4,9 @@ import { Link } from "../routing/Link";
 import { nodeUrl, withParams } from "../routing/routes";
 
 /** Where an alert is, as a link to that place at the alert's moment. */
-export function Place({ alert: { node, labels, url, simulated }, target }: { alert: PossibleAlert; target?: string }) {
-  // The alert's link names the public address, which need not be the one that this page came from.
-  const params = Object.fromEntries(new URL(url, document.baseURI).searchParams);
+export function Place({ alert, target }: { alert: PossibleAlert; target?: string }) {
+  const { node, labels, simulated } = alert;
+  const params = paramsOf(alert);
   const href = node === null ? withParams("capacity", params) : nodeUrl(node, params);
   return (
     <>
@@ -17,4 +17,9 @@ export function Place({ alert: { node, labels, url, simulated }, target }: { ale
       {labels.pool && <span class="muted"> · pool {labels.pool}</span>}
     </>
   );
+}
+
+/** Only these of the alert's link: it names the public address, which need not be the one that this page came from. */
+export function paramsOf({ url }: PossibleAlert): Record<string, string> {
+  return Object.fromEntries(new URL(url, document.baseURI).searchParams);
 }

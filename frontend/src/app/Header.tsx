@@ -2,13 +2,13 @@ import type { Session } from "../api/types";
 import type { Connection } from "../live/Feed";
 import { Link } from "../routing/Link";
 import { fleetUrl } from "../routing/routes";
+import { SearchBox } from "../search/SearchBox";
 import { useRights } from "../session/rights";
 import { ViewMenu } from "../view/ViewMenu";
 import { AccountMenu } from "./AccountMenu";
 import { Logo } from "./Logo";
 import type { Page } from "./page";
 import { PAGES } from "./pages";
-import { SearchBox } from "./SearchBox";
 
 const CONNECTION_LABELS = { connecting: "Connecting", live: "Live", lost: "Reconnecting", past: "Not live" };
 

@@ -38,9 +38,12 @@ export function FitForm({ cpus, onCpus, onManifest }: Props) {
           rows={14}
           required
           spellcheck={false}
-          placeholder="A Pod, Deployment, StatefulSet, DaemonSet, Job or CronJob, as YAML or JSON"
+          placeholder="Paste a Pod, Deployment, StatefulSet, DaemonSet, Job or CronJob, as YAML or JSON"
           value={manifest}
-          onInput={(event) => setManifest(event.currentTarget.value)}
+          onInput={({ currentTarget: { value }, inputType }) => {
+            setManifest(value);
+            if (inputType === "insertFromPaste") onManifest(value);
+          }}
         />
         <button type="submit" class="primary">
           Fit manifest

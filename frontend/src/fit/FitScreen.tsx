@@ -12,8 +12,10 @@ import { setParams, useLocation } from "../routing/location";
 import { useTitle } from "../ui/useTitle";
 import { FitForm } from "./FitForm";
 import { FitResults } from "./FitResults";
+import { outcomeOf } from "./outcomes";
 
 const REFRESH_MS = 15_000;
+const MOST_MAPS = 48;
 
 type Outcome = Objection | (FitAnswer & { maps: ReadonlyMap<string, NodeMap | null> });
 
@@ -31,7 +33,9 @@ export function FitScreen({ time }: PageProps) {
     return async (at, signal) => {
       const answer = await askFit({ ...question, selector }, at, signal);
       if ("objection" in answer) return answer;
-      const nodes = await listNodes({ at, selector }, signal);
+      const pinned = answer.nodes.filter((node) => outcomeOf(node) === "pinned").slice(0, MOST_MAPS);
+      const name = [...pinned.map((node) => node.name), ...(answer.advice?.node ? [answer.advice.node] : [])];
+      const nodes = name.length > 0 ? await listNodes({ at, name }, signal) : [];
       return { ...answer, maps: new Map(nodes.map((node) => [node.name, node.map])) };
     };
   }, [cpus, pasted, selector]);

@@ -10,12 +10,9 @@ import type { PageProps } from "../app/page";
 import { type NodeState, reduceNode } from "../live/reducers";
 import { revisionOf } from "../node/timeline/useHistory";
 import { useNodeAt } from "../past/nodeAt";
-import { Link } from "../routing/Link";
 import { useLocation } from "../routing/location";
-import { fleetUrl } from "../routing/routes";
-import { Moment, MomentLink } from "../time/Moment";
-import { Message } from "../ui/Message";
 import { useTitle } from "../ui/useTitle";
+import { Absent } from "./Absent";
 import { PodPage } from "./PodPage";
 
 const REFRESH_MS = 10_000;
@@ -49,28 +46,11 @@ export function PodScreen({ feed, time: { at }, params: { namespace, name } }: P
     <Answered what={`${namespace}/${name}`} answer={answer}>
       {(pod) =>
         "code" in pod ? (
-          <Absent name={`${namespace}/${name}`} absence={pod} />
+          <Absent namespace={namespace} name={name} absence={pod} />
         ) : (
           <PodPage pod={pod} node={picture?.node?.name === pod.node ? picture.node : undefined} load={picture?.load} />
         )
       }
     </Answered>
-  );
-}
-
-function Absent({ name, absence }: { name: string; absence: NoPod }) {
-  const last = absence.last_observed_at === null ? null : Date.parse(absence.last_observed_at);
-  return (
-    <Message title={`No verdict on ${name}`}>
-      {absence.node !== null && last !== null ? (
-        <p>
-          This pod is gone. It was last seen on {absence.node} at <Moment at={last} />.
-        </p>
-      ) : (
-        <p>{absence.detail}</p>
-      )}
-      {last !== null && <MomentLink at={last}>Go to its last data</MomentLink>}
-      <Link href={fleetUrl({ q: name })}>Search the fleet</Link>
-    </Message>
   );
 }

@@ -7,10 +7,12 @@ import { useRights } from "../../session/rights";
 import { formatNumber, plural } from "../../ui/format";
 import { Some } from "../../ui/Some";
 import { Unknown } from "../../ui/Unknown";
+import { PastHolders } from "../changes/PastHolders";
 import { allowedCpus } from "../containers/agreement";
 import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
 import { describeInterrupt, describeTask } from "../heatmap/noise";
 import { OTHER_TENANTS } from "../owners";
+import { isSame, useFocus } from "../useFocus";
 
 const MOST_NAMED = 4;
 
@@ -23,6 +25,7 @@ interface Props {
 
 export function CpuDetail({ node, topology, facts, percent }: Props) {
   const { cpu } = facts;
+  const { selected } = useFocus();
   const core = topology.cores.find((group) => hasCpu(group.cpus, cpu));
   const traits = [ROLE_LABELS[facts.role], facts.kind, facts.isolated && "isolated", facts.tickless && "tickless"];
   return (
@@ -64,6 +67,9 @@ export function CpuDetail({ node, topology, facts, percent }: Props) {
           </Some>
         </dd>
       </dl>
+      {isSame(selected, "cpu", String(cpu)) && (
+        <PastHolders node={node.name} cpu={cpu} revision={facts.holders.map(({ subject }) => subject).join()} />
+      )}
     </section>
   );
 }

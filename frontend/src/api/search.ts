@@ -1,0 +1,9 @@
+import { encode, type Query } from "./history";
+import { get } from "./http";
+import type { components } from "./schema";
+
+export type Found = components["schemas"]["Found"];
+
+export function search(query: Query<"search">, signal: AbortSignal): Promise<Found> {
+  return get(`search/?${encode(query)}`, signal);
+}
