@@ -34,8 +34,10 @@ class InterruptRates:
         self._levels = Levels[tuple[int, int, str]](_LEAST_INTERRUPTS_PER_SECOND)
         self._calm: dict[tuple[int, int, str], int] = {}
         self._readings = 0
+        self._told: tuple[tuple[CpuSet, CpuSet], list[Interrupt]] | None = None
 
     def update(self, counts: dict[int, InterruptCounts] | None, seconds: float) -> None:
+        self._told = None
         before, self._counts = self._counts, counts
         if counts is None or before is None:
             self._readings = 0
@@ -55,6 +57,11 @@ class InterruptRates:
     def firing(self, held: CpuSet, online: CpuSet) -> list[Interrupt] | None:
         if not self._readings:
             return None
+        if self._told is None or self._told[0] != (held, online):
+            self._told = (held, online), self._firing(held, online)
+        return self._told[1]
+
+    def _firing(self, held: CpuSet, online: CpuSet) -> list[Interrupt]:
         urgent = sorted((key, level) for key, level in self._levels.levels.items() if key[1] in held)
         calm = sorted((key, level) for key, level in self._calm.items() if key[1] not in held)
         told = sorted([*urgent, *calm][:MAX_INTERRUPTS])

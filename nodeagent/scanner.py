@@ -63,7 +63,7 @@ class Scanner:
     def scan_lightly(self) -> Scan:
         """Between full scans of a large node, it leaves out what costs most and matters least.
 
-        That is counters, cgroups below a container that had none, and shared containers' threads and limits.
+        That is counters, and shared containers' threads and limits.
         """
         if self._last is None or len(self._last[1].readings) <= _FEW_CGROUPS:
             return self.scan()
@@ -173,8 +173,8 @@ def _read_cgroups(source: SourceReader, last: tuple[NodeReport, ScanContext] | N
     sandboxes = _sandboxes(report.pods)
     known = {one: reading for one, reading in before.readings.items() if is_light or one in sandboxes}
     found = before.tree.containers if before.tree else ()
-    tree = read_cgroup_tree(source, leaves={one.folder for one in found if one.id in known and not one.descendants})
-    return ScanContext(tree, read_containers(source, tree, known, sandboxes) if tree else {})
+    tree = read_cgroup_tree(source, leaves={one.folder for one in found if one.id in sandboxes and not one.descendants})
+    return ScanContext(tree, read_containers(source, tree, known, sandboxes) if tree else {}, sandboxes)
 
 
 def _read_all_counters(

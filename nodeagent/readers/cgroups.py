@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.text import excerpt
@@ -15,8 +17,7 @@ _V1_EFFECTIVE = ("cpuset.effective_cpus", "effective_cpus", "cpuset.cpus", "cpus
 _V2_EFFECTIVE = ("cpuset.cpus.effective",)
 
 
-@dataclass(frozen=True)
-class CgroupReading:
+class CgroupReading(Struct, frozen=True, cache_hash=True):
     """`folder` is where the runtime set the cpuset. A pid is 0 when it is in another PID namespace."""
 
     folder: str

@@ -1,3 +1,4 @@
+from collections.abc import Container
 from dataclasses import dataclass
 
 from nodeagent.readers.cgroup_tree import CgroupTree
@@ -10,3 +11,4 @@ class ScanContext:
 
     tree: CgroupTree | None
     readings: dict[str, CgroupReading]
+    sandboxes: Container[str] = ()  # Those that an earlier scan recognised.

@@ -1,9 +1,13 @@
 """A container's CPU time and throttling."""
 
+import re
+
 from cpumodel.report import CpuCounters
 from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree
 from nodeagent.readers.source import SourceReader
 from nodeagent.readers.sysfs import parse_word
+
+_AS_THE_KERNEL_WRITES = re.compile(r"(?:[a-z_.]+ [0-9]{1,18}\n)+")
 
 
 def read_counters(source: SourceReader, tree: CgroupTree, folder: str, own_folder: str) -> CpuCounters | None:
@@ -19,6 +23,9 @@ def read_counters(source: SourceReader, tree: CgroupTree, folder: str, own_folde
 
 
 def parse_stat(text: str) -> dict[str, int]:
+    if _AS_THE_KERNEL_WRITES.fullmatch(text):
+        words = text.split()
+        return dict(zip(words[::2], map(int, words[1::2]), strict=True))
     rows = [line.split() for line in text.splitlines() if line.strip()]
     if not rows or any(len(row) != 2 for row in rows):
         raise ValueError("it is not lines of a name and a number")

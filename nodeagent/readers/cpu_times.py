@@ -22,9 +22,9 @@ def parse_cpu_times(text: str) -> CpuTimes:
         if int(cpu) >= MAX_CPUS:
             raise ValueError(f"CPU {cpu} is past the limit of {MAX_CPUS} CPUs")
         words = columns.split()[:8]  # Guest time, in the later columns, is already part of user time.
-        if len(words) < 4 or not all(word.isdecimal() and len(word) <= 20 for word in words):
+        if len(words) < 4 or not "".join(words).isdecimal() or max(map(len, words)) > 20:
             raise ValueError(f"the line of cpu{cpu} is cut short or malformed")
-        ticks = [int(word) for word in words]
+        ticks = list(map(int, words))
         idle = sum(ticks[3:5])
         times[int(cpu)] = (sum(ticks) - idle, idle)
     if not times:
@@ -38,8 +38,8 @@ def busy_percent(before: CpuTimes | None, after: CpuTimes | None) -> bytes:
         return b""
     percent = bytearray([UNKNOWN_PERCENT]) * (max(after) + 1)
     for cpu in before.keys() & after.keys():
-        # Time spent waiting for I/O can go down.
-        busy, idle = (max(0, now - then) for then, now in zip(before[cpu], after[cpu], strict=True))
+        then, now = before[cpu], after[cpu]
+        busy, idle = max(0, now[0] - then[0]), max(0, now[1] - then[1])  # Time spent waiting for I/O can go down.
         if busy + idle:
             percent[cpu] = round(100 * busy / (busy + idle))
     return bytes(percent)

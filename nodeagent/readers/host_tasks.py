@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.host import FEW_CPUS, MAX_HOST_TASKS, HostProcesses, HostTask
 from nodeagent.readers.cgroups import CgroupReading
-from nodeagent.readers.processes import read_command, read_mask, read_masks
+from nodeagent.readers.processes import list_threads, read_command, read_main_masks, read_mask, read_masks
 from nodeagent.readers.source import SourceReader
 from nodeagent.roots.base import HostRoot
 
@@ -46,7 +46,7 @@ class HostTaskReader:
         self._root = root
         self._quiet = SourceReader(root, "")  # Other users' processes may be closed to the agent.
         self._processes: dict[int, _Process] = {}
-        self._ignored: set[int] = set()  # Per-CPU kernel threads, and pods' processes that no container lists.
+        self._ignored: set[str] = set()  # Per-CPU kernel threads, and pods' processes that no container lists.
         self._is_first = True
 
     def read(
@@ -59,15 +59,15 @@ class HostTaskReader:
         init = None if is_hidden else read_mask(self._quiet, 1, by_system_call)
         if init is None:
             return None
-        pids = {int(name) for name in self._quiet.subfolders("proc") or () if name.isdecimal() and len(name) < 10}
-        self._ignored &= pids
+        names = set(self._quiet.subfolders("proc") or ())
+        self._ignored &= names
+        pids = {int(name) for name in names - self._ignored if name.isdecimal() and len(name) < 10}
         known, self._processes = self._processes, {}
-        for pid in sorted(pids - in_pods - self._ignored):
+        for pid in sorted(pids - in_pods):
             if process := known.get(pid) or self._meet(pid, readings):
                 process.is_established |= self._is_first or (is_refresh and pid in known)
                 self._processes[pid] = process
-                if not process.is_kernel:
-                    self._read_masks(pid, process, by_system_call, is_refresh)
+        self._read_masks(by_system_call, is_refresh)
         self._is_first = False
         tasks = sorted(self._pinned(init & online, online, held), key=lambda task: not task.cpus <= held)
         return HostProcesses(init & online, sorted(tasks[:MAX_HOST_TASKS], key=lambda t: (t.pid, t.cpus.bits)))
@@ -75,12 +75,14 @@ class HostTaskReader:
     def busy_threads(self, seconds: float) -> set[tuple[int, int]]:
         """The process and the last CPU of each thread that was busy in the `seconds` since the previous call."""
         busy, least = set(), _BUSY_TICKS_PER_SECOND * seconds
-        for pid, process in self._processes.items():
-            stat, ticks, before = self._stat(f"proc/{pid}"), process.ticks, process.thread_ticks or {}
+        totals = self._quiet.parsed_in_each("proc", list(map(str, self._processes)), "stat", parse_stat)
+        for (pid, process), stat in zip(self._processes.items(), totals, strict=True):
+            ticks, before = process.ticks, process.thread_ticks or {}
             process.ticks, process.thread_ticks = stat.ticks if stat else None, None
             if stat and ticks is not None and stat.ticks - ticks >= least:
-                names = self._quiet.subfolders(f"proc/{pid}/task") or ()
-                threads = {name: one for name in names if (one := self._stat(f"proc/{pid}/task/{name}"))}
+                names = list_threads(self._quiet, pid)
+                stats = self._quiet.parsed_in_each(f"proc/{pid}/task", names, "stat", parse_stat)
+                threads = {name: one for name, one in zip(names, stats, strict=True) if one}
                 process.thread_ticks = {name: one.ticks for name, one in threads.items()}
                 busy |= {(pid, s.last_cpu) for n, s in threads.items() if s.ticks - before.get(n, s.ticks) >= least}
         return busy
@@ -96,13 +98,13 @@ class HostTaskReader:
         return read_command(self._quiet, pid) or "unknown"
 
     def _meet(self, pid: int, readings: dict[str, CgroupReading]) -> _Process | None:
-        stat = self._stat(f"proc/{pid}")
+        stat = self._quiet.parsed(f"proc/{pid}/stat", parse_stat)
         if stat and stat.flags & _KERNEL_THREAD:
             is_ignored = bool(stat.flags & _CANNOT_BE_MOVED)
         else:
             is_ignored = self._is_in_pod(pid, readings)
         if is_ignored:
-            self._ignored.add(pid)
+            self._ignored.add(str(pid))
             return None
         return _Process(is_kernel=bool(stat and stat.flags & _KERNEL_THREAD))
 
@@ -111,14 +113,18 @@ class HostTaskReader:
         path = self._quiet.parsed(f"proc/{pid}/cgroup", str) or ""
         return bool(_POD_CGROUP.search(path)) or any(found in readings for found in _CONTAINER_ID.findall(path))
 
-    def _read_masks(self, pid: int, process: _Process, by_system_call: bool, is_refresh: bool) -> None:
-        main = read_mask(self._quiet, pid, by_system_call)
-        if is_refresh or main != process.main_mask:
-            process.main_mask = main
-            process.masks = tuple(read_masks(self._quiet, [pid], by_system_call) or ())
+    def _read_masks(self, by_system_call: bool, is_refresh: bool) -> None:
+        pids = [pid for pid, process in self._processes.items() if not process.is_kernel]
+        for pid, main in zip(pids, read_main_masks(self._quiet, pids, by_system_call), strict=True):
+            process = self._processes[pid]
+            if is_refresh or main != process.main_mask:
+                process.main_mask = main
+                process.masks = tuple(read_masks(self._quiet, [pid], by_system_call) or ())
 
     def _pinned(self, init: CpuSet, online: CpuSet, held: CpuSet) -> Iterator[HostTask]:
         for pid, process in self._processes.items():
+            if process.masks in ((), (online,)):
+                continue
             # A mask that PID 1 handed down is told once, as its own.
             masks = {mask & online for mask in process.masks} - {online, CpuSet(), *([] if pid == 1 else [init])}
             # A short job elsewhere is not worth a new report.
@@ -126,12 +132,9 @@ class HostTaskReader:
             for mask in islice(sorted(told, key=lambda mask: (not mask & held, len(mask), mask.bits)), _MOST_MASKS):
                 yield HostTask(pid, self.command(pid), mask, pinned=True)
 
-    def _stat(self, folder: str) -> Stat | None:
-        return self._quiet.parsed(f"{folder}/stat", parse_stat)
-
 
 def parse_stat(text: str) -> Stat:
-    fields = text.rpartition(")")[2].split()  # The name before it may hold anything.
+    fields = text.rpartition(")")[2].split(None, 37)  # The name before it may hold anything.
     if len(fields) < 37:
         raise ValueError("it is cut short")
     return Stat(int(fields[6]), int(fields[11]) + int(fields[12]), int(fields[36]))

@@ -2,6 +2,8 @@
 
 import re
 from array import array
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from cpumodel.limits import MAX_CPUS
@@ -27,26 +29,28 @@ class InterruptCounts(NamedTuple):
 
 
 def read_interrupts(source: SourceReader) -> dict[int, InterruptCounts] | None:
-    return source.parsed("proc/interrupts", parse_interrupts, _LIMIT_BYTES)
+    return source.parsed_in_parts("proc/interrupts", parse_interrupts, _LIMIT_BYTES)
 
 
-def parse_interrupts(text: str) -> dict[int, InterruptCounts] | None:
-    if not text:  # A runtime masks the file for unprivileged containers.
+def parse_interrupts(parts: Iterator[str]) -> dict[int, InterruptCounts] | None:
+    first = next(parts, None)
+    if first is None:  # A runtime masks the file for unprivileged containers.
         return None
-    header = _HEADER.match(text)
+    header = _HEADER.match(first)
     cpus = [int(word[3:]) for word in header[0].split()] if header else []
     if not cpus or max(cpus) >= MAX_CPUS:
         raise ValueError("its first line does not name the CPUs")
     found = {}
-    for row in _ROW.finditer(text):
+    for row in chain.from_iterable(map(_ROW.finditer, chain([first], parts))):
         words = row[2].split(None, len(cpus))
-        fired = [(cpu, word) for cpu, word in zip(cpus, words, strict=False) if word != "0"]
-        if len(words) < len(cpus) or not all(word.isdecimal() and len(word) < 20 for _, word in fired):
+        fired = [place for place, word in enumerate(words[: len(cpus)]) if word != "0"]
+        counts = [words[place] for place in fired]
+        if len(words) < len(cpus) or not all(count.isdecimal() and len(count) < 20 for count in counts):
             raise ValueError(f"the line of interrupt {row[1]} is cut short or malformed")
         name = _name("".join(words[len(cpus) :])[:512]) if fired else ""
         if fired and not _NOT_A_DEVICE.fullmatch(name):
-            counts = array("Q", (int(word) for _, word in fired))
-            found[int(row[1])] = InterruptCounts(name, array("H", (cpu for cpu, _ in fired)), counts)
+            on_cpus = array("H", [cpus[place] for place in fired])
+            found[int(row[1])] = InterruptCounts(name, on_cpus, array("Q", map(int, counts)))
     return found
 
 

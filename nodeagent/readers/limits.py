@@ -41,7 +41,7 @@ class LimitReader:
     ) -> tuple[dict[str, Limits], list[Source]]:
         """By container id. Sandboxes are best left out of `readings`."""
         systemd = OptionalSource(self._root, "systemd")
-        units = None if tree.is_v1 else systemd.root_entries(UNITS_FOLDER)
+        units = None if tree.is_v1 else systemd.entries(UNITS_FOLDER)
         quotas = _Quotas(cgroups, tree)
         known, self._known, found = self._known, {}, {}
         for container in (container for container in tree.containers if container.id in readings):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from cpumodel.facts.pod_resources import PodResources
 from cpumodel.report import Checkpoint, PodCgroup, PodName
@@ -24,19 +25,26 @@ class Names:
     cut_ids: list[str]
 
     def of_container(self, container_id: str) -> tuple[PodName, str] | None:
-        known = next((cut for cut in self.cut_ids if container_id.startswith(cut)), container_id)
-        return self.containers.get(known)
+        for cut in self.cut_ids:
+            if container_id.startswith(cut):
+                return self.containers[cut]
+        return self.containers.get(container_id)
 
 
 def read_names(source: SourceReader) -> Names | None:
     pod_folders, logs = source.names(POD_LOGS), source.names(CONTAINER_LOGS)
     if pod_folders is None and logs is None:
         return None
+    return _parse_names(tuple(pod_folders or ()), tuple(logs or ()))
+
+
+@lru_cache(maxsize=1)
+def _parse_names(pod_folders: tuple[str, ...], logs: tuple[str, ...]) -> Names:
     names = Names({}, {}, [])
-    for folder in pod_folders or ():
+    for folder in pod_folders:
         if match := _POD_FOLDER.fullmatch(clean(folder)):
             names.pods[match["uid"]] = PodName(match["namespace"], match["pod"])
-    for log in logs or ():
+    for log in logs:
         # The kubelet cuts a long name to what the file system allows, which shortens the id.
         match = _CONTAINER_LOG.fullmatch(clean(log))
         if match and (len(match["id"]) == 64 or len(log) >= _LONGEST_FILE_NAME):

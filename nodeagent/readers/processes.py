@@ -1,16 +1,21 @@
 """Thread affinity and command names, from /proc."""
 
-import os
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from contextlib import suppress
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.text import clean
+from nodeagent.readers.affinity_call import ask_kernel
 from nodeagent.readers.source import SourceReader
 
 _ALLOWED_LIST = re.compile(r"^Cpus_allowed_list:[ \t]*(\S+)", re.MULTILINE)
 _NAME = re.compile(r"^Name:[ \t]*(.*?)\r?$", re.MULTILINE)
+
+
+def list_threads(source: SourceReader, pid: int) -> list[str]:
+    entries = source.entries(f"proc/{pid}/task") or {}
+    return [name for name, is_folder in entries.items() if is_folder and name.isdecimal()]
 
 
 def read_affinity(source: SourceReader, pids: Iterable[int], by_system_call: bool) -> CpuSet | None:
@@ -23,12 +28,13 @@ def read_masks(source: SourceReader, pids: Iterable[int], by_system_call: bool) 
     failures = source.failures
     masks: set[CpuSet | None] = set()
     for pid in filter(None, pids):
-        threads = [name for name in source.subfolders(f"proc/{pid}/task") or () if name.isdecimal()]
-        if by_system_call:  # Nine times cheaper than reading `status`.
-            masks.update(_ask_kernel(int(thread)) for thread in threads)
-            continue
-        files = [f"proc/{pid}/task/{thread}/status" for thread in threads] or [f"proc/{pid}/status"]
-        masks.update(source.parsed(file, parse_allowed_cpus) for file in files)
+        threads = list_threads(source, pid)
+        if by_system_call:  # Cheaper than reading `status`.
+            masks.update(ask_kernel(map(int, threads)))
+        elif threads:
+            masks.update(_thread_masks(source, f"proc/{pid}/task", threads))
+        else:
+            masks.add(source.parsed(f"proc/{pid}/status", parse_allowed_cpus))
     if source.failures > failures:
         return None  # Part of a union would look like a narrower affinity.
     return set(filter(None, masks)) or None
@@ -37,9 +43,17 @@ def read_masks(source: SourceReader, pids: Iterable[int], by_system_call: bool) 
 def read_mask(source: SourceReader, pid: int, by_system_call: bool) -> CpuSet | None:
     """That of the main thread."""
     if by_system_call:
-        return _ask_kernel(pid)
+        return next(ask_kernel([pid]))
     files = (f"proc/{pid}/status", f"proc/{pid}/task/{pid}/status")
     return next((mask for file in files if (mask := source.parsed(file, parse_allowed_cpus))), None)
+
+
+def read_main_masks(source: SourceReader, pids: list[int], by_system_call: bool) -> list[CpuSet | None]:
+    """As `read_mask` of each, for processes that were just listed."""
+    if by_system_call:
+        return list(ask_kernel(pids))
+    masks = source.parsed_in_each("proc", list(map(str, pids)), "status", parse_allowed_cpus)
+    return [mask or read_mask(source, pid, by_system_call) for pid, mask in zip(pids, masks, strict=True)]
 
 
 def read_command(source: SourceReader, pid: int) -> str | None:
@@ -48,22 +62,27 @@ def read_command(source: SourceReader, pid: int) -> str | None:
 
 
 def parse_allowed_cpus(status: str) -> CpuSet:
-    match = _ALLOWED_LIST.search(status)
+    match = _ALLOWED_LIST.search(status, status.rfind("\nCpus_allowed_list:") + 1)  # It is near the end.
     if not match:
         raise ValueError("it has no Cpus_allowed_list")
     return CpuSet.parse(match[1])
 
 
+def _thread_masks(source: SourceReader, folder: str, threads: list[str]) -> Iterable[CpuSet | None]:
+    """Thousands of threads share a few masks, so each is parsed once, unless a file is not as the kernel writes it."""
+    lines = {status and _kernels_line(status) for status in source.root.skim(folder, threads, "status")}
+    if all(lines):
+        with suppress(ValueError):
+            return [parse_allowed_cpus(line.decode()) for line in lines if line]
+    return [source.parsed(f"{folder}/{thread}/status", parse_allowed_cpus) for thread in threads]
+
+
+def _kernels_line(status: bytes) -> bytes | None:
+    start = status.rfind(b"\nCpus_allowed_list:")
+    end = status.find(b"\n", start + 1)
+    return status[start:end] if 0 <= start < end else None
+
+
 def _parse_name(status: str) -> str | None:
     match = _NAME.search(status)
     return match[1] if match else None
-
-
-def _ask_kernel(thread: int) -> CpuSet | None:
-    try:
-        return _cpuset_of(frozenset(os.sched_getaffinity(thread)))
-    except OSError:
-        return None
-
-
-_cpuset_of = lru_cache(maxsize=32)(CpuSet.of)  # Thousands of threads share a few masks.

@@ -1,6 +1,6 @@
 """Reads files on behalf of one source, and keeps its failures from spreading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from cpumodel.report import Source
@@ -26,7 +26,7 @@ class SourceReader:
     def parsed(self, path: str, parse: Callable[[str], T], limit: int = SMALL_FILE_BYTES) -> T | None:
         try:
             data = self.root.read(path, limit)
-            return None if data is None else parse(decode_text(data))
+            return None if data is None else parse(data.decode() if data.isascii() else decode_text(data))
         except ReadError as error:
             self.fail(error.path, error.reason)
         except ValueError as error:
@@ -34,6 +34,34 @@ class SourceReader:
         except RecursionError:
             self.fail(path, "it is nested too deeply")
         return None
+
+    def parsed_in_parts(self, path: str, parse: Callable[[Iterator[str]], T], limit: int) -> T | None:
+        """`parse` is given some whole lines at a time, and nothing if there is no such file."""
+        try:
+            return parse(_in_whole_lines(self.root.read_in_pieces(path, limit)))
+        except ReadError as error:
+            self.fail(error.path, error.reason)
+        except ValueError as error:
+            self.fail(path, str(error))
+        return None
+
+    def parsed_in_each(
+        self, folder: str, subfolders: list[str], name: str, parse: Callable[[str], T]
+    ) -> list[T | None]:
+        """As `parsed` of the file `name` in each of `subfolders`, which were just listed, but for thousands of them."""
+        found: list[T | None] = []
+        for subfolder, data in zip(subfolders, self.root.skim(folder, subfolders, name), strict=True):
+            try:
+                if data and data.isascii():
+                    found.append(parse(data.decode()))
+                    continue
+            except ValueError:
+                pass
+            found.append(self.parsed(f"{folder}/{subfolder}/{name}", parse))
+        return found
+
+    def entries(self, path: str) -> dict[str, bool] | None:
+        return self._listed(self.root.entries, path)
 
     def subfolders(self, path: str) -> list[str] | None:
         return self._listed(self.root.subfolders, path)
@@ -62,11 +90,21 @@ class SourceReader:
 class OptionalSource(SourceReader):
     """One that only adds checks. It is listed where the node has it, and being closed to the agent is no fault."""
 
-    def root_entries(self, path: str) -> dict[str, bool] | None:
-        return self._listed(self.root.entries, path)
-
     def listing(self, found: bool) -> list[Source]:
         status = self.status(found)
         if self._first_failure.lower().endswith(_CLOSED):
             return [Source(self.name, "absent", status.detail)]
         return [status] if found or self.failures else []
+
+
+def _in_whole_lines(pieces: Iterator[bytes]) -> Iterator[str]:
+    begun = [next(pieces, b"")]
+    if begun[0][:4].isascii():  # A byte-order mark bears on all the rest.
+        for piece in pieces:
+            lines, newline, rest = piece.rpartition(b"\n")
+            if newline:
+                yield b"".join([*begun, lines, newline]).decode(errors="replace")
+                begun.clear()
+            begun.append(rest)
+    if last := b"".join([*begun, *pieces]):
+        yield decode_text(last)

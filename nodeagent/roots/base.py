@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 SMALL_FILE_BYTES = 64 * 1024
 MAX_FOLDER_ENTRIES = 100_000
@@ -51,6 +51,15 @@ class HostRoot(ABC):
     def subfolders(self, path: str) -> list[str] | None:
         entries = self.entries(path)
         return None if entries is None else sorted(name for name, is_folder in entries.items() if is_folder)
+
+    def read_in_pieces(self, path: str, limit: int) -> Iterator[bytes]:
+        """For a file too large to be held whole. There are none if it is missing."""
+        if data := self.read(path, limit):
+            yield data
+
+    def skim(self, folder: str, subfolders: list[str], name: str) -> Iterator[bytes | None]:
+        """A short cut to a small file in each of a folder's `subfolders`. Where it gives `None`, `read` must tell."""
+        return (None for _ in subfolders)
 
     def shares_our_pids(self) -> bool:
         """Whether a thread id read here may be given to a system call."""

@@ -3,10 +3,12 @@
 import errno
 import os
 import stat
+from collections.abc import Container, Iterator
 from itertools import islice
 
 from nodeagent.roots.base import (
     MAX_FOLDER_ENTRIES,
+    MAX_PATH_DEPTH,
     MAX_REPLY_BYTES,
     SMALL_FILE_BYTES,
     HostRoot,
@@ -14,10 +16,12 @@ from nodeagent.roots.base import (
     RootError,
     too_large,
 )
+from nodeagent.roots.subfolders import KnownSubfolders
 
 # ENODEV and ESRCH are how a cgroup and a process vanish between open and read.
 _GONE = {errno.ENOENT, errno.ENOTDIR, errno.ENODEV, errno.ESRCH}
 _OPEN_FLAGS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY  # A pipe must not hang the agent.
+_SKIMMED_BYTES = 8192
 
 
 class FolderRoot(HostRoot):
@@ -28,6 +32,13 @@ class FolderRoot(HostRoot):
         except OSError as error:
             raise RootError(f"cannot read the root {folder}: {error.strerror}") from error
         self._prefix = os.path.abspath(folder).rstrip("/") + "/"
+        self._subfolders = KnownSubfolders()
+        self._listed: dict[str, Container[str]] = {}  # In this reading, the names that were seen to be no links.
+
+    def forget(self) -> None:
+        super().forget()
+        self._subfolders.age()
+        self._listed = {}
 
     def real_folder(self, path: str) -> str:
         return self._prefix + self._resolve_folder(path)
@@ -36,12 +47,46 @@ class FolderRoot(HostRoot):
         try:
             descriptor = self._open(path)
             try:
-                return _read_bounded(descriptor, path, limit)
+                return b"".join(_pieces(descriptor, path, limit))
             finally:
                 os.close(descriptor)
         except OSError as error:
             _raise_unless_gone(path, error)
             return None
+
+    def read_in_pieces(self, path: str, limit: int) -> Iterator[bytes]:
+        try:
+            descriptor = self._open(path)
+            try:
+                yield from _pieces(descriptor, path, limit)
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            _raise_unless_gone(path, error)
+
+    def skim(self, folder: str, subfolders: list[str], name: str) -> Iterator[bytes | None]:
+        try:
+            descriptor = os.open(self.real_folder(folder), os.O_RDONLY | os.O_DIRECTORY)
+        except (OSError, ReadError):
+            yield from super().skim(folder, subfolders, name)
+            return
+        try:
+            for subfolder in subfolders:
+                yield _read_at_once(descriptor, f"{subfolder}/{name}")
+        finally:
+            os.close(descriptor)
+
+    def subfolders(self, path: str) -> list[str] | None:
+        folder = self.real_folder(path)
+        names = self._subfolders.confirmed(folder)
+        if names is None:
+            entries = self.entries(path)
+            if entries is None:
+                return None
+            names = sorted([name for name, is_folder in entries.items() if is_folder])
+            self._subfolders.note(folder, names, files=len(entries) - len(names))
+        self._listed[path] = frozenset(names)
+        return names
 
     def entries(self, path: str) -> dict[str, bool] | None:
         try:
@@ -83,6 +128,12 @@ class FolderRoot(HostRoot):
                 raise
         return os.open(self._prefix + self._resolve(path), _OPEN_FLAGS)
 
+    def _resolve(self, path: str) -> str:
+        parent, _, name = path.rpartition("/")
+        if name in self._listed.get(parent, ()) and path.count("/") <= MAX_PATH_DEPTH:
+            return f"{self._resolve_folder(parent)}/{name}".lstrip("/")
+        return super()._resolve(path)
+
     def _link_target(self, resolved_path: str) -> str | None:
         try:
             return os.readlink(self._prefix + resolved_path)
@@ -90,16 +141,29 @@ class FolderRoot(HostRoot):
             return None
 
 
-def _read_bounded(descriptor: int, path: str, limit: int) -> bytes:
+def _read_at_once(folder: int, path: str) -> bytes | None:
+    """A thread's files come whole in one read. Unlike `read`, `pread` refuses a pipe or a terminal."""
+    try:
+        descriptor = os.open(path, _OPEN_FLAGS, dir_fd=folder)
+        try:
+            data = os.pread(descriptor, _SKIMMED_BYTES, 0)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return None
+    return data if 0 < len(data) < _SKIMMED_BYTES else None
+
+
+def _pieces(descriptor: int, path: str, limit: int) -> Iterator[bytes]:
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         raise ReadError(path, "it is not a regular file")
-    data = bytearray()
+    size = 0
     # sysfs and procfs misreport sizes, so only reading tells.
-    while chunk := os.read(descriptor, 65536):
-        data += chunk
-        if len(data) > limit:
+    while piece := os.read(descriptor, 65536):
+        size += len(piece)
+        if size > limit:
             raise too_large(path, limit)
-    return bytes(data)
+        yield piece
 
 
 def _raise_unless_gone(path: str, error: OSError) -> None:

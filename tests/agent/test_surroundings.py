@@ -27,7 +27,7 @@ Err:          0
 
 
 def test_interrupt_columns_follow_the_header_which_skips_offline_cpus():
-    rows = {irq: (row.name, dict(zip(*row[1:], strict=True))) for irq, row in parse_interrupts(ARM).items()}
+    rows = {irq: (row.name, dict(zip(*row[1:], strict=True))) for irq, row in parse_interrupts(iter([ARM])).items()}
 
     assert rows == {54: ("eth0-Tx-Rx-0", {2: 700}), 55: ("nvme0q0, nvme0q1", {0: 3})}
 
@@ -132,6 +132,7 @@ def test_a_light_scan_of_a_large_node_sees_what_a_full_one_does(tmp_path):
         lambda: host.run_on_host(900, "squatter", "9"),
         lambda: host.start("db/pg/app", "2,10"),
         lambda: host.write_cgroup(host.cgroups["shop/web-4/app"], host.shared_pool, [host.pids["shop/web-4/app"], 900]),
+        lambda: host.write_cgroup(f"{host.cgroups['shop/web-6/app']}/inner", "0-15", []),
         lambda: host.delete_pod("shop/web-5"),
     )
     for change in changes:

@@ -1,12 +1,12 @@
 """The processes that CMK's books may name. The agent cannot see the ConfigMap, so it reports every candidate."""
 
-import os
 import re
 from collections.abc import Iterable
 from functools import partial
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.cmk import MAX_TASKS, CmkProcess
+from nodeagent.readers.affinity_call import ask_kernel
 from nodeagent.readers.cmk.commands import Command, read_command
 from nodeagent.readers.context import ScanContext
 from nodeagent.readers.environment import read_told_cpus
@@ -22,7 +22,7 @@ _PARENT = re.compile(r"^PPid:[ \t]*([0-9]{1,9})\s*$", re.MULTILINE)
 def any_isolate(source: SourceReader, context: ScanContext) -> bool:
     """All that a node without CMK pays: the names of each container's first processes, and of its pinned ones."""
     by_system_call = source.root.shares_our_pids()
-    for reading in context.readings.values():
+    for reading in (reading for one, reading in context.readings.items() if one not in context.sandboxes):
         for position, pid in enumerate(filter(None, reading.pids)):
             is_pinned = partial(_is_pinned, source, pid, reading.enforced, by_system_call)
             command = read_command(source, pid) if position < _FIRST_PROCESSES or is_pinned() else None
@@ -34,10 +34,7 @@ def any_isolate(source: SourceReader, context: ScanContext) -> bool:
 def _is_pinned(source: SourceReader, pid: int, allowed: CpuSet | None, by_system_call: bool) -> bool:
     if allowed is None:
         return False
-    try:
-        mask = os.sched_getaffinity(pid) if by_system_call else source.parsed(f"proc/{pid}/status", parse_allowed_cpus)
-    except OSError:
-        return False
+    mask = next(ask_kernel([pid])) if by_system_call else source.parsed(f"proc/{pid}/status", parse_allowed_cpus)
     return mask is not None and len(mask) < len(allowed)
 
 

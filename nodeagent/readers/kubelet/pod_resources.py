@@ -1,6 +1,7 @@
 """The kubelet's PodResources API, and the little of protobuf that its replies need."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.pod_resources import ClaimUse, ListedContainer, PodResources
@@ -12,6 +13,7 @@ from nodeagent.roots.base import ReadError
 _SERVICE = "/v1.PodResourcesLister"
 _VARINT, _LENGTH_DELIMITED = 0, 2
 _FIXED_BYTES = {1: 8, 5: 4}
+_SMALL_POD_BYTES = 1024
 
 
 def read_pod_resources(source: SourceReader, folder: str) -> PodResources | None:
@@ -28,20 +30,26 @@ def read_pod_resources(source: SourceReader, folder: str) -> PodResources | None
 
 
 def parse_pod_resources(listed: bytes, allocatable: bytes) -> PodResources:
-    containers = [
-        ListedContainer(
-            pod.text(2), pod.text(1), container.text(1), container.cpus(3), _claims(container), _device_nodes(container)
-        )
-        for pod in _Message(listed).children(1)
-        for container in pod.children(3)
-    ]
+    pods = _Message(listed).blobs(1)
+    containers = (c for pod in pods for c in (_remembered_holders if len(pod) < _SMALL_POD_BYTES else _holders)(pod))
     # The kubelet's order changes from call to call, which must not look like a change.
-    kept = sorted(
-        (c for c in containers if c.cpus or c.claims or c.device_nodes), key=lambda c: (c.namespace, c.pod, c.name)
-    )
+    kept = sorted(containers, key=lambda c: (c.namespace, c.pod, c.name))
     if len(kept) > MAX_CONTAINERS:
         raise ValueError(f"it lists more than the limit of {MAX_CONTAINERS} containers")
     return PodResources(_Message(allocatable).cpus(2), kept)
+
+
+def _holders(pod_message: bytes) -> list[ListedContainer]:
+    """The containers that hold CPUs, claims or devices."""
+    pod = _Message(pod_message)
+    containers = (
+        ListedContainer(pod.text(2), pod.text(1), one.text(1), one.cpus(3), _claims(one), _device_nodes(one))
+        for one in pod.children(3)
+    )
+    return [one for one in containers if one.cpus or one.claims or one.device_nodes]
+
+
+_remembered_holders = lru_cache(maxsize=512)(_holders)  # Most pods are told in the very same bytes each time.
 
 
 def _claims(container: "_Message") -> list[ClaimUse]:
@@ -84,6 +92,9 @@ class _Message:
                 self._blobs[field].append(data[place : place + size])
             place += size
 
+    def blobs(self, field: int) -> list[bytes]:
+        return self._blobs[field]
+
     def children(self, field: int) -> list["_Message"]:
         return [_Message(blob) for blob in self._blobs[field]]
 
@@ -104,6 +115,8 @@ class _Message:
 
 
 def _varint(data: bytes, place: int) -> tuple[int, int]:
+    if place < len(data) and data[place] < 0x80:
+        return data[place], place + 1
     number = 0
     for count, byte in enumerate(data[place : place + 10]):
         number |= (byte & 0x7F) << 7 * count
