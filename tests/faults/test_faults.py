@@ -39,9 +39,11 @@ def test_the_embedded_dashboard_comes_through_a_kill_and_a_loss_would_be_seen(tm
         assert verdict.differences() == []
 
         with closing(sqlite3.connect(trial.disk.folder / "data/coreatlas.sqlite3", isolation_level=None)) as store:
-            for table, name in (("history_report", "edge-0"), ("history_chunk", "edge-1")):
-                first = f"SELECT min(t.id) FROM {table} t JOIN history_node n ON n.id = node_id WHERE name = ?"
-                store.execute(f"DELETE FROM {table} WHERE id = ({first})", [name])
+            of_node = "node_id = (SELECT id FROM history_node WHERE name = ?)"
+            first = f"SELECT min(id) FROM history_report WHERE {of_node}"
+            store.execute(f"DELETE FROM history_report WHERE id = ({first})", ["edge-0"])
+            for table in ("history_minute", "history_chunk"):  # An hour may have ended meanwhile.
+                store.execute(f"DELETE FROM {table} WHERE {of_node}", ["edge-1"])
         found = [line.partition(";")[0] for line in verdict.differences()]
         assert found == ["edge-0: states differ", "edge-1: usage differ", "edge-1: counters differ"]
 
