@@ -14,7 +14,7 @@ hypothesis.settings.load_profile("seeded")
 
 
 # These mostly wait for servers. Started first, they leave the quick tests to fill the gaps.
-SLOW_FOLDERS = ("faults", "e2e", "browser", "cluster", "signin", "operations", "dashboard")
+SLOW_FOLDERS = ("benchmarks", "faults", "e2e", "browser", "cluster", "signin", "operations", "releases", "dashboard")
 
 
 @pytest.hookimpl(tryfirst=True)

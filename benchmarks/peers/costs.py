@@ -8,7 +8,7 @@ from benchmarks.peers.node import Modes
 from benchmarks.peers.scraping import scrape_cost
 from benchmarks.peers.wire import scrape_bytes
 
-MOST_NODES = 500  # With all modes that is half a million series, and as much as two cores drive with ease.
+MOST_NODES = 2000  # With all modes that is two million series, and as much as two cores drive with ease.
 _STEADY_SAMPLES = 12  # Two minutes, in which Go collects garbage at least once.
 _NODES_PER_BLOCK = {Modes.IDLE: 8, Modes.ALL: 2}
 
