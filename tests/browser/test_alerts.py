@@ -33,8 +33,8 @@ def server_settings(webhook, tmp_path_factory):
 
 
 @pytest.fixture
-def admin(page, server):
-    page.goto(server.run("login-link"))
+def admin(page, signed_in, server):
+    page.goto(server.url)
     page.get_by_role("banner").get_by_role("link", name="Alerts").click()
     return page
 

@@ -1,9 +1,10 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import UPF, alarms, cell, expect_lit, row, sign_in
+from tests.browser.pages import UPF, alarms, cell, expect_lit, row
 from tests.support.hosts import CHECKPOINT
 
 DEMO_NODES = {
@@ -15,9 +16,13 @@ DEMO_NODES = {
 }
 
 
-def test_each_managers_node_shows_its_pools_and_no_alarm(page, serve):
-    server = serve("--demo", 12, COREATLAS_SETTLE_SECONDS="0")
-    sign_in(page, server)
+@pytest.fixture(scope="module")
+def server_settings():
+    return {"COREATLAS_DEMO": "12", "COREATLAS_SETTLE_SECONDS": "0"}
+
+
+def test_each_managers_node_shows_its_pools_and_no_alarm(page, signed_in, server):
+    page.goto(server.url)
 
     for manager, name in DEMO_NODES.items():
         page.get_by_role("combobox", name="Search").fill(manager)
@@ -32,14 +37,14 @@ def test_each_managers_node_shows_its_pools_and_no_alarm(page, serve):
         expect(alarms(page)).to_have_count(0)
 
 
-def test_the_cpus_of_first_admission_are_marked(page, host, open_node):
+def test_the_cpus_of_first_admission_are_marked(page, host, show_node):
     host.grant(UPF, "1-2,9-10")
     host.set_cpuset(UPF, "1-2,9-10")
     state = json.loads((host.root / CHECKPOINT).read_text())
     baselines = {host.uid(UPF): {"app": {"baseline": "1,9"}}}
     host.write(CHECKPOINT, json.dumps(state | {"data": json.dumps(state | {"baselines": baselines})}))
 
-    open_node()
+    show_node()
 
     for cpu in (1, 9):
         expect(cell(page, cpu).locator(".baseline")).to_be_visible()

@@ -125,6 +125,8 @@ def test_an_unknown_node_appears_once_it_reports(page, signed_in, server, host):
 def test_the_page_reconnects_after_a_restart(page, host, open_node, expected_errors):
     expected_errors.extend(["WebSocket connection", "net::ERR_"])
     server = open_node()
+    timeline = page.get_by_role("region", name="Timeline").locator("canvas")
+    expect(timeline).to_be_visible()
 
     server.stop()
     expect(page.get_by_role("alert").filter(has_text="Not connected")).to_be_visible()
@@ -132,6 +134,8 @@ def test_the_page_reconnects_after_a_restart(page, host, open_node, expected_err
     host.start(DB, "2,10")
     server.start()
 
+    expect(page.get_by_role("region", name="What changed")).to_contain_text(DB)
+    expect(timeline).to_be_visible()
     expect(row(page, DB)).to_be_visible()
     expect(connection(page)).to_have_text("Live")
     assert not was_reloaded(page)

@@ -95,9 +95,9 @@ def test_two_moments_are_compared(page, host, open_node):
 
 def test_the_fleet_and_a_node_show_a_gap_as_a_gap(page, serve, expected_errors):
     expected_errors.append(NO_DATA)
-    sign_in(page, serve("--demo", 40))
+    sign_in(page, serve("--demo", 29))
     # The demo gives this node an outage from five hours ago to four.
-    name = next(node.name for node in build_fleet(40, 0) if node.fault == "silent")
+    name = next(node.name for node in build_fleet(29, 0) if node.fault == "silent")
     tile = page.locator(f'a[data-node="{name}"]')
     expect(tile).to_be_visible()
 

@@ -68,6 +68,17 @@ def test_a_saved_map_says_that_it_is_simulated(node):
     assert struct.unpack_from(">4s12xI", png.path().read_bytes()) == (b"\x89PNG", 2 * int(picture.get("width")))
 
 
+def test_a_saved_fleet_has_the_map_with_a_caption_and_a_legend(signed_in, server):
+    signed_in.goto(server.url)
+    expect(signed_in.get_by_text("Simulated fleet")).to_be_visible()
+
+    png = save_as(signed_in, "PNG")
+
+    assert png.suggested_filename.startswith("fleet-simulated-")
+    (height,) = struct.unpack_from(">20xI", png.path().read_bytes())
+    assert height > signed_in.locator("canvas").bounding_box()["height"] + 50
+
+
 def test_the_tables_say_what_the_pictures_do(node):
     for name in ("The timeline", "The map"):
         node.get_by_text(f"{name} as a table").press("Enter")

@@ -37,6 +37,7 @@ def _open_tables(page):
 
 STOPS = {
     "fleet": Stop("", "cpuset-drift"),
+    "fleet-table": Stop("?show=table", "sim-gen-01"),
     "view-menu": Stop("admin/users", "on-call", _click("View")),
     "findings": Stop("findings", "Full by design"),
     "alerts": Stop("alerts", NODE),
@@ -87,18 +88,19 @@ def furnished_dashboard(folder, nodes):
     server = Server(folder, "--demo", nodes)
     try:
         with Webhook() as webhook:
-            yield Tour(server, _furnish(server.start(), webhook))
+            yield Tour(server, _furnish(server.start(), webhook, nodes))
     finally:
         server.close()
     assert "Traceback" not in server.process.output
 
 
-def _furnish(server, webhook):
+def _furnish(server, webhook, nodes):
     """Returns the names that the addresses need."""
 
     def open_finding(code):
         return wait_for(lambda: server.get("findings/", code=code, state="open").json()["results"], code)[0]
 
+    wait_for(lambda: len(server.get("nodes/").json()["results"]) == nodes, "the simulated fleet", 300, pause=0.5)
     server.create("users/", name="on-call", role="operator", password=PASSWORD)
     server.create("receivers/", name="On call", kind="webhook", url=webhook.url, default=True)
     rule = server.create("alert-rules/", name="Few CPUs", condition="free_cpus", below=2)

@@ -2,6 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 
 import { AlertingStatusProvider } from "../alerts/status";
 import type { Session } from "../api/types";
+import type { Connection } from "../live/Feed";
 import { useFeed } from "../live/useFeed";
 import { Link } from "../routing/Link";
 import { useLocation } from "../routing/location";
@@ -30,7 +31,7 @@ export function Dashboard({ session, recheck, signOut }: Props) {
   const main = useRef<HTMLElement>(null);
   usePreference(zone); // Every page writes times.
   const params = (page && matchPath(page.path, url)) ?? {};
-  const props = { feed, session, time, params, connected: connection.state !== "lost" };
+  const props = { feed, session, time, params, reconnections: useReconnections(connection) };
 
   useEffect(() => {
     // A browser does not tell a refused handshake from a dashboard that is down; the session does.
@@ -75,4 +76,10 @@ export function Dashboard({ session, recheck, signOut }: Props) {
       </main>
     </AlertingStatusProvider>
   );
+}
+
+function useReconnections({ state }: Connection): number {
+  const seen = useRef({ state, count: 0 });
+  seen.current = { state, count: seen.current.count + Number(seen.current.state === "lost" && state !== "lost") };
+  return seen.current.count;
 }

@@ -32,7 +32,7 @@ export function NodeTimeControls({ params: { name }, time }: PageProps<"name">) 
 }
 
 /** Gives the node page the feed's data, or history's. */
-export function NodeScreen({ feed, session, params: { name }, time, connected }: PageProps<"name">) {
+export function NodeScreen({ feed, session, params: { name }, time, reconnections }: PageProps<"name">) {
   const [live, setLive] = useState<NodeState>();
   useEffect(
     () => feed.follow({ subscribe: "node", name }, (frame) => setLive((old) => reduceNode(name, old, frame))),
@@ -54,8 +54,8 @@ export function NodeScreen({ feed, session, params: { name }, time, connected }:
   // In a gap the timeline still needs the hardware's rows.
   const node = shownNode ?? liveNode;
 
-  const revision = useMemo(() => `${String(connected)} ${revisionOf(liveNode)}`, [connected, liveNode]);
-  const history = useHistory(node, time.span, revision, live, connected);
+  const revision = useMemo(() => `${reconnections} ${revisionOf(liveNode)}`, [reconnections, liveNode]);
+  const history = useHistory(node, time.span, revision, live, reconnections);
   const grants = history.value?.grants;
   const owners = useOwners(
     useMemo(

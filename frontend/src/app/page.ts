@@ -10,7 +10,8 @@ export interface PageProps<Param extends string = never> {
   feed: Feed;
   session: Session;
   time: Time;
-  connected: boolean;
+  /** Counts the times that the feed came back. What was fetched before may have missed a change. */
+  reconnections: number;
   params: Record<Param, string>;
 }
 

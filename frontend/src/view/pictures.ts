@@ -53,7 +53,7 @@ function paint(width: number, height: number, scale: number, draw: (context: Con
   });
 }
 
-/** Copies a legend's plain colours, marks and words to where they are on the screen. */
+/** Copies a legend's colours, marks and words to where they are on the screen. */
 function trace(context: Context, element: Element): void {
   const style = getComputedStyle(element);
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -65,8 +65,12 @@ function trace(context: Context, element: Element): void {
     if (style.fill !== "none") context.fill(new Path2D(element.getAttribute("d") ?? ""));
     context.restore();
   }
-  context.fillStyle = style.backgroundColor;
-  context.fillRect(x, y, width, height);
+  // A striped swatch's colours are laid side by side.
+  const colours = [...new Set(style.backgroundImage.match(/rgba?\(.*?\)/g) ?? [style.backgroundColor])];
+  colours.forEach((colour, index) => {
+    context.fillStyle = colour;
+    context.fillRect(x + (width * index) / colours.length, y, width / colours.length, height);
+  });
   // A hollow swatch is an inset shadow.
   const outline = /^(.*\)) .* inset$/.exec(style.boxShadow)?.[1];
   if (outline) {

@@ -54,7 +54,7 @@ export function useHistory(
   span: Span,
   revision: string,
   live: NodeState | undefined,
-  connected: boolean,
+  reconnections: number,
 ): Answer<History> {
   const { seeAll } = useRights();
   const name = node?.name;
@@ -66,7 +66,7 @@ export function useHistory(
   );
   const silentSince = live?.node && isSilent(live.node) ? lastHeard(live.node, live.load) : null;
   // Only these can bring a gap or end one.
-  const presence = [connected, silentSince, useResumptions(live?.load)].join();
+  const presence = [reconnections, silentSince, useResumptions(live?.load)].join();
   const changes = useAnswer(ask, end === null ? presence + revision : "");
   const usage = useUsage(name, countCpus(node?.topology?.online ?? ""), end, length, presence, live?.load);
 
