@@ -28,8 +28,8 @@ def watcher_lag_seconds(run: Run) -> float:
 def lost_samples(run: Run) -> tuple[int, int]:
     """Ends the load. Returns how many samples the API does not give back as they were sent, and how many were sent."""
     run.generator.ask("end")
-    if not run.size.is_tiny:  # It takes up to a minute, after which all that the API gives is on the disk.
-        wait_for(lambda: not run.generator.tally().longest_wait_seconds, "acknowledgements", PATIENCE_SECONDS, pause=1)
+    # It takes up to a minute, after which all that the API gives is on the disk.
+    wait_for(lambda: not run.generator.tally().longest_wait_seconds, "acknowledgements", PATIENCE_SECONDS, pause=1)
     times_by_node: list[list[int]] = run.generator.ask("sample_times")
     lost = sum(_lost_of(run, number, times) for number, times in enumerate(times_by_node) if times)
     return lost, sum(map(len, times_by_node))
