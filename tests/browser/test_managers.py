@@ -26,7 +26,7 @@ def test_each_managers_node_shows_its_pools_and_no_alarm(page, signed_in, server
 
     for manager, name in DEMO_NODES.items():
         page.get_by_role("combobox", name="Search").fill(manager)
-        page.keyboard.press("Escape")
+        page.get_by_role("option", name="Show on the fleet").click()
         tile = page.locator(f'a[data-node="{name}"]')
         expect(tile).to_contain_text(f", {manager}")
         tile.click()

@@ -108,7 +108,7 @@ def test_markup_in_a_name_stays_text(page, host, show_node):
     expect(page.get_by_role("region", name="Containers")).to_contain_text(markup)
     expect(page.get_by_role("region", name="CPU detail")).to_contain_text(markup)
     page.get_by_role("combobox", name="Search").fill(markup)
-    page.keyboard.press("Escape")
+    page.get_by_role("option", name="Show on the fleet").click()
     expect(page.get_by_role("region", name="Matches")).to_contain_text(markup)
     expect(page.locator("img")).to_have_count(0)
 

@@ -62,7 +62,7 @@ def test_scrubbing_back_finds_a_pod_that_has_gone(page, host, show_node, expecte
     fresh.close()
 
     page.get_by_role("combobox", name="Search").fill("data/db")
-    page.keyboard.press("Escape")
+    page.get_by_role("option", name="Show on the fleet").click()
     page.locator("a[data-node]").click()
     expect(row(page, DB)).to_be_visible()
 
