@@ -20,5 +20,5 @@ test("an unknown load is not an idle CPU", () => {
   const load = decodeLoad(sample(100, 5, 0, 255));
   expect([0, 1, 2, 3, 4].map((cpu) => loadOf(load, cpu))).toEqual([100, 5, 0, null, null]);
   expect([null, 0, 100].map(loadTone)).toEqual(["unknown", "load-0", "load-9"]);
-  expect([load.known, decodeLoad(sample(255)).known]).toEqual([2, 0]);
+  expect([load.known, decodeLoad(sample(255)).known]).toEqual([3, 0]);
 });
