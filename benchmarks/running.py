@@ -77,7 +77,7 @@ class Run(NamedTuple):
 def under_load(
     size: Size, replicas: int = EMBEDDED, has_pods: bool = True, prepare: Callable[[Stack], None] | None = None
 ) -> Iterator[Run]:
-    """Every agent is connected and has begun to sample. `prepare` runs before the dashboard starts."""
+    """Every agent is connected and samples. `prepare` runs before the dashboard starts."""
     with ExitStack() as closing:
         generator = closing.enter_context(running_generator(size.nodes, size.sample_seconds, has_pods))
         kubeconfig = None
@@ -92,7 +92,7 @@ def under_load(
         say(f"connecting {size.nodes:,} agents to {', '.join(stack.urls)}, process {stack.webs[0].process.popen.pid}")
         generator.ask("connect", stack.urls, stack.token("agent"))
         say(f"all were stored {run.wait_until_settled() - began:.0f} s after the first start")
-        generator.ask("begin")
+        generator.ask("begin_changes")
         try:
             yield run
         finally:

@@ -64,6 +64,7 @@ class Fleet:
         return server.kubeconfig()
 
     async def connect(self, urls: list[str], token: str) -> None:
+        self._sources.append(self._start(self._sample()))
         dashboards = cycle([Dashboard(url, lambda: token) for url in urls])
         async for number in _every(1 / _CONNECTIONS_PER_SECOND):
             if number == len(self._nodes):
@@ -74,8 +75,7 @@ class Fleet:
             for job in (stream.run(), self._answer_rescans(node, stream), self._go_live(node, stream)):
                 self._start(job)
 
-    async def begin(self) -> None:
-        self._sources.append(self._start(self._sample()))
+    async def begin_changes(self) -> None:
         if self._has_pods:
             self._sources += [self._start(self._change_pods()), self._start(self._write_statuses())]
 
@@ -126,6 +126,8 @@ class Fleet:
         loads = [samples(node.number) for node in self._nodes]
         async for turn in _every(self._sample_seconds / len(self._nodes)):
             sample, number = divmod(turn, len(self._nodes))
+            if number >= len(self._streams):
+                continue  # Its agent has not started yet.
             self._streams[number].usage(next(loads[number]))
             if self._has_pods and (sample + number) % SAMPLES_PER_COUNTERS == 0:
                 self._streams[number].counters(self._nodes[number].counters())
