@@ -57,7 +57,7 @@ export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look
   return (
     <div class="page fleet">
       <div class="wide">
-        <StatTiles nodes={nodes} means={summed.means} />
+        <StatTiles nodes={nodes} fleet={summed} />
       </div>
       <section ref={card} class="card" aria-label="Nodes">
         <div class="toolbar">
@@ -106,7 +106,11 @@ export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look
           <FleetTable nodes={nodes} means={summed.means} matches={matches} groupBy={groupBy} />
         ) : (
           <>
-            <FleetMap {...{ fleet, mode, owners, matches, isMixed, groupBy }} onDetail={setInView} />
+            <FleetMap
+              {...{ fleet, mode, owners, matches, isMixed, groupBy }}
+              members={summed.nodes}
+              onDetail={setInView}
+            />
             <FleetLegend {...{ nodes, mode, owners, isMixed }} />
           </>
         )}

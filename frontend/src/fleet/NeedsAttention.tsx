@@ -13,8 +13,6 @@ import type { Concern } from "./attention";
 import { type Fleet, type FleetNode, isBlank } from "./fleet";
 import { SimulatedTag } from "./SimulatedTag";
 
-const NODES_LISTED = 4;
-
 interface Props {
   nodes: FleetNode[];
   groups: Concern[];
@@ -60,7 +58,7 @@ export const NeedsAttention = memo(function NeedsAttention({ nodes, groups, deta
   );
 });
 
-function ConcernItem({ code, severity, example, nodes, milder, details }: Concern & Pick<Props, "details">) {
+function ConcernItem({ code, severity, example, nodes, count, milder, details }: Concern & Pick<Props, "details">) {
   const first = nodes[0]?.name ?? "";
   const told = details.get(first)?.findings.find((one) => one.code === code && one.key === example.key);
   return (
@@ -71,8 +69,8 @@ function ConcernItem({ code, severity, example, nodes, milder, details }: Concer
       </h3>
       <p class="meta">
         {milder
-          ? `${severity} on ${plural(nodes.length - milder, "node")}, milder on ${formatNumber(milder)}`
-          : `${severity} on ${plural(nodes.length, "node")}`}{" "}
+          ? `${severity} on ${plural(count - milder, "node")}, milder on ${formatNumber(milder)}`
+          : `${severity} on ${plural(count, "node")}`}{" "}
         · <CodeLink code={code} />
       </p>
       {told && (
@@ -82,14 +80,14 @@ function ConcernItem({ code, severity, example, nodes, milder, details }: Concer
         </p>
       )}
       <p class="node-links">
-        {nodes.slice(0, NODES_LISTED).map((node) => (
+        {nodes.map((node) => (
           <Link key={node.name} href={nodeUrl(node.name)}>
             {node.name}
             {node.simulated && <SimulatedTag />}
           </Link>
         ))}
         <button type="button" class="text-button" onClick={() => setParams({ q: code, view: null })}>
-          {nodes.length > NODES_LISTED ? `All ${formatNumber(nodes.length)} on the map` : "Show on the map"}
+          {count > nodes.length ? `All ${formatNumber(count)} on the map` : "Show on the map"}
         </button>
       </p>
     </li>

@@ -9,9 +9,9 @@ import { Unknown } from "../ui/Unknown";
 import type { Fleet, FleetNode } from "./fleet";
 import { meanLoad, sumFleet } from "./totals";
 
-export const StatTiles = memo(function StatTiles({ nodes, means }: { nodes: FleetNode[]; means: Fleet["means"] }) {
+export const StatTiles = memo(function StatTiles({ nodes, fleet }: { nodes: FleetNode[]; fleet: Fleet }) {
   const { reporting, agentless, cpus, exclusive, findings } = useMemo(() => sumFleet(nodes), [nodes]);
-  const load = meanLoad(reporting, means);
+  const load = meanLoad(reporting, fleet.means);
   const inPast = useContext(ShownMoment) !== null;
   const severities = (["critical", "warning"] as const).filter((severity) => findings[severity]);
 

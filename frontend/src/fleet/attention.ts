@@ -8,33 +8,50 @@ export interface Concern {
   severity: Severity;
   /** The worst finding with this code, which speaks for the rest. */
   example: BriefFinding;
-  /** Worst first, each once. */
+  /** The first few of its nodes: worst first, then by name. */
   nodes: FleetNode[];
+  count: number;
   /** On how many of them it is less severe than that. */
   milder: number;
 }
 
+interface Case {
+  node: FleetNode;
+  finding: BriefFinding;
+}
+
+const NODES_LISTED = 4;
+
+/** It sorts no more than it lists, since a note can be on every one of thousands of nodes. */
 export function groupByCode(nodes: FleetNode[]): Concern[] {
-  const found = orderNodes(nodes.filter(({ findings }) => findings.length)).flatMap((node) =>
-    node.findings.filter(isOpen).map((finding) => ({ node, finding, severity: finding.severity })),
-  );
-  const groups = new Map<string, { example: BriefFinding; nodes: Set<FleetNode> }>();
-  for (const { node, finding } of worstFirst(found)) {
-    const group = groups.get(finding.code) ?? { example: finding, nodes: new Set() };
-    group.nodes.add(node);
-    groups.set(finding.code, group);
+  const groups = new Map<string, { first: Case[]; severities: Severity[]; last?: FleetNode }>();
+  for (const node of nodes) {
+    for (const finding of node.findings.length > 1 ? worstFirst(node.findings) : node.findings) {
+      if (!isOpen(finding)) continue;
+      const group = groups.get(finding.code) ?? { first: [], severities: [] };
+      groups.set(finding.code, group);
+      if (group.last === node) continue;
+      group.last = node;
+      group.severities.push(finding.severity);
+      const cut = group.first[NODES_LISTED - 1];
+      if (!cut || compareCases({ node, finding }, cut) < 0) {
+        group.first = [...group.first, { node, finding }].sort(compareCases).slice(0, NODES_LISTED);
+      }
+    }
   }
   return [...groups]
-    .map(([code, { example, nodes }]) => ({
-      code,
-      severity: example.severity,
-      example,
-      nodes: [...nodes],
-      milder: [...nodes].filter(
-        (node) => !node.findings.some((finding) => finding.code === code && finding.severity === example.severity),
-      ).length,
-    }))
+    .flatMap(([code, { first, severities }]) => {
+      const example = first[0]?.finding;
+      if (!example) return [];
+      const { severity } = example;
+      const milder = severities.filter((other) => other !== severity).length;
+      return { code, severity, example, nodes: first.map(({ node }) => node), count: severities.length, milder };
+    })
     .sort((a, b) => severityRank(b.severity) - severityRank(a.severity) || compareNames(a.code, b.code));
+}
+
+function compareCases(a: Case, b: Case): number {
+  return severityRank(b.finding.severity) - severityRank(a.finding.severity) || (a.node.name < b.node.name ? -1 : 1);
 }
 
 /** Worst first, then those without data, then by name. */

@@ -106,10 +106,19 @@ test("the mean load is of the CPUs whose load is known", () => {
 });
 
 test("findings are grouped by code, and a node counts once", () => {
-  expect(groupByCode(fleetNodes(NODES)).map(({ code, severity, nodes }) => [code, severity, nodes.length])).toEqual([
+  expect(groupByCode(fleetNodes(NODES)).map(({ code, severity, count }) => [code, severity, count])).toEqual([
     ["cpuset-drift", "critical", 1],
     ["node-silent", "warning", 1],
   ]);
+});
+
+test("of a concern's nodes the worst few are listed, and all are counted", () => {
+  const nodes = ["f", "e", "d", "c", "b", "a"].map((name) =>
+    summary(name, { findings: [finding({ severity: name === "e" ? "critical" : "warning" })] }),
+  );
+  const [concern] = groupByCode(fleetNodes(nodes));
+  expect(concern).toMatchObject({ severity: "critical", count: 6, milder: 5 });
+  expect(concern?.nodes.map(({ name }) => name)).toEqual(["e", "a", "b", "c"]);
 });
 
 test("silent and unreadable nodes are counted as unknown, not as zero", () => {

@@ -30,6 +30,6 @@ export function groupOf({ managers, labels, map }: FleetNode, by: string): strin
   if (by === BY_NOTHING) return "";
   if (by === BY_MANAGER) return managers.join(" + ") || (map ? "no manager" : "manager unknown");
   if (labels === null) return "labels unknown";
-  const short = by.slice(by.indexOf("/") + 1);
-  return Object.hasOwn(labels, by) ? labels[by] || short : `no ${short}`;
+  const short = () => by.slice(by.indexOf("/") + 1);
+  return Object.hasOwn(labels, by) ? labels[by] || short() : `no ${short()}`;
 }

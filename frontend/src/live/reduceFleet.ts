@@ -7,21 +7,24 @@ import type { Fleet, FleetNode } from "../fleet/fleet";
 export interface LiveFleet extends Fleet {
   /** False until the last part of the snapshot has come. */
   isWhole: boolean;
+  /** Nearly every frame changes these two, so they are changed in place: copies would slow a moving map. */
+  means: Map<string, number | null>;
+  levels: Map<string, string>;
   shapes: ReadonlyMap<string, Shape & { cpus: number }>;
   labelSets: ReadonlyMap<string, Record<string, string>>;
 }
 
 const NONE = new Map<never, never>();
-const EMPTY: LiveFleet = {
-  ...{ nodes: NONE, means: NONE, levels: NONE, details: NONE, loads: NONE, shapes: NONE, labelSets: NONE },
-  found: null,
-  isWhole: false,
-};
+
+function empty(): LiveFleet {
+  const copied = { nodes: NONE, details: NONE, loads: NONE, shapes: NONE, labelSets: NONE };
+  return { ...copied, means: new Map(), levels: new Map(), found: null, isWhole: false };
+}
 
 /** The state is undefined until the first snapshot. What did not change keeps its identity, and is not drawn again. */
 export function reduceFleet(state: LiveFleet | undefined, frame: Frame): LiveFleet | undefined {
   if (frame.type !== "map") return state;
-  const before = frame.snapshot ? EMPTY : state;
+  const before = frame.snapshot ? empty() : state;
   if (!before) return undefined;
   const { gone, outlines } = frame;
   const newShapes = Object.entries(frame.shapes).map(
@@ -40,8 +43,8 @@ export function reduceFleet(state: LiveFleet | undefined, frame: Frame): LiveFle
   return {
     ...shared,
     nodes: updated(before.nodes, gone, nodes),
-    means: updated(before.means, gone, Object.entries(frame.load)),
-    levels: updated(before.levels, sampled, Object.entries(frame.levels)),
+    means: change(before.means, gone, Object.entries(frame.load)),
+    levels: change(before.levels, sampled, Object.entries(frame.levels)),
     details: updated(before.details, changed, details),
     loads: updated(before.loads, sampled, loads),
     found: reduceFound(before.found, frame),
@@ -85,8 +88,11 @@ function updated<T>(
   changes: (readonly [string, T])[],
 ): ReadonlyMap<string, T> {
   if (changes.length === 0 && !removed.some((name) => map.has(name))) return map;
-  const copy = new Map(map);
-  for (const name of removed) copy.delete(name);
-  for (const [name, value] of changes) copy.set(name, value);
-  return copy;
+  return change(new Map(map), removed, changes);
+}
+
+function change<T>(map: Map<string, T>, removed: string[], changes: (readonly [string, T])[]): Map<string, T> {
+  for (const name of removed) map.delete(name);
+  for (const [name, value] of changes) map.set(name, value);
+  return map;
 }

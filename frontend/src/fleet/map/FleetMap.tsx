@@ -7,6 +7,7 @@ import { navigate, useLocation } from "../../routing/location";
 import { keepingTime, nodeUrl } from "../../routing/routes";
 import { ShownMoment } from "../../time/shown";
 import { describe } from "../captions";
+import type { Fleet } from "../fleet";
 import { framing, onScreen, type Point, type Tile, tilesInView, within } from "./camera";
 import { contains, geometryOf } from "./geometry";
 import { pointIn } from "./gestures";
@@ -25,18 +26,20 @@ const READABLE_TILE = 170;
 const POINTABLE_CPU = 9;
 
 type Props = Omit<Scene, "placement" | "at"> & {
+  /** The nodes that get a slot. They may lag behind `fleet`, since looking for newcomers takes time. */
+  members: Fleet["nodes"];
   groupBy: string;
   /** Gets the nodes that are drawn or described in detail. */
   onDetail: (names: string[]) => void;
 };
 
-export function FleetMap({ fleet, mode, owners, matches, isMixed, groupBy, onDetail }: Props) {
+export function FleetMap({ fleet, mode, owners, matches, isMixed, members, groupBy, onDetail }: Props) {
   const [frame, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLCanvasElement>(null)];
   const [at, url, screen] = [useContext(ShownMoment), useLocation(), useScreen(frame)];
   const last = useRef<Placement>();
   const placement = (last.current = useMemo(
-    () => (screen ? placeNodes(fleet.nodes, groupBy, within(screen), last.current) : undefined),
-    [fleet.nodes, groupBy, screen],
+    () => (screen ? placeNodes(members, groupBy, within(screen), last.current) : undefined),
+    [members, groupBy, screen],
   ));
   const scene = useMemo(
     () => (placement ? { fleet, placement, mode, owners, matches, at, isMixed } : null),

@@ -1,11 +1,12 @@
 import type { NodeMap, Shape } from "../../api/types";
+import { alarmRank } from "../../findings/findings";
 import type { Palette } from "../../ui/palette";
 import type { FleetNode } from "../fleet";
 import { type Camera, type Tile, tilesInView } from "./camera";
 import { drawCard, radiusOf } from "./cards";
 import { drawCells, drawFrames, isNear } from "./cells";
 import { type Geometry, geometryOf } from "./geometry";
-import { type Inks, inksOf, meanOf, scratchContext } from "./inks";
+import { type Colours, coloursOf, type Inks, inksOf, scratchContext } from "./inks";
 import { drawHeadings, drawPinnedNames } from "./headings";
 import { markOf, Pen, type TileMark } from "./pen";
 import type { Screen } from "./placement";
@@ -18,7 +19,7 @@ import { type Colouring, tonesOf } from "./tones";
 /** More matches than this stand out well enough by their colour, and rings would hide them. */
 const MOST_RINGED = 150;
 
-type Coloured = Colouring & { tones: Uint8Array; mean: number };
+type Coloured = Colouring & Colours;
 
 /** Draws a scene on a canvas. It needs no element and no events, so it can draw a picture to be saved as well. */
 export class Painter {
@@ -44,9 +45,14 @@ export class Painter {
     const key = [parts.width, parts.height, parts.body.height, parts.body.labels, screen.width].join();
     if (this.shapes.key !== key) this.shapes = { key, drawn: new Map() };
     const tiles = tilesInView(scene.placement.blocks, camera, screen);
-    this.context.putImageData(this.rasterise(scene, tiles, parts, screen), 0, 0);
-    this.pen.reset();
+    const maps = () => tiles.flatMap(({ name }) => scene.fleet.nodes.get(name)?.map ?? []);
+    if (parts.foot && maps().every((map) => !this.drawn(map, parts, screen.width).stamp)) {
+      this.pen.box(0, 0, screen.width, screen.height, 0, this.palette("surface"));
+    } else {
+      this.context.putImageData(this.rasterise(scene, tiles, parts, screen), 0, 0);
+    }
     for (const tile of parts.isCard ? tiles : []) this.drawOver(scene, tile, parts, screen);
+    this.pen.flush();
     const isRinged = !parts.isCard && scene.matches && scene.matches.size <= MOST_RINGED;
     for (const tile of tiles) {
       if (tile.name === pointed) this.ring(tile, parts, "text");
@@ -55,6 +61,7 @@ export class Painter {
     const isClose = parts.body.labels === 1;
     drawHeadings(this.pen, scene, camera, screen, !isClose);
     if (isClose) drawPinnedNames(this.pen, scene, tiles, parts, screen);
+    this.pen.flush();
   }
 
   private rasterise(scene: Scene, tiles: Tile[], parts: TileParts, { width, height, ratio }: Screen): ImageData {
@@ -69,17 +76,19 @@ export class Painter {
       const node = scene.fleet.nodes.get(tile.name);
       if (!node) continue;
       const { x, y } = tile;
-      if (!parts.isCard) raster.rectangle(x, y, parts.width, parts.height, inks.sunken);
       const stamp = node.map && this.drawn(node.map, parts, width).stamp;
+      const isCovered = stamp && stamp.area >= parts.width * parts.height;
+      if (!parts.isCard && !isCovered) raster.rectangle(x, y, parts.width, parts.height, inks.sunken);
       if (node.map && stamp) {
-        const { tones, mean } = this.coloured(scene, node, node.map);
-        raster.cells(x + parts.body.x, y + parts.body.y, stamp, tones, inks);
-        if (parts.isDistant) raster.soften(x, y, parts.width, parts.height, mean);
+        const coloured = this.coloured(scene, node, node.map);
+        raster.cells(x + parts.body.x, y + parts.body.y, stamp, coloured, inks.surface);
+        if (parts.isDistant) raster.soften(x, y, parts.width, parts.height, coloured.mean);
       }
       if (parts.foot || isDimmed(scene, node)) continue;
       if (scene.isMixed && node.simulated) raster.rectangle(x, y + parts.height - tick, tick, tick, inks.simulated);
-      const mark = node.findings.length || node.in_gap ? markOf(node) : null;
-      if (mark && (parts.isCard || (mark !== "info" && mark !== "accepted"))) marked.push([tile, mark]);
+      // From far a note gets no mark.
+      const mark = parts.isCard || node.in_gap || alarmRank(node.severity) ? markOf(node) : null;
+      if (mark) marked.push([tile, mark]);
     }
     const size = Math.round(Math.max(9 * ratio, Math.min(13 * ratio, 7 * ratio + parts.width * 0.07)));
     for (const [{ x, y }, mark] of marked) {
@@ -144,7 +153,7 @@ export class Painter {
     const old = this.colours.get(node);
     if (old?.mode === mode && old.owners === owners && old.load === load && old.lit === lit) return old;
     const tones = tonesOf(node, map, { mode, owners, load, lit });
-    const coloured = { mode, owners, load, lit, tones, mean: meanOf(tones, this.inks) };
+    const coloured = { mode, owners, load, lit, ...coloursOf(tones, this.inks) };
     this.colours.set(node, coloured);
     return coloured;
   }

@@ -1,5 +1,5 @@
 import type { Cell } from "./geometry";
-import type { Inks } from "./inks";
+import type { Colours } from "./inks";
 import { GREYED, HOLLOW_TONES } from "./tones";
 
 /**
@@ -7,12 +7,12 @@ import { GREYED, HOLLOW_TONES } from "./tones";
  * costs about as much as the screen has pixels, whatever the zoom.
  */
 export class Raster {
-  private readonly pixels: Uint32Array;
+  private readonly pixels: Int32Array;
   private readonly width: number;
   private readonly height: number;
 
   constructor(readonly image: ImageData) {
-    this.pixels = new Uint32Array(image.data.buffer);
+    this.pixels = new Int32Array(image.data.buffer);
     [this.width, this.height] = [image.width, image.height];
   }
 
@@ -32,24 +32,22 @@ export class Raster {
   }
 
   /** Cells that have no pixel of their own go last, and tint the one that they lie in. */
-  cells(left: number, top: number, stamp: Stamp, tones: Uint8Array, inks: Inks): void {
+  cells(left: number, top: number, stamp: Stamp, { tones, colours }: Colours, surface: number): void {
     const { pixels, width: stride } = this;
     const { dots, boxes, specks } = stamp;
-    const colours = inks.pixels;
     const corner = top * stride + left;
     const isWhole = left >= 0 && top >= 0 && left + stamp.width <= stride && top + stamp.height <= this.height;
-    const colourOf = (cpu = 0) => colours[tones[cpu] ?? 0] ?? 0;
     if (isWhole) {
-      for (let at = 0; at < dots.length; at += 2) pixels[corner + (dots[at] ?? 0)] = colourOf(dots[at + 1]);
+      for (let at = 0; at < dots.length; at += 2) pixels[corner + (dots[at] ?? 0)] = colours[dots[at + 1] ?? 0] ?? 0;
       for (let at = 0; at < specks.length; at += 2) {
         const index = corner + (specks[at] ?? 0);
-        pixels[index] = average(pixels[index] ?? 0, colourOf(specks[at + 1]));
+        pixels[index] = average(pixels[index] ?? 0, colours[specks[at + 1] ?? 0] ?? 0);
       }
     }
     for (const { cpu, x, y, width, height } of isWhole ? boxes : stamp.cells) {
       const tone = tones[cpu] ?? 0;
-      this.rectangle(left + x, top + y, width, height, colours[tone] ?? 0);
-      if (tone % GREYED < HOLLOW_TONES) this.rectangle(left + x + 1, top + y + 1, width - 2, height - 2, inks.surface);
+      this.rectangle(left + x, top + y, width, height, colours[cpu] ?? 0);
+      if (tone % GREYED < HOLLOW_TONES) this.rectangle(left + x + 1, top + y + 1, width - 2, height - 2, surface);
     }
   }
 
@@ -82,6 +80,8 @@ export class Raster {
 export interface Stamp {
   width: number;
   height: number;
+  /** The pixels that the cells cover. */
+  area: number;
   cells: Cell[];
   dots: Int32Array;
   specks: Int32Array;
@@ -104,7 +104,8 @@ export function stampOf(cells: Cell[], stride: number): Stamp {
       }
     }
   }
-  return { width, height, cells, dots: Int32Array.from(dots), specks: Int32Array.from(specks), boxes };
+  const area = cells.reduce((sum, cell) => sum + cell.width * cell.height, 0);
+  return { width, height, area, cells, dots: Int32Array.from(dots), specks: Int32Array.from(specks), boxes };
 }
 
 /** Of each of the four bytes. */

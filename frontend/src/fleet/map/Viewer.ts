@@ -21,6 +21,7 @@ export class Viewer {
   private drawnAt = 0;
   private restTimer: ReturnType<typeof setTimeout> | undefined;
   private isMoving = false;
+  private isHeld = false;
 
   /** `onRest` gets the camera when it has come to rest, and null when it starts to move. */
   constructor(
@@ -77,6 +78,12 @@ export class Viewer {
     this.move(shifted(this.target));
   }
 
+  /** A map that is being dragged does not come to rest, however slowly the hand moves. */
+  hold(isHeld: boolean): void {
+    this.isHeld = isHeld;
+    if (this.isMoving) this.draw();
+  }
+
   stop(): void {
     cancelAnimationFrame(this.request);
     clearTimeout(this.restTimer);
@@ -111,7 +118,7 @@ export class Viewer {
     if (this.canvas.height !== screen.height) this.canvas.height = screen.height;
     this.painter?.paint(scene, this.camera, screen, this.pointed);
     if (this.camera !== this.target) this.draw();
-    else if (this.isMoving) this.restTimer ??= setTimeout(() => this.rest(), REST_MS);
+    else if (this.isMoving && !this.isHeld) this.restTimer ??= setTimeout(() => this.rest(), REST_MS);
   }
 
   private rest(): void {

@@ -22,9 +22,9 @@ export function drawCard(pen: Pen, scene: Scene, node: FleetNode, { x, y }: Poin
   const edge = alarm ?? (scene.matches && !dimmed ? "accent" : isUnheard(node) ? "muted" : "line");
   const line = Math.round((alarm || edge === "accent" ? (width < 100 * ratio ? 1.4 : 2) : 1) * ratio);
   context.globalAlpha = dimmed ? DIMMED_ALPHA : 1;
-  context.setLineDash(isUnheard(node) ? [4 * ratio, 3 * ratio] : []);
+  if (isUnheard(node)) context.setLineDash([4 * ratio, 3 * ratio]);
   pen.border(x, y, width, height, radiusOf(parts), palette(edge), line);
-  context.setLineDash([]);
+  if (isUnheard(node)) context.setLineDash([]);
 
   const left = x + body.x;
   if (parts.isNamed) {
@@ -39,11 +39,12 @@ export function drawCard(pen: Pen, scene: Scene, node: FleetNode, { x, y }: Poin
     const room = right - left - (parts.foot ? font * 0.3 : 0);
     pen.text(shortened(pen, node.name, room), left, middle, palette(parts.foot ? "text" : "text-soft"), room, "end");
   }
-  pen.font(font * 0.88);
   if (parts.isNamed && !node.map) {
+    pen.font(font * 0.88);
     pen.text(absenceOf(node), left, y + body.y + body.height / 2, palette("muted"), body.width);
   }
   if (parts.foot) {
+    pen.font(font * 0.88);
     const middle = y + height - body.x - font * 0.36;
     const pod = scene.matches?.get(node.name)?.pod;
     const caption = captionOf(node, scene.mode, scene.fleet.means.get(node.name), scene.at ?? dashboardTime(), pod);

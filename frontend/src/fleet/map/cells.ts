@@ -14,14 +14,13 @@ import { isDimmed, type Scene } from "./scene";
 import { GREYED, HOLLOW_TONES, TONES } from "./tones";
 
 // A cell's width in CSS pixels, from which on a part shows.
-const ROUNDED_FROM = 15;
-const NUMBER_FROM = 19;
-const LOAD_FROM = 26;
+const NUMBER_FROM = 22;
+const LOAD_FROM = 28;
 const HOLDER_FROM = 62;
 
 /** Such cells are few, and are drawn here. The smaller ones are the raster's. */
 export function isNear({ width, frames }: Geometry, ratio: number): boolean {
-  return width >= ROUNDED_FROM * ratio || frames.length > 0;
+  return width >= NUMBER_FROM * ratio || frames.length > 0;
 }
 
 export function drawFrames(pen: Pen, { frames }: Geometry, corner: Point, ratio: number, isLabelled: boolean): void {
@@ -46,9 +45,11 @@ export function drawCells(pen: Pen, inks: Inks, scene: Scene, near: NearNode, sc
   const { node, geometry, tones, corner } = near;
   const { width, height } = geometry;
   const wide = width / screen.ratio;
-  const radius = Math.min(8 * screen.ratio, width * 0.13);
+  const radius = wide < LOAD_FROM ? 0 : Math.min(8 * screen.ratio, width * 0.13);
   const cells = geometry.cells
-    .map((cell) => ({ ...cell, tone: tones[cell.cpu] ?? 0, x: corner.x + cell.x, y: corner.y + cell.y }))
+    .map(({ cpu, x, y, isFirst, isLast }) => {
+      return { cpu, tone: tones[cpu] ?? 0, x: corner.x + x, y: corner.y + y, width, height, isFirst, isLast };
+    })
     .filter(({ x, y }) => x + width > 0 && y + height > 0 && x < screen.width && y < screen.height);
   const isHollow = (tone: number) => tone % GREYED < HOLLOW_TONES;
   const inkOn = (tone: number) => (isHollow(tone) ? pen.palette("muted") : (inks.texts[tone] ?? ""));
@@ -56,7 +57,7 @@ export function drawCells(pen: Pen, inks: Inks, scene: Scene, near: NearNode, sc
     const fill = inks.fills[cell.tone] ?? "";
     const [top, bottom] = [cell.isFirst ? radius : 0, cell.isLast ? radius : 0];
     if (isHollow(cell.tone)) pen.border(cell.x, cell.y, width, height, radius, fill, Math.round(screen.ratio));
-    else pen.box(cell.x, cell.y, width, height, [top, top, bottom, bottom], fill);
+    else pen.box(cell.x, cell.y, width, height, radius && [top, top, bottom, bottom], fill);
     if (TONES[cell.tone % GREYED] === "offline") strike(pen, cell, radius);
   }
   if (isDimmed(scene, node)) return;

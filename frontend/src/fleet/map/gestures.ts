@@ -43,6 +43,7 @@ export function followGestures(element: HTMLElement, viewer: Viewer): () => void
     const to = pointIn(element, event);
     if (!isDragging && distance(from, to) < SLACK * devicePixelRatio) return;
     isDragging = true;
+    viewer.hold(true);
     element.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, to);
     viewer.panBy({ x: (to.x - from.x) / pressed.size, y: (to.y - from.y) / pressed.size });
@@ -51,7 +52,12 @@ export function followGestures(element: HTMLElement, viewer: Viewer): () => void
     viewer.zoomBy(distance(to, other) / distance(from, other), { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 });
   });
 
-  for (const kind of ["pointerup", "pointercancel"] as const) on(kind, (event) => pressed.delete(event.pointerId));
+  for (const kind of ["pointerup", "pointercancel"] as const) {
+    on(kind, (event) => {
+      pressed.delete(event.pointerId);
+      if (pressed.size === 0) viewer.hold(false);
+    });
+  }
   on("dragstart", (event) => event.preventDefault());
   on("click", (event) => {
     if (!isDragging) return;

@@ -6,12 +6,12 @@ type Rgb = [number, number, number];
 
 // Through these, a pixel's bytes come out in the machine's order.
 const PIXEL_BYTES = Uint8Array.of(0, 0, 0, 255);
-const PIXEL = new Uint32Array(PIXEL_BYTES.buffer);
+const PIXEL = new Int32Array(PIXEL_BYTES.buffer);
 
 export interface Inks {
   palette: Palette;
   /** By tone, with its shade added: as the four bytes of a pixel, as CSS, and the CSS for text on it. */
-  pixels: Uint32Array;
+  pixels: Int32Array;
   fills: string[];
   texts: string[];
   surface: number;
@@ -36,7 +36,7 @@ export function inksOf(palette: Palette): Inks {
     return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)] as Rgb;
   };
   const surface = read("surface");
-  const [pixels, fills, texts] = [new Uint32Array(256), [] as string[], [] as string[]];
+  const [pixels, fills, texts] = [new Int32Array(256), [] as string[], [] as string[]];
   TONES.forEach((name, tone) => {
     const colour = read(name);
     const grey = lightness(colour);
@@ -63,16 +63,24 @@ export function inksOf(palette: Palette): Inks {
   };
 }
 
-/** As a pixel. */
-export function meanOf(tones: Uint8Array, { pixels }: Inks): number {
-  const bytes = new Uint8Array(pixels.buffer);
-  const sum: Rgb = [0, 0, 0];
-  for (const tone of tones) {
-    sum[0] += bytes[4 * tone] ?? 0;
-    sum[1] += bytes[4 * tone + 1] ?? 0;
-    sum[2] += bytes[4 * tone + 2] ?? 0;
+/** A node's tones, the pixel for each, and the mean of those. */
+export interface Colours {
+  tones: Uint8Array;
+  colours: Int32Array;
+  mean: number;
+}
+
+export function coloursOf(tones: Uint8Array, { pixels }: Inks): Colours {
+  const colours = new Int32Array(tones.length);
+  const bytes = new Uint8Array(colours.buffer);
+  let [red, green, blue] = [0, 0, 0];
+  for (let cpu = 0; cpu < tones.length; cpu++) {
+    colours[cpu] = pixels[tones[cpu] ?? 0] ?? 0;
+    red += bytes[4 * cpu] ?? 0;
+    green += bytes[4 * cpu + 1] ?? 0;
+    blue += bytes[4 * cpu + 2] ?? 0;
   }
-  return pixelOf(sum.map((value) => value / tones.length) as Rgb);
+  return { tones, colours, mean: pixelOf([red / tones.length, green / tones.length, blue / tones.length]) };
 }
 
 function mix(from: Rgb, to: Rgb, share: number): Rgb {

@@ -15,63 +15,87 @@ const MARKS: Record<TileMark, [string, string, string]> = {
   accepted: [RING, "M5 8.2l2.2 2.2L11 6", "muted"],
   unheard: [RING, "M5 8h6", "muted"],
 };
-const MEASURED_AT = 100;
-const MOST_MEASURED = 20_000;
+const MOST_MEASURED = 1000;
 
 export function markOf(node: FleetNode): TileMark | null {
   if (node.severity && node.severity !== "info") return node.severity;
   return isUnheard(node) ? "unheard" : (node.severity ?? (node.findings.some(isAccepted) ? "accepted" : null));
 }
 
+/** With the widths of the texts that were measured in it, and the texts that wait to be written in it. */
+interface Font {
+  css: string;
+  size: number;
+  widths: Map<string, number>;
+  waiting: { text: string; x: number; y: number; colour: string; alpha: number; most: number | undefined }[];
+}
+
+/** Changing a canvas's font costs more than writing a word. So texts wait for `flush`, which goes font by font. */
 export class Pen {
-  private readonly widths = new Map<string, number>();
+  private readonly fonts = new Map<number, Font>();
   private readonly paths = new Map<string, Path2D>();
-  private size = 0;
-  private weight = 0;
+  private current: Font = { css: "", size: 0, widths: new Map(), waiting: [] };
 
   constructor(
     readonly context: CanvasRenderingContext2D,
     readonly palette: Palette,
   ) {}
 
-  /** A canvas forgets its font when it is resized. */
-  reset(): void {
-    this.size = 0;
-    this.context.textBaseline = "middle";
-  }
-
-  /** In half pixels, since each new size is costly. */
-  font(size: number, weight = 400): void {
-    const stepped = Math.round(size * 2) / 2;
-    if (stepped === this.size && weight === this.weight) return;
-    [this.size, this.weight] = [stepped, weight];
-    this.context.font = `${weight} ${stepped}px ${this.palette("sans")}`;
+  /** In half pixels, so that zooming goes through few fonts. */
+  font(exactSize: number, weight = 400): void {
+    const size = Math.round(exactSize * 2) / 2;
+    let font = this.fonts.get(weight + size);
+    if (!font) {
+      font = { css: `${weight} ${size}px ${this.palette("sans")}`, size, widths: new Map(), waiting: [] };
+      this.fonts.set(weight + size, font);
+    }
+    this.current = font;
   }
 
   widthOf(text: string): number {
-    const key = `${this.weight} ${text}`;
-    if (!this.widths.has(key)) {
-      if (this.widths.size > MOST_MEASURED) this.widths.clear();
-      this.widths.set(key, (this.context.measureText(text).width / this.size) * MEASURED_AT);
+    const { widths, css } = this.current;
+    let width = widths.get(text);
+    if (width === undefined) {
+      if (widths.size > MOST_MEASURED) widths.clear();
+      this.context.font = css;
+      widths.set(text, (width = this.context.measureText(text).width));
     }
-    return ((this.widths.get(key) ?? 0) * this.size) / MEASURED_AT;
+    return width;
+  }
+
+  flush(): void {
+    const { context } = this;
+    context.textBaseline = "middle";
+    for (const { css, waiting } of this.fonts.values()) {
+      if (waiting.length) context.font = css;
+      for (const { text, x, y, colour, alpha, most } of waiting.splice(0)) {
+        context.fillStyle = colour;
+        context.globalAlpha = alpha;
+        context.fillText(text, x, y, most);
+      }
+    }
+    context.globalAlpha = 1;
   }
 
   /** Shortens what is wider than `room`, and returns the width that it took. */
   text(text: string, x: number, y: number, colour: string, room = Infinity, keep: "start" | "end" = "start"): number {
     const width = this.widthOf(text);
-    const kept = Math.floor((text.length * (room - this.size * 0.8)) / width);
+    const kept = Math.floor((text.length * (room - this.current.size * 0.8)) / width);
     if (width > room && kept < 2) return 0;
     const shown = width <= room ? text : keep === "start" ? `${text.slice(0, kept)}…` : `…${text.slice(-kept)}`;
-    this.context.fillStyle = colour;
-    this.context.fillText(shown, x, y, Math.min(room, 2 * width));
+    const [alpha, most] = [this.context.globalAlpha, width <= room ? undefined : room];
+    this.current.waiting.push({ text: shown, x, y, colour, alpha, most });
     return Math.min(width, room);
   }
 
   box(x: number, y: number, width: number, height: number, radius: number | number[], fill: string): void {
+    this.context.fillStyle = fill;
+    if (radius === 0) {
+      this.context.fillRect(x, y, width, height);
+      return;
+    }
     this.context.beginPath();
     this.context.roundRect(x, y, width, height, radius);
-    this.context.fillStyle = fill;
     this.context.fill();
   }
 

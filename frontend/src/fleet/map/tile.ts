@@ -23,7 +23,7 @@ const SHARP_FROM = 16;
 const CARD_FROM = 40;
 const NAME_FROM = 48;
 const CAPTION_FROM = 112;
-export const DETAIL_FROM = 180;
+export const DETAIL_FROM = 195;
 const FRAMES_FROM = 420;
 
 export function tileParts(pitch: number, ratio: number): TileParts {
