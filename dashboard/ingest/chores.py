@@ -3,7 +3,7 @@
 A replica does it for the nodes whose socket it has, and the keeper also for those without one.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from cpumodel.moments import MINUTE, SECOND
@@ -14,6 +14,7 @@ from dashboard.history.models import WatchStatus
 from dashboard.history.objects import store_objects
 from dashboard.history.recorder import NodeRecorder, Sighting
 from dashboard.history.reports import NO_AGENT
+from dashboard.ingest.links import Link
 from dashboard.ingest.replicas import Replicas
 
 _VOUCH_EVERY_MS = 15 * SECOND
@@ -45,9 +46,9 @@ class _Pass:
 
 
 class Chores:
-    def __init__(self, replicas: Replicas) -> None:
+    def __init__(self, replicas: Replicas, links: Mapping[str, Link]) -> None:
         self.has_more = False  # Than was last given, so that the next tick should not wait.
-        self._replicas = replicas
+        self._replicas, self._links = replicas, links
         self._unjoined = _Pass(_UNJOINED)
         self._unheard = _Pass(f"stream = '' AND {_WATCHED} AND heard_at IS NULL")
         self._vouched_for = _Pass(f"stream = '' AND {_WATCHED} AND heard_at < %s", shares=5)  # None is judged.
@@ -76,7 +77,8 @@ class Chores:
         if caught_up_to > listening_since + GAP_MS:
             lately = (caught_up_to - GAP_MS, now + GAP_MS)
             for name in self._share_of(nodes, replica, *lately, *lately):
-                yield name, partial(NodeRecorder.note_absence, now=now, listening_since=listening_since)
+                if not ((link := self._links.get(name)) and link.is_held_up(since=now - GAP_MS)):
+                    yield name, partial(NodeRecorder.note_absence, now=now, listening_since=listening_since)
 
     def _agentless(self, now: int) -> list[str]:
         status = sql.fetch_one("SELECT current_at, listing_at FROM history_watchstatus")

@@ -28,7 +28,7 @@ class AgentConsumer:
         self._writer, self._hub, self._limits = writer, hub, agent_limits
         self._link: Link | None = None
         self._is_closing = False
-        self._queued_messages = self._queued_bytes = 0
+        self._queued_bytes = 0
         self._charged_seconds = 0.0
         self._was_taken: asyncio.Event | None = None
         self._replies: list[Reply] = []
@@ -43,8 +43,8 @@ class AgentConsumer:
         self._hello_timer = loop.call_later(limits.HELLO_SECONDS, self._refuse, "no hello was sent")
         try:
             while (event := await receive())["type"] == "websocket.receive":
-                while self._link and not self._has_room():
-                    await self._wait_for_writer(self._link)
+                while self._link and not self._has_room(self._link):
+                    await self._wait_for_writer()
                 self._receive(event.get("bytes"))
             code = event["code"]
         finally:
@@ -108,36 +108,39 @@ class AgentConsumer:
             self._pause(link.name, seconds, limit)
         return not seconds
 
-    def _has_room(self) -> bool:
+    def _has_room(self, link: Link) -> bool:
         """Whatever the others have queued, every agent may have one message waiting."""
-        return not self._queued_messages or (
-            self._queued_messages < limits.QUEUED_MESSAGES
+        return not link.queued_messages or (
+            link.queued_messages < limits.QUEUED_MESSAGES
             and self._queued_bytes < limits.QUEUED_BYTES
             and self._limits.queued_messages < limits.QUEUED_MESSAGES_OF_ALL
             and self._limits.queued_bytes < limits.QUEUED_BYTES_OF_ALL
         )
 
-    async def _wait_for_writer(self, link: Link) -> None:
+    async def _wait_for_writer(self) -> None:
         self._was_taken = asyncio.Event()
         self._writer.inbox.press()
         await self._was_taken.wait()
-        self._was_taken, link.held_back_at = None, clock.now()
+        self._was_taken = None
 
     def _submit(self, link: Link, message: wire.Hello | Timed | None, received_at: int, size: int) -> None:
-        self._count(1, size)
+        self._count(link, 1, size)
         self._writer.inbox.put(Arrival(link, message, received_at, size))
 
     def _on_taken(self, arrivals: list[Arrival]) -> None:
-        self._count(-len(arrivals), -sum([arrival.size for arrival in arrivals]))
+        link = self._link
+        assert link
         if self._was_taken:
+            link.held_back_at = clock.now()
             self._was_taken.set()
+        self._count(link, -len(arrivals), -sum([arrival.size for arrival in arrivals]))
         # Now, and not with the next message, since the socket may have ended.
-        if self._link and (uncharged := self._link.spent_seconds - self._charged_seconds) > 0:
+        if (uncharged := link.spent_seconds - self._charged_seconds) > 0:
             self._charged_seconds += uncharged
-            self._limits.of_node[self._link.name].writer_seconds.spend(uncharged)
+            self._limits.of_node[link.name].writer_seconds.spend(uncharged)
 
-    def _count(self, messages: int, size: int) -> None:
-        self._queued_messages += messages
+    def _count(self, link: Link, messages: int, size: int) -> None:
+        link.queued_messages += messages
         self._queued_bytes += size
         self._limits.queued_messages += messages
         self._limits.queued_bytes += size

@@ -40,7 +40,7 @@ class Intake:
         self._links: dict[str, Link] = {}
         self._holdings = Holdings()
         self._minutes = Minutes()
-        self.chores = Chores(self.replicas)
+        self.chores = Chores(self.replicas, self._links)
 
     @property
     def links(self) -> list[Link]:

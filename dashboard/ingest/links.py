@@ -32,6 +32,7 @@ class Link:
     may_add_node: Callable[[], bool] = lambda: True
     opened_at: int | None = None
     on_taken: Callable[[list["Arrival"]], None] = lambda arrivals: None  # Called on the event loop.
+    queued_messages: int = 0
     held_back_at: int = 0  # When the socket last had to wait for room.
     hold: Hold | None = None  # The node's row as this socket left it. Any other means that it was replaced.
     spent_seconds: float = 0  # Of the writer's time.
@@ -40,6 +41,10 @@ class Link:
     received_at: int = 0
     counters_at: int = 0  # A reading after this is the node's newest.
     asked_for_due: int | None = None
+
+    def is_held_up(self, since: int) -> bool:
+        """Whether the dashboard has kept its messages waiting, so that their absence says nothing about the node."""
+        return self.queued_messages > 0 or self.held_back_at > since
 
     @property
     def node_id(self) -> int:

@@ -224,6 +224,18 @@ def test_a_node_that_is_slow_to_drain_its_backlog_is_neither_silent_nor_cut_off(
     assert (closes(agent), api.all("findings/"), api.all("events/", kind="data-stopped")) == ([], [], [])
 
 
+def test_a_node_is_not_silent_while_the_dashboard_keeps_its_messages_waiting(story, api):
+    agent = story.agent(state=HEALTHY)
+    agent.is_quiet, agent.link.queued_messages = True, 1
+    story.wait(90)
+    agent.link.queued_messages, agent.link.held_back_at = 0, story.now
+    story.wait(20)
+    assert api.all("findings/") == []
+
+    story.wait(20)
+    assert [finding["code"] for finding in api.all("findings/")] == ["node-silent"]
+
+
 def test_a_minute_that_cannot_be_stored_costs_no_other_node_its_own(story):
     spoilt, bystander = story.agent(state=HEALTHY), story.agent("other", HEALTHY)
     Minute.objects.create(node_id=spoilt.link.node_id, start=MIDNIGHT, usage=b"?", counters=b"?")
