@@ -1,5 +1,6 @@
 """Which migrations a store has, and bringing it up to date."""
 
+import sqlite3
 from collections.abc import Collection
 
 from django.core.management import call_command
@@ -15,6 +16,8 @@ from dashboard.operations.errors import NewerStoreError, StoreError, failing_to,
 from dashboard.operations.locks import schema_lock
 
 MigrationKey = tuple[str, str]  # An app and a name.
+
+_OLDEST_SQLITE = (3, 33)  # For `UPDATE ... FROM`. Django would accept an older one, and every sample would then fail.
 
 
 def unknown_among(migrations: Collection[MigrationKey]) -> list[str]:
@@ -40,6 +43,7 @@ def pending_migrations() -> list[str]:
 
 def migrate() -> list[str]:
     """Returns the migrations that this process applied. Of several that start together, one applies them all."""
+    _check_sqlite()
     with failing_to("open"):
         if not pending_migrations():  # Without the lock, so that no start waits for a backup.
             return []
@@ -50,3 +54,12 @@ def migrate() -> list[str]:
             except InconsistentMigrationHistory as error:
                 raise StoreError(f"cannot migrate the store {store_name()}: {error}") from error
         return pending
+
+
+def _check_sqlite() -> None:
+    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed, found = (".".join(map(str, version)) for version in (_OLDEST_SQLITE, sqlite3.sqlite_version_info))
+        raise StoreError(
+            f"the store needs SQLite {needed} or newer, but this Python has {found}: "
+            "use a Python with a newer one, or set COREATLAS_DATABASE_URL"
+        )

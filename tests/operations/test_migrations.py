@@ -54,3 +54,14 @@ def test_a_newer_store_is_refused_untouched(new_store, kind, app, commands):
         assert is_refusal(result, "is newer than this program")
         assert f"{app}.9999_later" in result.stderr
     assert store.contents() == before
+
+
+def test_an_old_sqlite_is_refused_before_a_store_is_made(new_store, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sqlite3\nsqlite3.sqlite_version_info = (3, 32, 3)\n")
+    store = new_store("sqlite")
+
+    result = store.run("migrate", PYTHONPATH=str(tmp_path))
+
+    assert is_refusal(result, "SQLite 3.33 or newer")
+    assert "3.32.3" in result.stderr
+    assert not store.file.exists()
