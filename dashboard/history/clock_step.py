@@ -20,6 +20,11 @@ def forget_after(node: Node, at: int) -> None:
     runs.filter(last__gt=at).update(last=at)
     node.heard_at = runs.order_by("first").values_list("last", flat=True).last()
     node.is_silent = unresolved().filter(node=node, code=node_silent.CODE).exists()
-    node.has_overview = False
-    Overview.objects.filter(node=node).delete()  # The next message writes it again.
+    # The next message writes it again. Without one meanwhile, the node would seem removed, and its alerts would end.
+    overview = Overview.objects.filter(node=node)
+    if node.heard_at is not None and Report.objects.filter(node=node).exists():
+        overview.update(outline=b"")
+    else:
+        node.has_overview = False
+        overview.delete()
     node.save(update_fields=["heard_at", "is_silent", "has_overview"])

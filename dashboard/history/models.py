@@ -50,7 +50,10 @@ class OfNode(models.Model):
 
 
 class Overview(models.Model):
-    """A node's newest summary and outline, ready to serve. It has none until its first report."""
+    """A node's newest summary and outline, ready to serve. It has none until its first report.
+
+    With an outline that cannot be read, both are written again at the node's next message.
+    """
 
     node = models.OneToOneField(Node, models.CASCADE, primary_key=True)
     summary = models.BinaryField()

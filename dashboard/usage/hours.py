@@ -12,7 +12,7 @@ from dashboard.usage.columns import from_column, to_column
 from dashboard.usage.readings import Readings
 from dashboard.usage.samples import ByTime, Samples, minute_of, store_minutes
 from dashboard.usage.tables import PackedTable, pack_table, unpack_table
-from dashboard.usage.tiers import FIVE_MINUTES, RAW
+from dashboard.usage.tiers import FIVE_MINUTES, HOURLY, RAW
 
 _UNKNOWN = bytes([UNKNOWN_PERCENT])
 
@@ -51,8 +51,10 @@ def minutes_in(chunk: Chunk) -> dict[int, Samples]:
 
 
 def forget_usage_after(node: Node, at: int) -> None:
-    """Of a node that is locked. The hour that is cut goes back into minutes, to be rolled up again."""
-    chunks, hour = Chunk.objects.filter(node=node), RAW.chunk_start(at)
+    """Of a node that is locked. The hour and the day that are cut go back into their parts, to be rolled up again."""
+    chunks, hour, day = Chunk.objects.filter(node=node), RAW.chunk_start(at), HOURLY.chunk_start(at)
+    if chunks.filter(step_seconds=FIVE_MINUTES.step_seconds, start__gte=day).update(is_rolled_up=False):
+        chunks.filter(step_seconds=HOURLY.step_seconds, start=day).delete()
     for chunk in chunks.filter(step_seconds=RAW.step_seconds, start=hour):
         store_minutes({(node.pk, start): samples for start, samples in minutes_in(chunk).items()})
         chunks.filter(start=hour, step_seconds__lte=FIVE_MINUTES.step_seconds).delete()

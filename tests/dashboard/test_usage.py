@@ -162,6 +162,22 @@ def test_a_clock_that_goes_back_into_a_packed_hour_keeps_the_samples_before(stor
         assert_series_matches(api.json(USAGE, step=step, **NIGHT), kept, step * SECOND)
 
 
+def test_a_clock_that_goes_back_over_midnight_takes_the_days_roll_up_back(story, api, samples):
+    story.now = MIDNIGHT + DAY + 5 * MINUTE
+    run(roll_up_one, story.now)
+    story.now = MIDNIGHT + HOUR + 10 * MINUTE
+    story.restart()
+
+    story.agent(state=report())
+    story.now += DAY
+
+    kept = {at: load for at, load in samples.items() if at < MIDNIGHT + HOUR + 10 * MINUTE}
+    assert_series_matches(api.json(USAGE, step=3600, **NIGHT), kept, HOUR)
+    run(roll_up_one, story.now)
+    assert chunk_counts() == [2, 2, 1]
+    assert_series_matches(api.json(USAGE, step=3600, **NIGHT), kept, HOUR)
+
+
 def test_a_stray_sample_does_not_replace_a_roll_up_whose_samples_are_gone(story, api, samples):
     story.now = MIDNIGHT + 3 * DAY
     run(roll_up_one, story.now)

@@ -382,6 +382,20 @@ def test_a_pending_alert_keeps_its_rule_from_resting(story, alerting):
     assert alert.fired_at - alert.counted_from == 40 * SECOND
 
 
+def test_an_alert_outlasts_the_moment_in_which_history_is_cut_back_to_the_clock(story, alerting, hook):
+    alerting.rule(**EXHAUSTED)
+    agent = story.agent(state=FULL)
+    alerting.wait(300)
+    story.now -= 200 * SECOND
+    story.restart()
+
+    agent.connect()
+    alerting.round()
+    alerting.wait(30)
+
+    assert hook.heard == ["firing edge-07"]
+
+
 def test_rounds_are_few_while_alerting_is_not_used_and_never_late(story, alerting):
     def evaluations_in_a_minute():
         before = Evaluation.objects.get().number
