@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-from django.db import transaction
 from django.db.models import Prefetch, Q, QuerySet
 from msgspec.structs import asdict
 
@@ -12,10 +11,11 @@ from cpumodel.document import Severity
 from cpumodel.moments import to_datetime
 from dashboard.acceptances.models import Acceptance, AcceptedFault
 from dashboard.history.entries import episode_of
+from dashboard.history.locks import short_transaction
 from dashboard.history.models import FindingVersion
 
 
-@transaction.atomic
+@short_transaction()
 def accept(findings: Sequence[FindingVersion], reason: str, by: str, now: int, expires_at: int) -> Acceptance:
     row = Acceptance.objects.create(reason=reason, accepted_by=by, accepted_at=now, expires_at=expires_at)
     AcceptedFault.objects.bulk_create(
@@ -27,6 +27,7 @@ def accept(findings: Sequence[FindingVersion], reason: str, by: str, now: int, e
     return row
 
 
+@short_transaction()
 def withdraw(identity: int, by: str, now: int) -> None:
     """The record stays, so that the past is shown as it was. One that is over already is left as it is."""
     Acceptance.objects.filter(pk=identity, withdrawn_at=None, expires_at__gt=now).update(

@@ -6,7 +6,6 @@ import time
 import uuid
 from collections.abc import Callable
 
-from django.db import transaction
 from django.db.models import F, Min, Q, QuerySet
 
 from cpumodel.moments import DAY, MINUTE, SECOND
@@ -16,6 +15,7 @@ from dashboard.alerts.models import Alert, Delivery, Receiver
 from dashboard.alerts.outbox import alerts_in
 from dashboard.alerts.transports import TRANSPORTS
 from dashboard.alerts.transports.base import DeliveryError, Message
+from dashboard.history.locks import short_transaction, short_update
 
 logger = logging.getLogger(__name__)
 
@@ -36,16 +36,17 @@ def receivers_due(now: int) -> list[int]:
 def deliver_to(receiver: int) -> None:
     """Send what is due, unless someone else is doing that."""
     name, now = uuid.uuid4().hex, clock.now()
-    if not Receiver.objects.filter(_is_free(now), pk=receiver).update(courier=name, leased_until=now + LEASE_MS):
+    free = Receiver.objects.filter(_is_free(now), pk=receiver)
+    if not short_update(free, courier=name, leased_until=now + LEASE_MS):
         return
     mine = Receiver.objects.filter(pk=receiver, courier=name)
 
     def renew() -> bool:
-        return bool(mine.update(leased_until=clock.now() + LEASE_MS))
+        return bool(short_update(mine, leased_until=clock.now() + LEASE_MS))
 
     while not stopping.is_set() and renew() and (delivery := _take(receiver, clock.now())):
         _record(delivery, _attempt(delivery, renew), clock.now())
-    mine.update(leased_until=0)
+    short_update(mine, leased_until=0)
 
 
 def _is_free(now: int) -> Q:
@@ -65,7 +66,7 @@ def _take(receiver: int, now: int) -> Delivery | None:
     chosen = _due(now).filter(receiver=receiver).order_by("due_at").values_list("pk", flat=True).first()
     if chosen is None:
         return None
-    Delivery.objects.filter(pk=chosen).update(attempts=F("attempts") + 1)
+    short_update(Delivery.objects.filter(pk=chosen), attempts=F("attempts") + 1)
     return Delivery.objects.filter(pk=chosen).select_related("receiver").first()
 
 
@@ -109,7 +110,7 @@ def _closed_by(delivery: Delivery) -> list[str]:
     ]
 
 
-@transaction.atomic
+@short_transaction()
 def _record(delivery: Delivery, error: DeliveryError | None, now: int) -> None:
     row, receiver = Delivery.objects.filter(pk=delivery.pk), Receiver.objects.filter(pk=delivery.receiver_id)
     if error is None:

@@ -1,11 +1,10 @@
 """The rules of a new installation. They are made once, so that one that is deleted stays so."""
 
-from django.db import transaction
-
 from cpumodel.alert_shapes import RuleSpec
 from cpumodel.codec import to_builtins
 from cpumodel.rules import node_silent, pool_exhausted
 from dashboard.alerts.models import Evaluation, Rule
+from dashboard.history.locks import short_transaction
 
 _RULES = {
     "Critical finding": RuleSpec(condition="finding", min_severity="critical"),
@@ -21,7 +20,7 @@ def last_evaluation() -> Evaluation:
     """The first call on a store sets alerting up."""
     if found := Evaluation.objects.first():
         return found
-    with transaction.atomic():
+    with short_transaction():
         evaluation, is_new = Evaluation.objects.get_or_create(pk=1)
         if is_new:
             rules = [Rule(name=name, source="default", definition=to_builtins(spec)) for name, spec in _RULES.items()]

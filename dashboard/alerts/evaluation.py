@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db import Error, transaction
+from django.db import Error
 
 from cpumodel.alert_shapes import RuleSpec
 from cpumodel.codec import to_builtins
@@ -18,6 +18,7 @@ from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.models import Alert, Evaluation, Rule
 from dashboard.alerts.storing import Changes, standing
 from dashboard.alerts.telling import accounts_of
+from dashboard.history.locks import short_transaction
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ def evaluate(now: int) -> bool:
         if rule.is_enabled and pk not in resting:
             runs[pk] = _run_if_due(rule, runs.get(pk), alerts, fleet)
     changes = Changes(alerts, before)
-    with transaction.atomic():
+    with short_transaction():
         unchanged = Evaluation.objects.filter(pk=last.pk, number=last.number)
         if not unchanged.update(number=last.number + 1, evaluated_at=now, rules=runs):
             return False

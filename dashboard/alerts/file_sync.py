@@ -7,7 +7,6 @@ from types import SimpleNamespace
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
 from dashboard.alerts import catalog
@@ -16,6 +15,7 @@ from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.file_reading import Entry, FileError, read_entries
 from dashboard.alerts.forms import ReceiverForm, RuleForm
 from dashboard.alerts.models import Evaluation, Receiver, Rule
+from dashboard.history.locks import short_transaction, short_update
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def sync_file(now: int) -> None:
     if problem and problem != last.file_problem:
         logger.error("the alerts file has a mistake, and changes nothing: %s", problem)
     if (digest, problem) != (last.file_digest, last.file_problem):
-        Evaluation.objects.update(file_digest=digest, file_problem=problem)
+        short_update(Evaluation.objects.all(), file_digest=digest, file_problem=problem)
 
 
 def _follow(path: Path, applied: str | None, now: int) -> str:
@@ -46,7 +46,7 @@ def _follow(path: Path, applied: str | None, now: int) -> str:
     if applied and digest == _seen.digest:
         return applied  # Another worker's copy of the file may be ahead of this one.
     if digest != applied:
-        with transaction.atomic():
+        with short_transaction():
             apply_entries(entries, now)
             Evaluation.objects.update(file_digest=digest)
     _seen.digest = digest

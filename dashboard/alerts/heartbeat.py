@@ -8,6 +8,7 @@ from dashboard.alerts.models import Evaluation
 from dashboard.alerts.status import breakdowns
 from dashboard.alerts.transports import http
 from dashboard.alerts.transports.base import DeliveryError
+from dashboard.history.locks import short_update
 
 
 def claim_heartbeat(now: int) -> bool:
@@ -16,18 +17,19 @@ def claim_heartbeat(now: int) -> bool:
     unchanged = Evaluation.objects.filter(heartbeat_tried_at=tried_at)
     if not settings.HEARTBEAT_URL:
         if tried_at is not None:
-            unchanged.update(heartbeat_tried_at=None, heartbeat_sent_at=None, heartbeat_problem=None)
+            short_update(unchanged, heartbeat_tried_at=None, heartbeat_sent_at=None, heartbeat_problem=None)
         return False
-    return (tried_at is None or abs(now - tried_at) >= MINUTE) and bool(unchanged.update(heartbeat_tried_at=now))
+    is_due = tried_at is None or abs(now - tried_at) >= MINUTE
+    return is_due and bool(short_update(unchanged, heartbeat_tried_at=now))
 
 
 def send_heartbeat(now: int) -> None:
     if breakdown := next(breakdowns(last_evaluation(), now), None):
-        Evaluation.objects.update(heartbeat_problem=f"It is withheld. {breakdown}")
+        short_update(Evaluation.objects.all(), heartbeat_problem=f"It is withheld. {breakdown}")
         return
     try:
         http.request(settings.HEARTBEAT_URL or "", None)
     except DeliveryError as error:
-        Evaluation.objects.update(heartbeat_problem=str(error))
+        short_update(Evaluation.objects.all(), heartbeat_problem=str(error))
     else:
-        Evaluation.objects.update(heartbeat_sent_at=now, heartbeat_problem=None)
+        short_update(Evaluation.objects.all(), heartbeat_sent_at=now, heartbeat_problem=None)

@@ -10,6 +10,7 @@ from cpumodel.rules import node_silent
 from dashboard.alerts.describing import dashboard_url, describe_alert
 from dashboard.alerts.messages import headline
 from dashboard.alerts.models import Alert, Delivery, Receiver, Rule
+from dashboard.history.locks import short_transaction
 from dashboard.history.packing import pack, unpack
 
 MOST_ALERTS = 1000
@@ -32,6 +33,7 @@ def enqueue(receiver: Receiver, rule: Rule | None, kind: str, rows: Sequence[Ale
         _fill(delivery, alerts[start : start + MOST_ALERTS]).save()
 
 
+@short_transaction()
 def enqueue_test(receiver: Receiver, by: str, now: int) -> Delivery:
     account = shapes.Account(
         title="This is a test",

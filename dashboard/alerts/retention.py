@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from cpumodel.moments import DAY
 from dashboard.alerts.models import Alert, Delivery, Silence
+from dashboard.history.locks import short_transaction
 from dashboard.history.retention import horizon
 
 _LOG_MS = 30 * DAY
@@ -22,6 +23,7 @@ def expire_some(now: int) -> bool:
     ]
     for rows in due:
         if ids := list(rows.values_list("pk", flat=True)[:_ROWS_PER_STEP]):
-            rows.filter(pk__in=ids).delete()
+            with short_transaction():
+                rows.filter(pk__in=ids).delete()
             return True
     return False

@@ -44,6 +44,12 @@ def short_transaction() -> Iterator[None]:
         yield
 
 
+def short_update(rows: QuerySet[M], **values: object) -> int:
+    """A statement on its own would not queue for SQLite's lock. Returns how many rows it changed."""
+    with short_transaction():
+        return rows.update(**values)
+
+
 def process_name() -> str:
     """A file lock allows one `serve` and one watcher on SQLite, so there each start succeeds the last at once."""
     return "embedded" if connection.vendor == "sqlite" else secrets.token_hex(8)

@@ -25,6 +25,7 @@ from dashboard.api import parameters
 from dashboard.api.errors import ConflictError, found
 from dashboard.api.lists import ListView
 from dashboard.api.schema import Problem, list_operation, operation
+from dashboard.history.locks import short_update
 from dashboard.queries.common import matching
 
 _NOT_FIRING = {409: OpenApiResponse(Problem, "The alert is not firing.")}
@@ -104,7 +105,7 @@ class StatusView(PlainView):
 
 def _acknowledge(identity: int, by: str | None, at: int | None, comment: str) -> Response:
     firing = Alert.objects.filter(pk=found(Alert.objects.all(), identity).pk, state="firing")
-    if not firing.update(acknowledged_by=by, acknowledged_at=at, acknowledgement=comment):
+    if not short_update(firing, acknowledged_by=by, acknowledged_at=at, acknowledgement=comment):
         raise ConflictError("The alert is not firing.")
     return _reply(identity)
 

@@ -3,7 +3,6 @@ from contextlib import suppress
 from typing import Any, cast
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from drf_spectacular.utils import extend_schema_view
 from msgspec.structs import replace
@@ -29,6 +28,7 @@ from dashboard.api.errors import ConflictError, found
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation, operation
 from dashboard.audit.middleware import name_target
+from dashboard.history.locks import short_transaction
 from dashboard.queries.common import bytewise
 
 _RECEIVERS: QuerySet[Any] = Receiver.objects.annotate(
@@ -56,7 +56,7 @@ class ReceiverList(ListView):
         parameters.Query.read(request, clock.now())
         fields = ReceiverForm.read(request.data)
         generated = webhook.new_secret() if fields["kind"] == "webhook" and not fields["secret"] else None
-        with transaction.atomic():
+        with short_transaction():
             catalog.lock()
             row = catalog.save_receiver(
                 Receiver(), {**fields, "secret": generated or fields["secret"]}, "api", clock.now()
@@ -81,7 +81,7 @@ class ReceiverDetail(PlainView):
     def patch(self, request: Request, id: int) -> Response:
         """Needs the role admin. A field that is left out stays. What an old address refused goes to a new one."""
         changes = changes_in(request)
-        with transaction.atomic():
+        with short_transaction():
             catalog.lock()
             check_editable(row := found(_RECEIVERS, id))
             if changes.get("kind", row.kind) != row.kind:
@@ -96,7 +96,7 @@ class ReceiverDetail(PlainView):
     @operation("deleteReceiver", "Delete a receiver and its log", None, {204: None, **NOT_FOUND, **CONFLICT})
     def delete(self, request: Request, id: int) -> Response:
         """Needs the role admin, and that no rule names it."""
-        with transaction.atomic():
+        with short_transaction():
             catalog.lock()
             check_editable(row := found(_RECEIVERS, id))
             try:

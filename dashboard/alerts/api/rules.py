@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-from django.db import transaction
 from django.db.models import Count, F, QuerySet
 from drf_spectacular.utils import extend_schema_view
 from msgspec.structs import asdict
@@ -26,6 +25,7 @@ from dashboard.api.errors import found
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation, operation
 from dashboard.audit.middleware import name_target
+from dashboard.history.locks import short_transaction
 from dashboard.queries.common import bytewise
 
 _RULES = Rule.objects.prefetch_related("receivers")
@@ -55,7 +55,7 @@ class RuleList(ListView):
         """Needs the role operator."""
         parameters.Query.read(request, clock.now())
         fields = RuleForm.read(_fields_in(request))
-        with transaction.atomic():
+        with short_transaction():
             catalog.lock()
             rule = catalog.save_rule(Rule(), fields, "api")
         return Response(_described([rule])[0], status=201)
@@ -78,7 +78,7 @@ class RuleDetail(PlainView):
     def patch(self, request: Request, id: int) -> Response:
         """Needs the role operator. Null clears a field, and a new condition drops the fields that it does not take."""
         changes = _fields_in(request)
-        with transaction.atomic():
+        with short_transaction():
             catalog.lock()
             check_editable(rule := found(_RULES, id))
             catalog.save_rule(rule, RuleForm.read({**_kept_of(rule, changes.get("condition")), **changes}), "api")
@@ -87,7 +87,7 @@ class RuleDetail(PlainView):
     @operation("deleteAlertRule", "Delete a rule", None, {204: None, **NOT_FOUND, **CONFLICT})
     def delete(self, request: Request, id: int) -> Response:
         """Needs the role operator. Its alerts end, and their receivers are told why."""
-        with transaction.atomic():
+        with short_transaction():
             catalog.lock()
             check_editable(rule := found(_RULES, id))
             rule.delete()

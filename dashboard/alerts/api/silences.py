@@ -21,6 +21,7 @@ from dashboard.api import parameters
 from dashboard.api.errors import found
 from dashboard.api.lists import ListView
 from dashboard.api.schema import list_operation, operation
+from dashboard.history.locks import short_transaction, short_update
 
 
 class SilenceForm(Form):
@@ -71,7 +72,9 @@ class SilenceList(ListView):
         """Needs the role operator. Whoever was told that an alert fires is still told of its end."""
         now = clock.now()
         parameters.Query.read(request, now)
-        row = Silence.objects.create(**SilenceForm.read(request.data, now=now), created_by=name_of(request))
+        fields = SilenceForm.read(request.data, now=now)
+        with short_transaction():
+            row = Silence.objects.create(**fields, created_by=name_of(request))
         return Response(describe_silence(row, now), status=201)
 
 
@@ -87,5 +90,5 @@ class SilenceDetail(PlainView):
         """Needs the role operator. Its record stays."""
         now = clock.now()
         lasting = Silence.objects.filter(pk=found(Silence.objects.all(), id).pk, expires_at__gt=now)
-        lasting.update(expires_at=now, ended_by=name_of(request))
+        short_update(lasting, expires_at=now, ended_by=name_of(request))
         return Response(status=204)
