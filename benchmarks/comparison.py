@@ -7,7 +7,10 @@ from benchmarks import disk
 from benchmarks.figures import Row, Size, spread
 from benchmarks.peers.costs import measure_peers
 from benchmarks.peers.node import Modes
-from benchmarks.running import say, under_load
+from benchmarks.running import has_kept_up, say, under_load
+from benchmarks.workload.load import SAMPLE_SECONDS
+from benchmarks.workload.node import CONTAINERS
+from nodeagent.agent import SAMPLES_PER_COUNTERS
 
 
 def measure(size: Size) -> list[Row]:
@@ -22,12 +25,25 @@ def measure(size: Size) -> list[Row]:
     our_wire = [window.grown("wire_bytes") / window.grown("samples") for window in windows]
     their_ms = {modes: [1e3 * seconds for seconds in values] for modes, values in peers.cpu_seconds.items()}
     our_disk, at_size = [stored.bytes_per_sample], f"at {peers.nodes:,} nodes"
+    is_valid = has_kept_up(windows)  # Work that is left undone would look cheap, and a new connection's bytes few.
     return [
         compared(f"Server CPU {at_size}, idle only", our_ms, their_ms[Modes.IDLE], " ms", 3),
         compared(f"Server CPU {at_size}, all modes", our_ms, their_ms[Modes.ALL], " ms", 10),
         compared("Disk, idle only", our_disk, peers.disk_bytes[Modes.IDLE], " B", 8),
         compared("Disk, all modes", our_disk, peers.disk_bytes[Modes.ALL], " B"),
         compared("On the wire, against a compressed scrape", our_wire, peers.wire_bytes, " B", 15),
+        Row("The dashboard kept up meanwhile", "yes" if is_valid else "no", "yes", is_valid),
+        *_upkeep_rows(stored, size),
+    ]
+
+
+def _upkeep_rows(stored: disk.Stored, size: Size) -> list[Row]:
+    """Prometheus is given no counters. And roll-ups run once an hour, so a run of minutes seldom meets them."""
+    counters_seconds = stored.roll_up_cpu_seconds_per_reading * CONTAINERS / SAMPLES_PER_COUNTERS
+    cores = (stored.roll_up_cpu_seconds_per_sample + counters_seconds) * size.nodes / SAMPLE_SECONDS
+    return [
+        Row("Disk for a reading of one container's counters", f"{stored.counters_bytes_per_reading:.1f} B"),
+        Row(f"Roll-ups and retention of {size.nodes:,} nodes with counters, on average", f"{cores:.3f} cores"),
     ]
 
 

@@ -3,7 +3,7 @@
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from benchmarks.stack import EMBEDDED, Stack, new_stack
 from tests.support.servers import wait_for
 
 PATIENCE_SECONDS = 900
+_LONGEST_WAIT_SECONDS = 130  # A sample waits for the end of its minute, and for its node's turn in the next.
 
 
 def say(progress: str) -> None:
@@ -47,6 +48,12 @@ class Window(NamedTuple):
         """Of the processes whose name starts like that."""
         names = [name for name in self.last.costs if name.startswith(process)]
         return sum(self.last.costs[name].cpu_seconds - self.first.costs[name].cpu_seconds for name in names)
+
+
+def has_kept_up(windows: Sequence[Window]) -> bool:
+    """Whether the dashboard held every connection, and stored what it was sent in time."""
+    is_in_time = all(window.last.tally.longest_wait_seconds <= _LONGEST_WAIT_SECONDS for window in windows)
+    return is_in_time and not Window(windows[0].first, windows[-1].last).grown("connections")
 
 
 class Run(NamedTuple):

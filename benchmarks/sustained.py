@@ -12,14 +12,13 @@ from benchmarks.probes.change_delay import start_probes
 from benchmarks.probes.reconnect import seconds_after_crash, seconds_after_cut
 from benchmarks.probes.viewers import in_background, viewers
 from benchmarks.queries import measure_queries
-from benchmarks.running import Run, Window, say, under_load
+from benchmarks.running import Run, Window, has_kept_up, say, under_load
 from benchmarks.stack import EMBEDDED, Stack
 from benchmarks.workload.load import SAMPLE_SECONDS
 from benchmarks.workload.node import SECONDS_BETWEEN_CHANGES
 from tests.support.receivers import Webhook
 
 _MOST_BYTES = 1.5e9
-_LONGEST_WAIT_SECONDS = 130  # A sample waits for the end of its minute, and for its node's turn in the next.
 _LONGEST_WATCHER_LAG_SECONDS = 10
 
 
@@ -38,10 +37,9 @@ class Sustained(NamedTuple):
 
 @contextmanager
 def everything_on(run: Run) -> Iterator[Webhook]:
-    with Webhook() as webhook, in_background(viewers(run.stack, run.size.viewers)) as frames:
+    with Webhook() as webhook, in_background(viewers(run.stack, run.size.viewers)):
         run.stack.webs[0].create("receivers/", name="bench", kind="webhook", url=webhook.url, default=True)
         yield webhook
-    assert all(frames), "a viewer was sent nothing"
 
 
 def measure_cost(size: Size) -> Sustained:
@@ -126,5 +124,5 @@ def _backlog_row(windows: list[Window], lag_seconds: float) -> Row:
         "Oldest unacknowledged message, by window; the watcher's lag",
         f"{', '.join(f'{wait:.0f}' for wait in waits)} s; {lag_seconds:.1f} s; {dropped} connections dropped",
         "no growing backlog",
-        max(waits) <= _LONGEST_WAIT_SECONDS and lag_seconds <= _LONGEST_WATCHER_LAG_SECONDS and not dropped,
+        has_kept_up(windows) and lag_seconds <= _LONGEST_WATCHER_LAG_SECONDS,
     )

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from benchmarks.workload.node import node_name
 T = TypeVar("T")
 
 _NODES_IN_VIEW = 40
+_NEWS_SECONDS = 120
 
 
 @contextmanager
@@ -50,17 +52,22 @@ def _subscription(number: int) -> dict[str, object]:
     return {"subscribe": "map", "levels": number % 5 == 2, "detail": in_view}
 
 
-def view(stack: Stack, number: int, is_over: threading.Event) -> int:
-    """Returns the number of frames."""
-    frames = 0
+def view(stack: Stack, number: int, is_over: threading.Event) -> None:
     with following(stack, number, _subscription(number)) as feed:
         while not is_over.is_set():
             with suppress(TimeoutError):
                 feed.recv(timeout=1, decode=False)
-                frames += 1
-    return frames
+        expect_news(feed, _NEWS_SECONDS)
 
 
-def viewers(stack: Stack, count: int) -> list[Callable[[threading.Event], int]]:
+def expect_news(feed: ClientConnection, seconds: float) -> None:
+    """A feed that has stalled costs nothing, and still sends heartbeats."""
+    deadline = time.monotonic() + seconds
+    while json.loads(feed.recv(timeout=seconds))["type"] == "heartbeat":
+        if time.monotonic() >= deadline:
+            raise RuntimeError("a viewer is sent nothing but heartbeats")
+
+
+def viewers(stack: Stack, count: int) -> list[Callable[[threading.Event], None]]:
     stack.token("viewer")  # Made once, before the threads ask for it.
     return [partial(view, stack, number) for number in range(count)]

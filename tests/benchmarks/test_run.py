@@ -3,11 +3,15 @@
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.__main__ import PARTS
 from benchmarks.comparison import compared
+from benchmarks.generator.fleet import Tally
+from benchmarks.probes.viewers import expect_news
+from benchmarks.running import Reading, Window, has_kept_up
 from tests.support.needs import REPOSITORY, require
 from tests.support.servers import clean_environment
 
@@ -43,3 +47,15 @@ def test_a_ratio_is_met_only_if_its_worst_pair_of_windows_is():
 
     assert row.figure == "1/10.0 (1/2.5 to 1/30.0): 20 B (10 to 40) against 200 B (100 to 300)"
     assert row.is_met is False
+
+
+@pytest.mark.parametrize(("connections", "wait", "expected"), [(10, 70, True), (11, 70, False), (10, 200, False)])
+def test_a_dashboard_that_drops_agents_or_stores_late_has_not_kept_up(connections, wait, expected):
+    first, last = Tally(0, 0, 0, 10, 0, 0, 0), Tally(60, 60, 0, connections, 0, wait, 0)
+
+    assert has_kept_up([Window(Reading(first, {}), Reading(last, {}))]) is expected
+
+
+def test_heartbeats_alone_do_not_pass_for_a_working_feed():
+    with pytest.raises(RuntimeError, match="nothing but heartbeats"):
+        expect_news(SimpleNamespace(recv=lambda timeout: '{"type": "heartbeat"}'), seconds=0)
