@@ -28,7 +28,7 @@ class Holdings:
 
     def __init__(self) -> None:
         self.locked: dict[str, Hold] = {}
-        self.unsaved: set[str] = set()  # Heard from since the last `save_heard`.
+        self._unsaved: set[str] = set()  # Heard from since the last `save_heard`.
         self._recorders: dict[str, NodeRecorder] = {}
         self._socket_epochs: dict[str, int] = {}  # Those in which this replica was given the node's socket.
         self._lately_used: dict[str, int] = {}  # And when, oldest first. Only these have their timeline in memory.
@@ -55,19 +55,18 @@ class Holdings:
         return recorder
 
     def hear(self, name: str, at: int) -> bool:
-        """A message without a report, which needs no lock. False if it must go to the node's recorder instead."""
+        """A message without a report, noted in memory alone. False if it must go to the node's recorder instead."""
         recorder = self._recorders.get(name)
         if recorder is None or recorder.node.epoch != self._socket_epochs.get(name) or not recorder.hear(at):
             return False
-        self.unsaved.add(name)
+        self._unsaved.add(name)
         return True
 
-    def save_heard(self) -> set[str]:
-        """With the `unsaved` nodes locked. Returns those that have changed hands, of which nothing is saved."""
-        names, self.unsaved = self.unsaved, set()
+    def save_heard(self) -> None:
+        """In the transaction in which they were heard. Nothing is saved of a node that has changed hands."""
+        names, self._unsaved = self._unsaved, set()
         own = {n: one for n in names if (one := self._current(n)) and one.node.epoch == self._socket_epochs.get(n)}
         save_heard(own.values())
-        return names - own.keys()
 
     def digest(self, name: str) -> bytes | None:
         """That of the node's newest state, if it is in memory."""
@@ -84,7 +83,7 @@ class Holdings:
             known.node.epoch, known.node.replica = hold.epoch, replica
         if replica:
             self._socket_epochs[name] = hold.epoch
-            self.unsaved.discard(name)
+            self._unsaved.discard(name)
         return hold
 
     def due(self, now: int) -> list[tuple[str, int]]:
@@ -96,7 +95,7 @@ class Holdings:
 
     def forget(self, name: str) -> None:
         self._recorders.pop(name, None)
-        self.unsaved.discard(name)
+        self._unsaved.discard(name)
 
     def tidy(self, now: int, linked: Container[str]) -> None:
         """Let quiet nodes rest, and drop the recorders that have had no socket and no work for a minute."""
