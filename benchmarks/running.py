@@ -79,6 +79,14 @@ class Run(NamedTuple):
         """Returns when the last agent was."""
         return float(wait_for(lambda: self.generator.tally().settled_at, "all agents", PATIENCE_SECONDS, pause=1))
 
+    def wait_until_joined(self) -> None:
+        """Only the watcher tells a node's labels."""
+
+        def are_all_labelled() -> bool:
+            return len(self.stack.nodes(selector="kubernetes.io/hostname")) == self.size.nodes
+
+        wait_for(are_all_labelled, "every node's objects", PATIENCE_SECONDS, pause=self.size.sample_seconds)
+
 
 @contextmanager
 def under_load(
@@ -99,6 +107,9 @@ def under_load(
         say(f"connecting {size.nodes:,} agents to {', '.join(stack.urls)}, process {stack.webs[0].process.popen.pid}")
         generator.ask("connect", stack.urls, stack.token("agent"))
         say(f"all were stored {run.wait_until_settled() - began:.0f} s after the first start")
+        if has_pods:
+            run.wait_until_joined()
+            say(f"all had their objects after {time.monotonic() - began:.0f} s")
         generator.ask("begin_changes")
         try:
             yield run

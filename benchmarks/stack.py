@@ -75,6 +75,14 @@ class Stack:
         headers = {"Authorization": f"Bearer {self.token('viewer')}"}
         return self._http.get(url, params=parameters or None, headers=headers).raise_for_status().json()
 
+    def nodes(self, **filters: str) -> list[Any]:
+        page = self.get("nodes/", limit=1000, **filters)
+        nodes = page["results"]
+        while page["next"]:
+            page = self.get(page["next"])
+            nodes += page["results"]
+        return list(nodes)
+
     def complaints(self) -> list[str]:
         """The warnings and errors in the logs of all but agents."""
         ours = [process for web in self.webs for process in web.processes if "agent" not in process.popen.args]

@@ -27,11 +27,7 @@ def _current_at(run: Run, since: datetime) -> float:
     """When every state was acknowledged, and the API had heard of every node anew. The time to ask it counts too."""
 
     def is_current() -> bool:
-        page = run.stack.get("nodes/", limit=1000)
-        nodes = page["results"]
-        while page["next"]:
-            page = run.stack.get(page["next"])
-            nodes += page["results"]
+        nodes = run.stack.nodes()
         fresh = [n for n in nodes if datetime.fromisoformat(n["observed_at"]) > since and not n["in_gap"]]
         return sum(not node["name"].startswith(PREFIX) for node in fresh) == run.size.nodes
 
