@@ -67,7 +67,7 @@ export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look
               {at !== null && (
                 <span class="as-of">
                   {" "}
-                  · at <Moment at={at} />
+                  at <Moment at={at} />
                 </span>
               )}
             </h1>
@@ -84,7 +84,7 @@ export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look
             Group by
             <select value={groupBy} onChange={(event) => setParams({ group: event.currentTarget.value, view: null })}>
               <option value={BY_NOTHING}>nothing</option>
-              <option value={BY_MANAGER}>CPU manager</option>
+              <option value={BY_MANAGER}>manager</option>
               {[...new Set([...keys, groupBy])].map((key) => key[0] !== "." && <option key={key}>{key}</option>)}
             </select>
           </label>

@@ -28,7 +28,11 @@ export function usualGrouping(keys: string[]): string {
 /** The heading of a node's group. A label's value has no space, so none of the made-up headings can be one. */
 export function groupOf({ managers, labels, map }: FleetNode, by: string): string {
   if (by === BY_NOTHING) return "";
-  if (by === BY_MANAGER) return managers.join(" + ") || (map ? "no manager" : "manager unknown");
+  if (by === BY_MANAGER) {
+    // The kubelet is under nearly every other manager.
+    const named = managers.filter((name) => name !== "kubelet" || managers.length === 1);
+    return named.join(" + ") || (map ? "no manager" : "not known");
+  }
   if (labels === null) return "labels unknown";
   const short = () => by.slice(by.indexOf("/") + 1);
   return Object.hasOwn(labels, by) ? labels[by] || short() : `no ${short()}`;

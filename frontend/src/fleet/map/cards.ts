@@ -31,7 +31,10 @@ export function drawCard(pen: Pen, scene: Scene, node: FleetNode, { x, y }: Poin
     const middle = y + body.x + font * 0.52;
     let right = left + body.width;
     if (mark && parts.foot) pen.mark(mark, (right -= font * 1.1), middle - font * 0.58, font * 1.1);
-    if (node.simulated && parts.foot) {
+    pen.font(font, 600);
+    // Where all are simulated the page says so, and the name needs the room more.
+    const hasRoom = scene.isMixed || pen.widthOf(node.name) + 2.4 * font < right - left;
+    if (node.simulated && parts.foot && hasRoom) {
       pen.font(font * 0.82);
       pen.text("sim", (right -= pen.widthOf("sim") + (mark ? font * 0.35 : 0)), middle, palette("simulated"));
     }
