@@ -97,6 +97,8 @@ def _object_sources(objects: ClusterObjects) -> Iterator[Source]:
 
 
 def _without_duration(result: Finding | Unchecked) -> Finding | Unchecked:
+    if result.code == "pin-missing":  # It waits only for the watcher, and a single moment has none.
+        return result
     if isinstance(result, Finding) and result.settle_seconds and result.severity != "info":
         return Unchecked(result.code, f"it needs {result.settle_seconds} s of history", result.subjects)
     return result

@@ -24,6 +24,8 @@ KINDS = (
     *nri_policies.KINDS,
 )
 
+LONGEST_LIST_SECONDS = 300  # For so long, objects may be old while the watcher lists them again.
+
 
 class ClusterObjects(Struct, frozen=True, kw_only=True):
     """A list is `None` when its kind is unknown, and empty when there are none, or the cluster has no such kind.

@@ -6,8 +6,8 @@ A replica does it for the nodes whose socket it has, and the keeper also for tho
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from cpumodel.moments import MINUTE, SECOND
-from cpumodel.objects import UNWATCHED
+from cpumodel.moments import SECOND
+from cpumodel.objects import LONGEST_LIST_SECONDS, UNWATCHED
 from cpumodel.timeline import GAP_MS
 from dashboard.history import sql
 from dashboard.history.models import WatchStatus
@@ -19,7 +19,7 @@ from dashboard.ingest.replicas import Replicas
 
 _VOUCH_EVERY_MS = 15 * SECOND
 _WATCHER_GONE_MS = 60 * SECOND
-_LONGEST_LIST_MS = 5 * MINUTE
+_LONGEST_LIST_MS = LONGEST_LIST_SECONDS * SECOND
 _SHARE = 20  # Nodes that are judged in about a tenth of a second, for which a state may have to wait.
 
 _UNJOINED = "objects_at > joined_at AND replica IN (%s, %s)"

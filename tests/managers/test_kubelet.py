@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.hosts import CHECKPOINT, CPU, by_subject, codes
+from tests.support.hosts import CHECKPOINT, CPU, by_subject, codes, only
 
 UPF = "telco/upf/app"
 
@@ -68,6 +68,15 @@ def test_look_alikes_of_a_missing_pin(host, look_alike):
 )
 def test_resizes(host, asked, admitted, pending, expected):
     assert codes(host.document(upf(host, asked, admitted, pending))) == expected
+
+
+@pytest.mark.parametrize(("baselines", "settle_seconds"), [({}, None), ({"app": {"baseline": "1"}}, 420)])
+def test_a_grant_that_can_be_resized_waits_out_an_old_pod_object(host, baselines, settle_seconds):
+    extend_checkpoint(host, baselines={host.uid(UPF): baselines})
+    old_pod = upf(host, 1, 1, None)
+
+    assert only(host.document(old_pod), "pin-missing")["settle_seconds"] == settle_seconds
+    assert "pin-missing" in codes(host.document(old_pod, is_single_moment=True))
 
 
 def test_a_stuck_resize_shows_asked_admitted_and_held(host):

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Finding, Unchecked
 from cpumodel.managers.kubelet.books import NAME, Books, books_of
+from cpumodel.objects import LONGEST_LIST_SECONDS
 from cpumodel.rules.common import SHOW_CHECKPOINT, grant_key, stale_pods
 from cpumodel.state import NodeState
 from cpumodel.text import counted, cpus_phrase, listed
 
 _CODES = ("pin-missing", "resize-stuck", "baseline-lost", "stale-assignment")
+_FORGETTING_SECONDS = 120  # What a dashboard may take to mark the old objects of a large cluster as unknown.
 
 
 def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
@@ -62,6 +64,8 @@ def _pin_missing(state: NodeState, books: Books, container: Container, grant: Cp
         message=f"{container.subject} was admitted with {counted(due // 1000, 'exclusive CPU')} but {holds}.",
         remedy=f"{cause} Recreate the pod, so that it is admitted again; restarting the container is not enough.",
         confirm=SHOW_CHECKPOINT,
+        # A kubelet that keeps baselines resizes grants, and the pod's object may be older than that.
+        settle_seconds=LONGEST_LIST_SECONDS + _FORGETTING_SECONDS if container.baseline else None,
     )
 
 
