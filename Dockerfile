@@ -8,6 +8,9 @@ FROM ${PYTHON_IMAGE} AS base
 ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 # The group is root's, because OpenShift runs an image as any user of that group.
 RUN install -d -o 10001 -g 0 -m 770 /data
+# The base image has no bytecode, and compiling the standard library at each start adds 10 MB to the agent's peak.
+RUN python -m compileall -q -x '/(site-packages|tests?|idlelib|lib2to3)/' \
+    "$(python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')"
 
 FROM base AS wheel
 WORKDIR /src

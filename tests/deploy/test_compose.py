@@ -1,4 +1,8 @@
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -88,3 +92,14 @@ def test_the_build_has_its_stages_and_its_files(checkout):
     assert targets == {"agent", "dashboard"} <= set(re.findall(r"^FROM \S+ AS (\S+)", dockerfile, re.M))
     assert copied == set(re.findall(r"^!(.+)", (REPOSITORY / ".dockerignore").read_text(), re.M))
     assert [name for name in copied if not (REPOSITORY / name).exists()] == []
+
+
+def test_the_images_get_bytecode_for_the_standard_library(tmp_path):
+    base = (REPOSITORY / "Dockerfile").read_text().replace("\\\n", "").split("\nFROM ")[1]
+    (step,) = re.findall(r"^RUN (.*compileall.*)", base, re.M)
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+
+    subprocess.run(["sh", "-c", step], env={"PATH": path, "PYTHONPYCACHEPREFIX": str(tmp_path)}, check=True)
+
+    compiled = {f"{file.parent.name}/{file.name.partition('.')[0]}" for file in tmp_path.rglob("*.pyc")}
+    assert {"asyncio/base_events", "email/message", "encodings/idna", "tomllib/_parser"} <= compiled
