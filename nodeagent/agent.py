@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from typing import TypeVar
 
 from nodeagent.readers.cpu_times import CpuTimes, busy_percent
@@ -34,6 +35,8 @@ class Agent:
         self._on_sample = on_sample
         self._scanner = Scanner(root)
         self._counters = CounterSampler()
+        self._hint = asyncio.Event()
+        self._must_look_everywhere = False
         self._cpu_times: CpuTimes | None = None
         # Reading happens off the loop, so that a slow file cannot stop the socket's pings.
         self._reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="scan")
@@ -44,7 +47,8 @@ class Agent:
         first = await self._read(self._scanner.scan)
         self._stream.report(first.report)
         self._sample(first, 0)
-        tasks = [asyncio.create_task(job) for job in (self._scan_forever(), self._live_forever(), self._stream.run())]
+        jobs = (self._scan_forever(), self._obey_forever(), self._live_forever(), self._stream.run())
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
             await asyncio.gather(*tasks)
         finally:
@@ -54,8 +58,8 @@ class Agent:
             self._reader.shutdown(wait=False)
 
     async def _scan_forever(self) -> None:
-        hint = self._stream.rescan
-        hint.set()
+        hint = self._hint
+        self._look_everywhere()
         samples, next_sample = 0, time.monotonic() + LIVE_SECONDS  # The first sample comes early, to fill the page.
         followed: list[str] = []
         with closing(Watcher(self._root, hint.set)) as watcher:
@@ -66,23 +70,36 @@ class Agent:
                         hint.wait(), wait if watcher.sees_everything else min(wait, _BLIND_SCAN_SECONDS)
                     )
                     await asyncio.sleep(_BURST_SECONDS)
-                is_hinted = hint.is_set()
+                written = watcher.take_writes()
+                is_hinted = hint.is_set() or (watcher.sees_everything and written != set())
+                written = None if self._must_look_everywhere else written
+                self._must_look_everywhere = False
                 hint.clear()
                 is_due = time.monotonic() >= next_sample
-                scan = await self._read(self._pick_scan(is_due, is_hinted, samples + 1))
+                scan = await self._read(self._pick_scan(is_due, is_hinted, written, samples + 1))
                 self._stream.report(scan.report)
                 if is_due:
                     samples += 1
                     self._sample(scan, samples)
                     next_sample = max(next_sample + SAMPLE_SECONDS, time.monotonic() + LIVE_SECONDS)
-                if (is_hinted or scan.folders != followed) and watcher.follow(scan.folders):
-                    hint.set()
+                may_have_new_folders = (is_hinted and not scan.is_of_writes) or scan.folders != followed
+                if may_have_new_folders and watcher.follow(scan.folders):
+                    self._look_everywhere()
                 followed = scan.folders
 
-    def _pick_scan(self, is_due: bool, is_hinted: bool, sample: int) -> Callable[[], Scan]:
+    async def _obey_forever(self) -> None:
+        while await self._stream.rescan.wait():
+            self._stream.rescan.clear()
+            self._look_everywhere()
+
+    def _look_everywhere(self) -> None:
+        self._must_look_everywhere = True
+        self._hint.set()
+
+    def _pick_scan(self, is_due: bool, is_hinted: bool, written: set[str] | None, sample: int) -> Callable[[], Scan]:
         if not is_due:
-            return self._scanner.scan_changes
-        return self._scanner.scan if is_hinted or _has_counters(sample) else self._scanner.scan_lightly
+            return partial(self._scanner.scan_changes, written)
+        return self._scanner.scan if _has_counters(sample) else partial(self._scanner.scan_lightly, is_hinted)
 
     def _sample(self, scan: Scan, count: int) -> None:
         self._on_sample()

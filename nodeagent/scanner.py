@@ -1,7 +1,7 @@
 """Reads every source of a node into one report."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -12,9 +12,8 @@ from cpumodel.report import CpuCounters, NodeReport, PodCgroup, PodName, Source,
 from cpumodel.topology import Topology
 from nodeagent.held import held_cpus, pinned_containers
 from nodeagent.readers import cmk, dra, nri, openshift
-from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, read_cgroup_tree
-from nodeagent.readers.cgroups import read_containers
-from nodeagent.readers.context import ScanContext
+from nodeagent.readers.cgroup_tree import CGROUP_FOLDER
+from nodeagent.readers.context import ScanContext, patch_context, read_context
 from nodeagent.readers.counters import read_counters
 from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
 from nodeagent.readers.kubelet import KubeletReader
@@ -39,6 +38,7 @@ class Scan:
     counters: dict[str, CpuCounters] = field(default_factory=dict)
     cpu_times: CpuTimes | None = None
     folders: list[str] = field(default_factory=list)
+    is_of_writes: bool = False  # It read only the containers that were written to.
 
 
 class Scanner:
@@ -52,6 +52,7 @@ class Scanner:
         self._managers: set[str] = set()
         self._surroundings = Surroundings(root, clock)
         self._counters: tuple[dict[str, CpuCounters], Source] | None = None
+        self._usage: tuple[CpuTimes | None, Source] | None = None
         self._last: tuple[NodeReport, ScanContext] | None = (
             None  # If its cgroups and processes were read without fault.
         )
@@ -60,29 +61,36 @@ class Scanner:
         self._pods.forget_all()
         return self._scan("full")
 
-    def scan_lightly(self) -> Scan:
+    def scan_lightly(self, has_changes: bool = False) -> Scan:
         """Between full scans of a large node, it leaves out what costs most and matters least.
 
         That is counters, and shared containers' threads and limits.
+        With `has_changes` it does the work of `scan_changes` too.
         """
         if self._last is None or len(self._last[1].readings) <= _FEW_CGROUPS:
             return self.scan()
         report, context = self._last
         for container in pinned_containers(report, held_cpus(report)):
             self._pods.forget(context.readings[container])
-        return self._scan("light")
+        return self._scan("light", has_changes)
 
-    def scan_changes(self) -> Scan:
-        """Threads are the costly part, so only those of containers whose cgroup changed are read again."""
-        return self._scan("changes")
+    def scan_changes(self, written: Set[str] | None = None) -> Scan:
+        """Threads are the costly part, so only those of containers whose cgroup changed are read again.
 
-    def _scan(self, depth: Literal["full", "light", "changes"]) -> Scan:
+        `written` are the folders whose files were written to, if that is known to be all that happened.
+        """
+        return self._scan("changes", has_changes=True, written=written)
+
+    def _scan(
+        self, depth: Literal["full", "light", "changes"], has_changes: bool = False, written: Set[str] | None = None
+    ) -> Scan:
+        is_light = depth == "light" and not has_changes
         self._root.forget()
         topology, topology_status = self._read_topology()
         cgroups, names_source, processes, usage = (
             SourceReader(self._root, name) for name in ("cgroups", "container-names", "processes", "cpu-usage")
         )
-        context = _read_cgroups(cgroups, self._last, is_light=depth == "light")
+        context = self._read_cgroups(cgroups, is_light, written)
         tree, readings = context.tree, context.readings
         # After the cgroups: a container is granted its CPUs before it starts, so none is seen without its grant.
         kubelet = self._kubelet.read(depth != "changes", frozenset(readings), may_search=depth == "full")
@@ -98,8 +106,11 @@ class Scanner:
                 SourceReader(self._root, "container-counters"), context, _sandboxes(pods)
             )
         counters, counters_status = self._counters
-        cpu_times = read_cpu_times(usage)
-        is_as_before = depth == "light" and self._last is not None and self._last[1].readings == readings
+        if context.written is None or self._usage is None:
+            times = read_cpu_times(usage)
+            self._usage = times, usage.status(times is not None, "no /proc/stat")
+        cpu_times, usage_status = self._usage
+        is_as_before = is_light and self._last is not None and self._last[1].readings == readings
         facts, manager_sources = self._read_managers(context, may_search=not is_as_before)
         report = NodeReport(
             topology=topology,
@@ -126,26 +137,33 @@ class Scanner:
             names_source.status(names is not None, f"no /{CONTAINER_LOGS}"),
             processes.status(self._pods.sees_threads, "no container's processes are in sight"),
             counters_status,
-            usage.status(cpu_times is not None, "no /proc/stat"),
+            usage_status,
             *kubelet.sources,
             *manager_sources,
         ]
         report = replace(report, sources=[*sources, *report.sources])
         folders = [CPU_FOLDER, CGROUP_FOLDER, kubelet.folder, POD_LOGS, CONTAINER_LOGS, *(tree.folders if tree else ())]
         folders += [folder for reader in _MANAGER_READERS.values() for folder in reader.FOLDERS]
-        return Scan(report, counters, cpu_times, folders)
+        return Scan(report, counters, cpu_times, folders, is_of_writes=context.written is not None)
 
     def cpu_times(self) -> CpuTimes | None:
         return read_cpu_times(SourceReader(self._root, "cpu-usage"))
+
+    def _read_cgroups(self, source: SourceReader, is_light: bool, written: Set[str] | None) -> ScanContext:
+        report, before = self._last or (NodeReport(), ScanContext(None, {}))
+        sandboxes = _sandboxes(report.pods)
+        patched = patch_context(source, before, sandboxes, written) if written else None
+        return patched or read_context(source, before, sandboxes, is_light)
 
     def _read_managers(self, context: ScanContext, may_search: bool) -> tuple[dict[str, Any], list[Source]]:
         """A manager that is not on the node is not listed among its sources."""
         facts, sources = {}, []
         for name, reader in _MANAGER_READERS.items():
-            if not (may_search or reader.SOURCE in self._managers):
+            is_known = reader.SOURCE in self._managers
+            if not (may_search or is_known):
                 continue
             source = SourceReader(self._root, reader.SOURCE)
-            facts[name] = reader.read(source, context)
+            facts[name] = reader.read(source, context.as_a_whole() if is_known else context)
             if facts[name] is not None or source.failures:
                 sources.append(source.status(found=True))
         self._managers = {source.name for source in sources}
@@ -165,16 +183,6 @@ class Scanner:
 
 def _sandboxes(pods: list[PodCgroup] | None) -> set[str]:
     return {container.id for pod in pods or () for container in pod.containers if container.is_pause}
-
-
-def _read_cgroups(source: SourceReader, last: tuple[NodeReport, ScanContext] | None, is_light: bool) -> ScanContext:
-    """Nothing about a sandbox matters, so one that the `last` scan found is never read again."""
-    report, before = last or (NodeReport(), ScanContext(None, {}))
-    sandboxes = _sandboxes(report.pods)
-    known = {one: reading for one, reading in before.readings.items() if is_light or one in sandboxes}
-    found = before.tree.containers if before.tree else ()
-    tree = read_cgroup_tree(source, leaves={one.folder for one in found if one.id in sandboxes and not one.descendants})
-    return ScanContext(tree, read_containers(source, tree, known, sandboxes) if tree else {}, sandboxes)
 
 
 def _read_all_counters(

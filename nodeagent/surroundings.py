@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.host import HostProcesses, Rates
-from cpumodel.report import CpuCounters, NodeReport, Source, short_id
+from cpumodel.report import ContainerCgroup, CpuCounters, NodeReport, Source, short_id
 from nodeagent.held import held_cpus, pinned_containers
 from nodeagent.rates import InterruptRates, RunningTasks, Saturation, Throttling
 from nodeagent.readers.context import ScanContext
@@ -14,7 +14,7 @@ from nodeagent.readers.cpu_times import CpuTimes
 from nodeagent.readers.host_tasks import HostTaskReader
 from nodeagent.readers.interrupts import read_interrupts
 from nodeagent.readers.kernel_args import read_kernel_args
-from nodeagent.readers.limits import LimitReader
+from nodeagent.readers.limits import LimitReader, Limits
 from nodeagent.readers.source import OptionalSource, SourceReader
 from nodeagent.roots.base import HostRoot
 
@@ -51,11 +51,9 @@ class Surroundings:
             c.id: context.readings[c.id] for pod in report.pods for c in pod.containers if c.running and not c.is_pause
         }
         pinned = pinned_containers(report, held_cpus(report))
-        limits, sources = self._limits.read(cgroups, context.tree, wanted, pinned)
+        limits, sources = self._limits.read(cgroups, context.tree, wanted, pinned, context.may_have_changed)
         pods = [
-            replace(
-                pod, containers=[replace(c, **limits[c.id]._asdict()) if c.id in limits else c for c in pod.containers]
-            )
+            replace(pod, containers=[_limited(c, limits[c.id]) if c.id in limits else c for c in pod.containers])
             for pod in report.pods
         ]
         return replace(report, pods=pods, sources=[*report.sources, *sources])
@@ -93,10 +91,14 @@ class Surroundings:
         return replace(report, kernel_args=self._kernel_args, host=self._host, rates=rates, sources=sources)
 
 
+def _limited(container: ContainerCgroup, limits: Limits) -> ContainerCgroup:
+    return replace(container, quota=limits.quota, memory_nodes=limits.memory_nodes, allowed_cpus=limits.allowed_cpus)
+
+
 def _shared_sets(report: NodeReport, held: CpuSet) -> set[CpuSet]:
     """The sets that may be a shared pool."""
     sets = [c.enforced for pod in report.pods or () for c in pod.containers if c.running and not c.is_pause]
     sets += [report.checkpoint.default_cpus] if report.checkpoint else []
     pools = [process.own_affinity for process in report.cmk.processes] if report.cmk else []
     online = report.topology.online if report.topology else None
-    return {cpus & online if online else cpus for cpus in (*(s for s in sets if s and s - held), *pools) if cpus}
+    return {cpus & online if online else cpus for cpus in (*(s for s in set(sets) if s and s - held), *pools) if cpus}

@@ -1,3 +1,4 @@
+import ctypes
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,8 @@ from nodeagent.readers.hostname import read_node_name
 from nodeagent.roots.base import RootError
 from nodeagent.roots.folder import FolderRoot
 from nodeagent.stream import Stream
+
+_M_ARENA_MAX = -8
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,4 +35,11 @@ def run(options: Namespace) -> int:
             with suppress(OSError):  # The check then fails, which is all that should.
                 Path(options.pulse_file).touch()
 
+    _share_one_heap()
     return stream_until_stopped(Agent(root, Stream(dashboard_from(options), name), pulse).run())
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, so scans could not reuse what the imports and the stream freed."""
+    with suppress(AttributeError):  # Another C library.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -43,6 +43,7 @@ class CgroupTree:
     is_v1: bool
     pods: dict[str, FoundPod] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)
+    shape: dict[str, int | None] = field(default_factory=dict)  # How many children each has, if it was looked into.
 
     @property
     def has_pod_root(self) -> bool:
@@ -58,13 +59,18 @@ class _UnknownTreeError(Exception):
     """Part of the tree is out of sight, and a partial list would make containers look finished."""
 
 
-def read_cgroup_tree(source: SourceReader, leaves: Container[str] = ()) -> CgroupTree | None:
-    """`leaves` are taken to have no children still."""
+def read_cgroup_tree(
+    source: SourceReader, leaves: Container[str] = (), last: CgroupTree | None = None
+) -> CgroupTree | None:
+    """`leaves` are taken to have no children still. The `last` tree stands if no cgroup has come or gone."""
     if not source.subfolders(CGROUP_FOLDER):
         return None
     is_v2 = source.parsed(f"{CGROUP_FOLDER}/cgroup.controllers", str) is not None
     is_v1 = not is_v2 and source.subfolders(f"{CGROUP_FOLDER}/cpuset") is not None
-    walk = _Walk(source, CgroupTree(f"{CGROUP_FOLDER}/cpuset" if is_v1 else CGROUP_FOLDER, is_v1), leaves)
+    top = f"{CGROUP_FOLDER}/cpuset" if is_v1 else CGROUP_FOLDER
+    if last and last.top == top and source.root.has_shape(top, last.shape):
+        return last
+    walk = _Walk(source, CgroupTree(top, is_v1), leaves)
     try:
         walk.search(walk.tree.top)
     except _UnknownTreeError:
@@ -120,7 +126,9 @@ class _Walk:
         names = self._source.subfolders(folder)
         if self._source.failures > failures and (folder == self.tree.top or _ABOVE_PODS.search(folder)):
             raise _UnknownTreeError
-        return [f"{folder}/{name}" for name in names or ()]
+        children = [f"{folder}/{name}" for name in names or ()]
+        self.tree.shape |= {folder: len(children), **dict.fromkeys(children)}
+        return children
 
     def _give_up(self, folder: str, reason: str) -> None:
         self._source.fail(folder, reason)

@@ -1,7 +1,7 @@
 """What a container's cgroups enforce, and which processes they hold."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Set
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,13 +28,22 @@ class CgroupReading(Struct, frozen=True, cache_hash=True):
 
 
 def read_containers(
-    source: SourceReader, tree: CgroupTree, known: Mapping[str, CgroupReading], sandboxes: Container[str]
+    source: SourceReader,
+    tree: CgroupTree,
+    known: Mapping[str, CgroupReading],
+    sandboxes: Container[str],
+    is_light: bool,
 ) -> dict[str, CgroupReading]:
-    """A `known` reading stands if it is a sandbox's, or if the container's cpuset and processes are as they were."""
+    """A `known` reading stands if it is a sandbox's or its files are the same.
+
+    For a light scan it is enough that the container's cpuset and processes are as they were.
+    """
     readings = {}
+    unchanged = _unchanged(source, tree, {one: known[one] for one in known if one not in sandboxes}, is_light)
     for found in tree.containers:
         reading = known.get(found.id)
-        if not (reading and (found.id in sandboxes or _still_holds(source, tree, found, reading))):
+        stands = found.id in sandboxes or found.id in unchanged
+        if not (reading and (stands or (is_light and _still_holds(source, tree, found, reading)))):
             reading = _read_container(source, tree, found)
         if reading:
             readings[found.id] = reading
@@ -47,6 +56,50 @@ def read_containers(
     ):
         return {container: replace(reading, populated=True) for container, reading in readings.items()}
     return readings
+
+
+def read_written_containers(
+    source: SourceReader, tree: CgroupTree, folders: Set[str]
+) -> dict[str, CgroupReading] | None:
+    """Those whose `folders` were written to. `None` if the writes may bear on any other."""
+    written = [
+        found for found in tree.containers if found.folder in folders or not folders.isdisjoint(found.descendants)
+    ]
+    if not folders <= {folder for found in written for folder in (found.folder, *found.descendants)}:
+        return None
+    quiet = SourceReader(source.root, "")  # A failure is told by the reading that follows.
+    # A partition takes its CPUs from all the other cgroups.
+    if any(quiet.parsed(f"{folder}/cpuset.cpus.partition", _is_partition) for folder in folders):
+        return None
+    readings = {found.id: _read_container(quiet, tree, found) for found in written}
+    # An empty list of processes has a meaning only beside the others.
+    sound = {container: reading for container, reading in readings.items() if reading and reading.pids}
+    return sound if len(sound) == len(written) and not quiet.failures else None
+
+
+def _unchanged(source: SourceReader, tree: CgroupTree, known: Mapping[str, CgroupReading], is_light: bool) -> set[str]:
+    """The ids of the plain v2 containers whose files say, byte for byte, what a reading of them holds."""
+    plain = {
+        found.id: reading
+        for found in (() if tree.is_v1 else tree.containers)
+        if (reading := known.get(found.id))
+        and reading.folder == found.folder
+        and reading.pids
+        and not found.descendants
+    }
+    folders = [reading.folder.removeprefix(f"{tree.top}/") for reading in plain.values()]
+    names = ["cgroup.procs", *_V2_EFFECTIVE, *([] if is_light else ["cpuset.cpus"])]
+    files = (source.root.skim(tree.top, folders, name) for name in names)
+    return {
+        container
+        for (container, reading), *texts in zip(plain.items(), *files, strict=True)
+        if reading.enforced and texts == _as_the_kernel_writes(reading)[: len(names)]
+    }
+
+
+def _as_the_kernel_writes(reading: CgroupReading) -> list[bytes]:
+    cpus = f"{reading.enforced}\n".encode()
+    return [b"%d\n" * len(reading.pids) % reading.pids, cpus, cpus if reading.has_own_cpuset else b"\n"]
 
 
 def _still_holds(source: SourceReader, tree: CgroupTree, container: FoundContainer, reading: CgroupReading) -> bool:
@@ -115,6 +168,10 @@ def _effective_cpus(source: SourceReader, tree: CgroupTree, folder: str) -> CpuS
                 return cpus
         folder = folder.rpartition("/")[0]
     return None
+
+
+def _is_partition(text: str) -> bool:
+    return text.startswith(("root", "isolated"))
 
 
 def _parse_effective(text: str) -> CpuSet:

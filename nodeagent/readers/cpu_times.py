@@ -10,6 +10,7 @@ CpuTimes = dict[int, tuple[int, int]]  # Busy and idle ticks, by CPU.
 
 _LIMIT_BYTES = 4 * 2**20
 _CPU_LINE = re.compile(r"^cpu([0-9]{1,12}) (.*)$", re.MULTILINE)
+_AS_THE_KERNEL_WRITES = re.compile(r"\ncpu([0-9]{1,4})" + r" ([0-9]{1,20})" * 8 + " ")
 
 
 def read_cpu_times(source: SourceReader) -> CpuTimes | None:
@@ -17,6 +18,12 @@ def read_cpu_times(source: SourceReader) -> CpuTimes | None:
 
 
 def parse_cpu_times(text: str) -> CpuTimes:
+    usual = {
+        int(cpu): (int(user) + int(nice) + int(system) + int(irq) + int(soft) + int(steal), int(idle) + int(waiting))
+        for cpu, user, nice, system, idle, waiting, irq, soft, steal in _AS_THE_KERNEL_WRITES.findall(text)
+    }
+    if usual and len(usual) == text.count("cpu") - text.startswith("cpu ") and max(usual) < MAX_CPUS:
+        return usual
     times = {}
     for cpu, columns in _CPU_LINE.findall(text):
         if int(cpu) >= MAX_CPUS:

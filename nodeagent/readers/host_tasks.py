@@ -59,9 +59,11 @@ class HostTaskReader:
         init = None if is_hidden else read_mask(self._quiet, 1, by_system_call)
         if init is None:
             return None
-        names = set(self._quiet.subfolders("proc") or ())
-        self._ignored &= names
-        pids = {int(name) for name in names - self._ignored if name.isdecimal() and len(name) < 10}
+        entries = self._quiet.entries("proc") or {}
+        names = entries.keys() - self._ignored
+        if len(names) + len(self._ignored) > len(entries):
+            self._ignored = set(filter(entries.__contains__, self._ignored))
+        pids = {int(name) for name in names if entries[name] and name.isdecimal() and len(name) < 10}
         known, self._processes = self._processes, {}
         for pid in sorted(pids - in_pods):
             if process := known.get(pid) or self._meet(pid, readings):

@@ -1,7 +1,8 @@
 """What else is set on a container's cgroups: its quota, its memory nodes, and systemd's own record of its CPUs."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import lru_cache
 from typing import NamedTuple
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
@@ -26,18 +27,26 @@ class Limits(NamedTuple):
     allowed_cpus: CpuSet | None = None
 
 
+_NEVER_READ = (None, False, Limits())
+
+
 class LimitReader:
     """These seldom change, so those of a shared container are read again only with its cgroup, or when forgotten."""
 
     def __init__(self, root: HostRoot) -> None:
         self._root = root
-        self._known: dict[str, tuple[CgroupReading, Limits]] = {}
+        self._known: dict[str, tuple[CgroupReading, bool, Limits]] = {}
 
     def forget(self) -> None:
         self._known = {}
 
     def read(
-        self, cgroups: SourceReader, tree: CgroupTree, readings: dict[str, CgroupReading], pinned: Container[str]
+        self,
+        cgroups: SourceReader,
+        tree: CgroupTree,
+        readings: dict[str, CgroupReading],
+        pinned: Container[str],
+        may_have_changed: Callable[[str], bool],
     ) -> tuple[dict[str, Limits], list[Source]]:
         """By container id. Sandboxes are best left out of `readings`."""
         systemd = OptionalSource(self._root, "systemd")
@@ -46,18 +55,19 @@ class LimitReader:
         known, self._known, found = self._known, {}, {}
         for container in (container for container in tree.containers if container.id in readings):
             reading, failures = readings[container.id], cgroups.failures + systemd.failures
-            was, limits = known.get(container.id, (None, Limits()))
-            if container.id in pinned or was != reading:
+            was, was_pinned, limits = known.get(container.id, _NEVER_READ)
+            is_pinned = container.id in pinned
+            if was != reading or is_pinned != was_pinned or (is_pinned and may_have_changed(container.id)):
                 limits = Limits(
                     quotas.tightest(reading.folder),
-                    _memory_nodes(cgroups, tree, reading.folder) if container.id in pinned else None,
+                    _memory_nodes(cgroups, tree, reading.folder) if is_pinned else None,
                     _allowed_cpus(systemd, units, tree, container, reading),
                 )
             found[container.id] = limits
             # A difference may be an update that was caught halfway.
             is_steady = limits.allowed_cpus in (None, NO_CPUS, reading.enforced)
             if is_steady and cgroups.failures + systemd.failures == failures:
-                self._known[container.id] = reading, limits
+                self._known[container.id] = reading, is_pinned, limits
         return found, systemd.listing(units is not None)
 
 
@@ -99,6 +109,7 @@ def _quota(file: str, quota_usec: int, period_usec: int) -> Quota:
     return Quota(min(max(1, round(1000 * quota_usec / period_usec)), 2**62), clean(f"/{file}"))
 
 
+@lru_cache(maxsize=64)  # Most containers have the very same file.
 def _parse_cpu_max(text: str) -> tuple[int, int]:
     match = _CPU_MAX.fullmatch(text)
     if not match:
@@ -146,6 +157,7 @@ def _recorded_cpus(source: SourceReader, units: Container[str], unit: str) -> Cp
     return NO_CPUS
 
 
+@lru_cache(maxsize=4)  # Every shared container has the very same file.
 def parse_allowed_cpus(text: str) -> CpuSet | None:
     """Assignments add up, and an empty one starts again."""
     cpus = None

@@ -17,6 +17,7 @@ class PodReader:
     def __init__(self) -> None:
         self._masks: dict[CgroupReading, set[CpuSet]] = {}
         self._pauses: set[CgroupReading] = set()
+        self._joined: dict[str, tuple[object, ContainerCgroup]] = {}  # Each with all that it was made of.
 
     @property
     def sees_threads(self) -> bool:
@@ -38,6 +39,7 @@ class PodReader:
     ) -> list[PodCgroup]:
         by_system_call = source.root.shares_our_pids()
         known, self._masks = self._masks, {}
+        joined, self._joined = self._joined, {}
         self._pauses &= set(readings.values())
 
         def container(container_id: str, reading: CgroupReading) -> ContainerCgroup:
@@ -45,18 +47,11 @@ class PodReader:
             masks = known.get(reading) or read_masks(source, reading.pids, by_system_call) or set()
             if masks:
                 self._masks[reading] = masks
-            masks = {mask & topology.online for mask in masks} if topology else masks
-            return ContainerCgroup(
-                id=container_id,
-                path=clean(f"/{reading.folder}"),
-                running=reading.populated,
-                name=named[1] if named else None,
-                enforced=reading.enforced,
-                affinity=CpuSet.union(masks) if masks else None,
-                has_uneven_affinity=len(masks) > 1,
-                has_own_cpuset=reading.has_own_cpuset,
-                command=self._command(source, reading) if any(reading.pids) and not named else None,
-            )
+            command = self._command(source, reading) if any(reading.pids) and not named else None
+            parts = reading, named[1] if named else None, command, masks, topology.online if topology else None
+            was = joined.get(container_id)
+            self._joined[container_id] = now = was if was and was[0] == parts else (parts, _join(container_id, *parts))
+            return now[1]
 
         return [
             PodCgroup(clean(uid), pod.qos, [container(c, readings[c]) for c in sorted(pod.containers) if c in readings])
@@ -68,3 +63,25 @@ class PodReader:
         if command == "pause":  # Unlike the runtime's own first process, it never becomes another program.
             self._pauses.add(reading)
         return command
+
+
+def _join(
+    container_id: str,
+    reading: CgroupReading,
+    name: str | None,
+    command: str | None,
+    masks: set[CpuSet],
+    online: CpuSet | None,
+) -> ContainerCgroup:
+    masks = masks if online is None else {mask & online for mask in masks}
+    return ContainerCgroup(
+        id=container_id,
+        path=clean(f"/{reading.folder}"),
+        running=reading.populated,
+        name=name,
+        enforced=reading.enforced,
+        affinity=CpuSet.union(masks) if masks else None,
+        has_uneven_affinity=len(masks) > 1,
+        has_own_cpuset=reading.has_own_cpuset,
+        command=command,
+    )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.text import clean
@@ -28,13 +27,10 @@ def read_masks(source: SourceReader, pids: Iterable[int], by_system_call: bool) 
     failures = source.failures
     masks: set[CpuSet | None] = set()
     for pid in filter(None, pids):
-        threads = list_threads(source, pid)
         if by_system_call:  # Cheaper than reading `status`.
-            masks.update(ask_kernel(map(int, threads)))
-        elif threads:
-            masks.update(_thread_masks(source, f"proc/{pid}/task", threads))
+            masks.update(ask_kernel(map(int, list_threads(source, pid))))
         else:
-            masks.add(source.parsed(f"proc/{pid}/status", parse_allowed_cpus))
+            masks.update(_skim_masks(source, pid) or _parse_masks(source, pid))
     if source.failures > failures:
         return None  # Part of a union would look like a narrower affinity.
     return set(filter(None, masks)) or None
@@ -68,19 +64,18 @@ def parse_allowed_cpus(status: str) -> CpuSet:
     return CpuSet.parse(match[1])
 
 
-def _thread_masks(source: SourceReader, folder: str, threads: list[str]) -> Iterable[CpuSet | None]:
-    """Thousands of threads share a few masks, so each is parsed once, unless a file is not as the kernel writes it."""
-    lines = {status and _kernels_line(status) for status in source.root.skim(folder, threads, "status")}
-    if all(lines):
-        with suppress(ValueError):
-            return [parse_allowed_cpus(line.decode()) for line in lines if line]
-    return [source.parsed(f"{folder}/{thread}/status", parse_allowed_cpus) for thread in threads]
+def _skim_masks(source: SourceReader, pid: int) -> list[CpuSet]:
+    """Thousands of threads share a few masks, so each is parsed once. Nothing if a file is not as the kernel's are."""
+    lines = source.root.skim_lines(f"proc/{pid}/task", "status", b"Cpus_allowed_list:")
+    try:
+        return [parse_allowed_cpus(line.decode()) for line in lines or ()]
+    except ValueError:
+        return []
 
 
-def _kernels_line(status: bytes) -> bytes | None:
-    start = status.rfind(b"\nCpus_allowed_list:")
-    end = status.find(b"\n", start + 1)
-    return status[start:end] if 0 <= start < end else None
+def _parse_masks(source: SourceReader, pid: int) -> list[CpuSet | None]:
+    folders = [f"proc/{pid}/task/{thread}" for thread in list_threads(source, pid)] or [f"proc/{pid}"]
+    return [source.parsed(f"{folder}/status", parse_allowed_cpus) for folder in folders]
 
 
 def _parse_name(status: str) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 SMALL_FILE_BYTES = 64 * 1024
 MAX_FOLDER_ENTRIES = 100_000
@@ -60,6 +60,21 @@ class HostRoot(ABC):
     def skim(self, folder: str, subfolders: list[str], name: str) -> Iterator[bytes | None]:
         """A short cut to a small file in each of a folder's `subfolders`. Where it gives `None`, `read` must tell."""
         return (None for _ in subfolders)
+
+    def skim_lines(self, folder: str, name: str, start: bytes) -> set[bytes] | None:
+        """The same, to the distinct lines that begin with `start` in that file of every numbered subfolder."""
+        return None
+
+    def stamp(self, path: str) -> object | None:
+        """What differs once the file is made anew, if this root can tell."""
+        return None
+
+    def has_shape(self, top: str, shape: Mapping[str, int | None]) -> bool:
+        """A short cut to knowing that a tree is as it was. Where it gives `False`, listing must tell.
+
+        `shape` has each folder's number of subfolders, or `None` for any, from `top` down and parents first.
+        """
+        return False
 
     def shares_our_pids(self) -> bool:
         """Whether a thread id read here may be given to a system call."""

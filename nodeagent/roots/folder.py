@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from itertools import islice
 
 from nodeagent.roots.base import (
@@ -16,12 +16,11 @@ from nodeagent.roots.base import (
     RootError,
     too_large,
 )
-from nodeagent.roots.subfolders import KnownSubfolders
+from nodeagent.roots.skimming import OPEN_FLAGS, distinct_lines, read_each
+from nodeagent.roots.subfolders import KnownSubfolders, counts_match
 
 # ENODEV and ESRCH are how a cgroup and a process vanish between open and read.
 _GONE = {errno.ENOENT, errno.ENOTDIR, errno.ENODEV, errno.ESRCH}
-_OPEN_FLAGS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY  # A pipe must not hang the agent.
-_SKIMMED_BYTES = 8192
 
 
 class FolderRoot(HostRoot):
@@ -71,10 +70,34 @@ class FolderRoot(HostRoot):
             yield from super().skim(folder, subfolders, name)
             return
         try:
-            for subfolder in subfolders:
-                yield _read_at_once(descriptor, f"{subfolder}/{name}")
+            yield from read_each(descriptor, subfolders, name)
         finally:
             os.close(descriptor)
+
+    def skim_lines(self, folder: str, name: str, start: bytes) -> set[bytes] | None:
+        parent, _, last = folder.rpartition("/")
+        try:
+            descriptor = os.open(f"{self.real_folder(parent)}/{last}", OPEN_FLAGS | os.O_DIRECTORY)
+            try:
+                return distinct_lines(descriptor, name, start)
+            finally:
+                os.close(descriptor)
+        except (OSError, ReadError):
+            return None
+
+    def stamp(self, path: str) -> object | None:
+        try:
+            found = os.stat(self._prefix + self._resolve(path))
+        except (OSError, ReadError):
+            return None
+        return found.st_ino, found.st_ctime_ns
+
+    def has_shape(self, top: str, shape: Mapping[str, int | None]) -> bool:
+        if self._resolve_folder(top) != top or not counts_match(self._prefix, top, shape):
+            return False
+        self._resolved.update(zip(shape, shape, strict=True))  # None of them is a link.
+        self._subfolders.keep()
+        return True
 
     def subfolders(self, path: str) -> list[str] | None:
         folder = self.real_folder(path)
@@ -122,11 +145,11 @@ class FolderRoot(HostRoot):
     def _open(self, path: str) -> int:
         folder, _, name = path.rpartition("/")
         try:
-            return os.open(f"{self.real_folder(folder)}/{name}", _OPEN_FLAGS)
+            return os.open(f"{self.real_folder(folder)}/{name}", OPEN_FLAGS)
         except OSError as error:
             if error.errno != errno.ELOOP:
                 raise
-        return os.open(self._prefix + self._resolve(path), _OPEN_FLAGS)
+        return os.open(self._prefix + self._resolve(path), OPEN_FLAGS)
 
     def _resolve(self, path: str) -> str:
         parent, _, name = path.rpartition("/")
@@ -139,19 +162,6 @@ class FolderRoot(HostRoot):
             return os.readlink(self._prefix + resolved_path)
         except OSError:
             return None
-
-
-def _read_at_once(folder: int, path: str) -> bytes | None:
-    """A thread's files come whole in one read. Unlike `read`, `pread` refuses a pipe or a terminal."""
-    try:
-        descriptor = os.open(path, _OPEN_FLAGS, dir_fd=folder)
-        try:
-            data = os.pread(descriptor, _SKIMMED_BYTES, 0)
-        finally:
-            os.close(descriptor)
-    except OSError:
-        return None
-    return data if 0 < len(data) < _SKIMMED_BYTES else None
 
 
 def _pieces(descriptor: int, path: str, limit: int) -> Iterator[bytes]:

@@ -2,9 +2,10 @@
 
 import os
 import stat
+from collections.abc import Mapping
 
 _FILES_WORTH_A_STAT = 8
-_OWN_LINKS = 2  # A folder's name and its `.`; each child's `..` adds one.
+OWN_LINKS = 2  # A folder's name and its `.`; each child's `..` adds one.
 
 
 class KnownSubfolders:
@@ -31,7 +32,7 @@ class KnownSubfolders:
             return None
         try:
             found = os.lstat(folder)
-            if found.st_nlink != _OWN_LINKS + len(children) or not stat.S_ISDIR(found.st_mode):
+            if found.st_nlink != OWN_LINKS + len(children) or not stat.S_ISDIR(found.st_mode):
                 return None
             if not all(stat.S_ISDIR(os.lstat(f"{folder}/{child}").st_mode) for child in children):
                 return None
@@ -42,6 +43,30 @@ class KnownSubfolders:
         self._known[folder] = children
         return children if found.st_dev in self._counting_devices else None
 
+    def keep(self) -> None:
+        """As if every folder had been asked about."""
+        self._known = self._older | self._known
+
     def age(self) -> None:
         """Forget the folders that nobody has asked about since the previous call."""
         self._older, self._known = self._known, {}
+
+
+def counts_match(prefix: str, top: str, shape: Mapping[str, int | None]) -> bool:
+    """The same for a whole tree. Its top has children, so a match also shows that the file system keeps the count."""
+    if not shape.get(top):
+        return False
+    try:
+        descriptor = os.open(prefix + top, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            device, start = os.fstat(descriptor).st_dev, len(top) + 1
+            for folder, children in shape.items():
+                found = os.lstat(folder[start:] or ".", dir_fd=descriptor)
+                is_same = children is None or found.st_nlink == OWN_LINKS + children
+                if not (is_same and stat.S_ISDIR(found.st_mode) and found.st_dev == device):
+                    return False
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return False
+    return True

@@ -8,6 +8,7 @@ import pytest
 from cpumodel.cpuset import CpuSet
 from nodeagent.readers.kubelet.pod_resources import parse_pod_resources
 from nodeagent.roots.folder import FolderRoot
+from nodeagent.scanner import Scanner
 from tests.support.hosts import CHECKPOINT, CONFIG, alarms, by_subject, document_of, source
 from tests.support.needs import CAPTURES
 from tests.support.pod_resources import serving_pod_resources
@@ -48,6 +49,20 @@ def test_unpacked_numbers_and_unknown_fields():
     assert str(parse_pod_resources(b"", b"\x10\x03\x10\x80\x01\x79" + bytes(8)).allocatable) == "3,128"
     with pytest.raises(ValueError, match="cut short"):
         parse_pod_resources(recorded("drift", "list.pb")[:-1], b"")
+
+
+def test_the_allocatable_cpus_are_asked_for_again_when_the_kubelet_has_restarted(host):
+    scanner, asked = Scanner(FolderRoot(str(host.root))), []
+    for cpu in (3, 5):
+        replies = {"List": b"", "GetAllocatableResources": bytes([0x10, cpu])}
+        with serving_pod_resources(host.root, lambda method, replies=replies: asked.append(method) or replies[method]):
+            for number in range(2):
+                host.start(f"shop/web-{cpu}-{number}/app")
+
+                assert list(scanner.scan_changes().report.pod_resources.allocatable) == [cpu]
+        host.remove("var/lib/kubelet/pod-resources")
+
+    assert asked == ["List", "GetAllocatableResources", "List"] * 2
 
 
 def test_the_running_kubelet_knows_its_reserved_set_better_than_its_file(node):

@@ -1,6 +1,7 @@
 """The quick ways of reading give what the plain ones would."""
 
 import os
+import random
 import shutil
 import sys
 from types import SimpleNamespace
@@ -9,7 +10,8 @@ import pytest
 
 from cpumodel.cpuset import CpuSet
 from nodeagent.readers.affinity_call import ask_kernel, cpus_in
-from nodeagent.readers.interrupts import read_interrupts
+from nodeagent.readers.cpu_times import parse_cpu_times
+from nodeagent.readers.interrupts import parse_interrupts, read_interrupts
 from nodeagent.readers.processes import read_masks
 from nodeagent.readers.source import SourceReader
 from nodeagent.roots.folder import FolderRoot
@@ -84,6 +86,47 @@ def test_a_threads_file_of_any_kind(tmp_path, write, expected):
     masks = read_masks(source, [7], by_system_call=False)
 
     assert (masks and set(map(str, masks)), source.failures) == (expected, expected is None)
+
+
+def test_a_link_among_the_threads_is_not_followed(tmp_path):
+    for folder, mask in (("root/proc/7/task/7", 1), ("outside", 2)):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "status").write_text(STATUS.format(mask))
+    (tmp_path / "root/proc/7/task/8").symlink_to(tmp_path / "outside")
+
+    assert read_masks(source_of(tmp_path / "root"), [7], by_system_call=False) == {CpuSet.of([1])}
+
+
+def test_masks_that_begin_alike_are_told_apart(tmp_path):
+    masks = ["1", "1-2", "1", "12", "1,3", "1"]
+    for thread, mask in enumerate(masks):
+        (tmp_path / f"proc/7/task/{thread}").mkdir(parents=True)
+        (tmp_path / f"proc/7/task/{thread}/status").write_text(STATUS.format(mask))
+
+    assert set(map(str, read_masks(source_of(tmp_path), [7], by_system_call=False))) == set(masks)
+
+
+@pytest.mark.parametrize("cpus", [1, 15, 16, 17, 48, 50])
+def test_interrupts_read_the_same_however_they_are_aligned(cpus):
+    rng = random.Random(cpus)
+    rows = [[rng.choices([0, 7, 10, 2**32, 10**11], [60, 1, 1, 1, 1])[0] for _ in range(cpus)] for _ in range(200)]
+    expected = {irq: ("eth0", fired) for irq, row in enumerate(rows) if (fired := [p for p in enumerate(row) if p[1]])}
+
+    for width in (10, 1, 21):
+        lines = (f"{irq}:{''.join(f' {n:{width}}' for n in row)}  MSI 1-edge  eth0\n" for irq, row in enumerate(rows))
+        found = parse_interrupts(iter(["".join(f" CPU{cpu}" for cpu in range(cpus)) + "\n", *lines]))
+
+        assert {irq: (r.name, list(zip(r.cpus, r.counts, strict=True))) for irq, r in found.items()} == expected
+
+
+@pytest.mark.parametrize("gap", [" ", "  "])
+def test_cpu_times_read_the_same_however_they_are_spaced(gap):
+    columns = " ".join(str(2**power) for power in range(10))
+
+    assert parse_cpu_times(f"cpu  {columns}\ncpu0 {columns}\ncpu2{gap}{columns}\nintr 5\n") == {
+        0: (231, 24),
+        2: (231, 24),
+    }
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the call")

@@ -22,7 +22,8 @@ _PARENT = re.compile(r"^PPid:[ \t]*([0-9]{1,9})\s*$", re.MULTILINE)
 def any_isolate(source: SourceReader, context: ScanContext) -> bool:
     """All that a node without CMK pays: the names of each container's first processes, and of its pinned ones."""
     by_system_call = source.root.shares_our_pids()
-    for reading in (reading for one, reading in context.readings.items() if one not in context.sandboxes):
+    candidates = (one for one in context.readings if one not in context.sandboxes and context.may_have_changed(one))
+    for reading in (context.readings[one] for one in candidates):
         for position, pid in enumerate(filter(None, reading.pids)):
             is_pinned = partial(_is_pinned, source, pid, reading.enforced, by_system_call)
             command = read_command(source, pid) if position < _FIRST_PROCESSES or is_pinned() else None

@@ -10,7 +10,7 @@ from nodeagent.readers.kubelet.checkpoint import CHECKPOINT_FILE, read_checkpoin
 from nodeagent.readers.kubelet.config import read_config
 from nodeagent.readers.kubelet.flags import FlagReader
 from nodeagent.readers.kubelet.memory import read_memory_nodes
-from nodeagent.readers.kubelet.pod_resources import read_pod_resources
+from nodeagent.readers.kubelet.pod_resources import PodResourcesReader
 from nodeagent.readers.source import SourceReader
 from nodeagent.roots.base import HostRoot
 
@@ -32,6 +32,7 @@ class KubeletReader:
     def __init__(self, root: HostRoot) -> None:
         self._root = root
         self._flags = FlagReader(root)
+        self._pod_resources = PodResourcesReader()
         self._asked: tuple[object, PodResources | None, Source] | None = None
 
     def read(self, is_full: bool, container_ids: frozenset[str], may_search: bool) -> KubeletReading:
@@ -46,10 +47,12 @@ class KubeletReader:
             state_status = Source(
                 state.name, "ok", "its checksum is wrong, so the kubelet would refuse it at its next start"
             )
+        if may_search:
+            self._pod_resources.forget()
         # The socket has a rate limit, so between full scans it is asked only when its answer is likely to differ.
         if is_full or self._asked is None or self._asked[0] != (checkpoint, container_ids):
             socket = SourceReader(self._root, "pod-resources")
-            answer = read_pod_resources(socket, folder)
+            answer = self._pod_resources.read(socket, folder)
             self._asked = (checkpoint, container_ids), answer, socket.status(answer is not None)
         _, pod_resources, socket_status = self._asked
         optional = [s for s in (memory.status(memory_nodes is not None), socket_status) if s.status != "absent"]

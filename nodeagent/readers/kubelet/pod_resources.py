@@ -16,27 +16,48 @@ _FIXED_BYTES = {1: 8, 5: 4}
 _SMALL_POD_BYTES = 1024
 
 
-def read_pod_resources(source: SourceReader, folder: str) -> PodResources | None:
-    socket = f"{folder}/pod-resources/kubelet.sock"
-    try:
-        listed = source.root.call(socket, f"{_SERVICE}/List")
-        allocatable = None if listed is None else source.root.call(socket, f"{_SERVICE}/GetAllocatableResources")
-        return None if listed is None or allocatable is None else parse_pod_resources(listed, allocatable)
-    except ReadError as error:
-        source.fail(socket, error.reason)
-    except ValueError as error:
-        source.fail(socket, str(error))
-    return None
+class PodResourcesReader:
+    """The allocatable CPUs are fixed when the kubelet starts, which is also when it makes its socket."""
+
+    def __init__(self) -> None:
+        self._allocatable: tuple[object, CpuSet] | None = None
+
+    def forget(self) -> None:
+        self._allocatable = None
+
+    def read(self, source: SourceReader, folder: str) -> PodResources | None:
+        socket = f"{folder}/pod-resources/kubelet.sock"
+        known, self._allocatable, stamp = self._allocatable, None, source.root.stamp(socket)
+        try:
+            if (listed := source.root.call(socket, f"{_SERVICE}/List")) is None:
+                return None
+            if known and stamp and known[0] == stamp:
+                found = PodResources(known[1], _parse_holders(listed))
+            elif (allocatable := source.root.call(socket, f"{_SERVICE}/GetAllocatableResources")) is not None:
+                found = parse_pod_resources(listed, allocatable)
+            else:
+                return None
+            self._allocatable = stamp, found.allocatable
+            return found
+        except ReadError as error:
+            source.fail(socket, error.reason)
+        except ValueError as error:
+            source.fail(socket, str(error))
+        return None
 
 
 def parse_pod_resources(listed: bytes, allocatable: bytes) -> PodResources:
+    return PodResources(_Message(allocatable).cpus(2), _parse_holders(listed))
+
+
+def _parse_holders(listed: bytes) -> list[ListedContainer]:
     pods = _Message(listed).blobs(1)
     containers = (c for pod in pods for c in (_remembered_holders if len(pod) < _SMALL_POD_BYTES else _holders)(pod))
     # The kubelet's order changes from call to call, which must not look like a change.
     kept = sorted(containers, key=lambda c: (c.namespace, c.pod, c.name))
     if len(kept) > MAX_CONTAINERS:
         raise ValueError(f"it lists more than the limit of {MAX_CONTAINERS} containers")
-    return PodResources(_Message(allocatable).cpus(2), kept)
+    return kept
 
 
 def _holders(pod_message: bytes) -> list[ListedContainer]:
