@@ -154,6 +154,8 @@ def _migrate_to(migrations: list[MigrationKey]) -> None:
 def _load(backup: BackupReader, tables: dict[str, ModelTable]) -> None:
     missing = dict(tables)
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # A migration that adds a foreign key leaves it immediate.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for name in tables:  # Rows that a migration made are in the backup too.
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(name)}")
         for saved in backup.tables():

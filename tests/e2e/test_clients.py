@@ -26,6 +26,7 @@ EXAMPLES = {
         "telco/upf/app",
         "\ntelco,false,",
         "It fits: the kubelet would give app CPUs 2-3,10-11.",
+        '"edge-07"',
     ],
     "python-client.md": ["db/pg/app 4,12", "404 gap"],
     "live-feed.md": ["edge-07 ['"],

@@ -86,7 +86,7 @@ def test_a_backup_taken_while_agents_stream(new_store, host, tmp_path, origin, t
             signed_in = browser.post("session/", json={"username": "on-call", "password": PASSWORD}, headers=csrf)
         assert signed_in.json()["user"]["role"] == "operator"
         first.start_agent(host.root, "edge-08", second.url)  # With its old token. Its node and report take new ids.
-        wait_for(lambda: new.sql("SELECT 1 FROM history_node WHERE name = 'edge-08' AND summary IS NOT NULL"))
+        wait_for(lambda: new.sql("SELECT 1 FROM history_node WHERE name = 'edge-08' AND has_overview"))
     finally:
         first.close()
         second.close()

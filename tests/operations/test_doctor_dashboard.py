@@ -96,9 +96,10 @@ def test_damage_deep_in_the_file_is_found(new_store):
     store.migrate()
     assert "database-integrity" in diagnose(store).named("ok")
     ((page,),) = store.sql("SELECT rootpage FROM sqlite_master WHERE name = 'accounts_token'")
+    ((page_bytes,),) = store.sql("PRAGMA page_size")
     with store.file.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
+        file.seek((page - 1) * page_bytes)
+        file.write(b"\xff" * page_bytes)
 
     assert diagnose(store).named("error") == {"database-integrity"}
 
