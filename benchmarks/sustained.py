@@ -64,13 +64,15 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
                 lag_seconds = watcher_lag_seconds(run)
             say("timing queries")
             queries = measure_queries(run.stack.urls[0], run.stack.token("viewer"), pasts[0], size)
+            for row in queries:  # They would be lost with a run that ends in one of the next steps.
+                say(f"{row.measure}: {row.figure}")
             say("cutting every connection")
             after_cut = seconds_after_cut(run)
             peak_bytes = run.stack.peak_bytes()
-        say("killing the dashboard")
+        say(f"all were current after {after_cut:.0f} s; killing the dashboard")
         time.sleep(size.sample_seconds)
         after_crash = seconds_after_crash(run)
-        say("reading every sample back")
+        say(f"all were current after {after_crash:.0f} s; reading every sample back")
         lost, sent = lost_samples(run)
     result = Sustained(windows, [])
     delay = [seconds for of_probe in delays for seconds in of_probe]

@@ -20,6 +20,7 @@ from dashboard.ingest.replicas import Replicas
 _VOUCH_EVERY_MS = 15 * SECOND
 _WATCHER_GONE_MS = 60 * SECOND
 _LONGEST_LIST_MS = LONGEST_LIST_SECONDS * SECOND
+_REFILL_MS = 2 * SECOND  # A socket that was held back has queued its next message by then.
 _SHARE = 20  # Nodes that are judged in about a tenth of a second, for which a state may have to wait.
 
 _UNJOINED = "objects_at > joined_at AND replica IN (%s, %s)"
@@ -62,7 +63,10 @@ class Chores:
         agentless = self._agentless(now) if is_keeper else []
         # Polled, so that it works alike for a watcher in this process and in another.
         for name in self._share_of(self._unjoined, replicas.name, "" if is_keeper else replicas.name):
-            yield name, partial(NodeRecorder.join_objects, now=now)
+            # Joined ahead of older messages, objects would have each of those derive history again, which takes so
+            # long that a writer that is behind would never catch up.
+            if not self._is_held_up(name, since=now - _REFILL_MS):
+                yield name, partial(NodeRecorder.join_objects, now=now)
         for name in agentless:
             yield name, partial(_vouch, now=now)
         yield from self._absent(self._own_absent, replicas.name, now, replicas.listening_since, caught_up_to)
@@ -77,8 +81,11 @@ class Chores:
         if caught_up_to > listening_since + GAP_MS:
             lately = (caught_up_to - GAP_MS, now + GAP_MS)
             for name in self._share_of(nodes, replica, *lately, *lately):
-                if not ((link := self._links.get(name)) and link.is_held_up(since=now - GAP_MS)):
+                if not self._is_held_up(name, since=now - GAP_MS):
                     yield name, partial(NodeRecorder.note_absence, now=now, listening_since=listening_since)
+
+    def _is_held_up(self, name: str, since: int) -> bool:
+        return name in self._links and self._links[name].is_held_up(since)
 
     def _agentless(self, now: int) -> list[str]:
         status = sql.fetch_one("SELECT current_at, listing_at FROM history_watchstatus")

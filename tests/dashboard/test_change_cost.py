@@ -15,6 +15,7 @@ from dashboard.history.models import Node, WatchStatus
 from dashboard.history.objects import store_objects
 from dashboard.history.retention import expire_some
 from dashboard.ingest import chores, holdings
+from tests.dashboard.test_cluster_join import objects
 from tests.dashboard.test_intake import DRIFTED, HEALTHY, findings
 from tests.support.stories import upf_pod
 
@@ -130,3 +131,13 @@ def test_work_does_not_grow_with_the_length_of_history(story):
     grown = steps_after(12) - young
     # Reading just one row of each round would take more.
     assert {text: more for text, more in grown.items() if more > 25 and text in young} == {}
+
+
+def test_objects_wait_for_the_older_messages_of_their_node(story):
+    agent = story.agent(state=HEALTHY)
+    agent.link.queued_messages = 1
+    store_objects("edge-07", objects(labels={"pool": "ran"}), story.now + 1)
+    assert not story.intake.tick(story.now + 2).summaries
+
+    agent.link.queued_messages = 0
+    assert list(story.intake.tick(story.now + 3).summaries) == ["edge-07"]
