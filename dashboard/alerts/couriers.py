@@ -15,6 +15,7 @@ from dashboard.alerts.models import Alert, Delivery, Receiver
 from dashboard.alerts.outbox import alerts_in
 from dashboard.alerts.transports import TRANSPORTS
 from dashboard.alerts.transports.base import DeliveryError, Message
+from dashboard.history import sql
 from dashboard.history.locks import short_transaction, short_update
 
 logger = logging.getLogger(__name__)
@@ -24,10 +25,13 @@ _RENEWAL_SECONDS = 4
 _LONGEST_SEND_SECONDS = 60
 _LONGEST_BACK_OFF_MS = 5 * MINUTE
 _GIVE_UP_MS = 3 * DAY
+_ANY_WAITING = "SELECT 1 FROM alerts_delivery WHERE state = 'waiting'"
 
 
 def receivers_due(now: int) -> list[int]:
     """Those with a message to be sent, and no courier at work."""
+    if not sql.fetch_one(_ANY_WAITING):
+        return []
     return list(
         Receiver.objects.filter(_is_free(now), pk__in=_due(now).values("receiver")).values_list("pk", flat=True)
     )

@@ -15,6 +15,7 @@ from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.file_reading import Entry, FileError, read_entries
 from dashboard.alerts.forms import ReceiverForm, RuleForm
 from dashboard.alerts.models import Evaluation, Receiver, Rule
+from dashboard.history import sql
 from dashboard.history.locks import short_transaction, short_update
 
 logger = logging.getLogger(__name__)
@@ -26,6 +27,8 @@ _seen = SimpleNamespace(digest=None)  # The last version that this process has a
 
 def sync_file(now: int) -> None:
     """Without the setting, what a file once defined stays, and can be edited like the rest."""
+    if not (settings.ALERTS_FILE or sql.fetch_one("SELECT 1 FROM alerts_evaluation WHERE file_digest IS NOT NULL")):
+        return
     last = last_evaluation()
     digest, problem = None, None
     if settings.ALERTS_FILE:

@@ -5,6 +5,7 @@ from dashboard.alerts.couriers import deliver_to, receivers_due
 from dashboard.alerts.defaults import last_evaluation
 from dashboard.alerts.evaluation import evaluate
 from dashboard.alerts.file_sync import sync_file
+from dashboard.alerts.idleness import pass_if_idle
 from dashboard.alerts.models import Rule
 from tests.support.stories import report
 
@@ -54,7 +55,8 @@ class Alerting:
 
     def round(self):
         sync_file(self.story.now)
-        evaluate(self.story.now)
+        if not pass_if_idle(self.story.now):
+            evaluate(self.story.now)
         self.deliver()
 
     def deliver(self, after_seconds=0):

@@ -14,7 +14,7 @@ class Condition(NamedTuple):
     """`read` is given the keys of the rule's alerts. A subject for which it yields nothing is gone.
 
     `calm_ms` is how long an alert that might flap must stay clear. `mark` changes when the subjects do, and is much
-    quicker to get than they are.
+    quicker to get than they are. So is `may_have_subjects`, which is false only if `read` would yield nothing.
     """
 
     read: Callable[[RuleSpec, Fleet, Container[str]], Iterator[Reading]]
@@ -23,6 +23,7 @@ class Condition(NamedTuple):
     needs_one_of: tuple[str, ...]
     also_takes: tuple[str, ...]
     mark: Callable[[RuleSpec], str] | None = None
+    may_have_subjects: Callable[[RuleSpec], bool] = lambda spec: True
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -31,7 +32,9 @@ class Condition(NamedTuple):
 
 _OF_CAPACITY = ("per", "group_by", "severity")
 CONDITIONS = {
-    "finding": Condition(findings.read, 0, 5 * MINUTE, ("codes", "min_severity"), (), findings.mark),
+    "finding": Condition(
+        findings.read, 0, 5 * MINUTE, ("codes", "min_severity"), (), findings.mark, findings.is_any_open
+    ),
     "free_cpus": Condition(free_cpus.read, 3 * SECOND, 5 * MINUTE, ("below", "below_percent"), _OF_CAPACITY),
     "room": Condition(room.read, 5 * SECOND, 5 * MINUTE, ("size",), ("pods", *_OF_CAPACITY)),
     "exhaustion": Condition(exhaustion.read, 5 * MINUTE, HOUR, ("within_seconds",), _OF_CAPACITY),

@@ -13,11 +13,15 @@ from cpumodel.subjects import namespace_of
 from dashboard.acceptances.ledger import in_force
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict, key_of
+from dashboard.history import sql
 from dashboard.history.documents import tracked_finding
 from dashboard.history.entries import unresolved
 from dashboard.history.models import Assignment, FindingVersion
 from dashboard.queries.common import matching
 from dashboard.queries.elsewhere import remedy_with_alternatives
+
+# The first two conditions are those of the index that holds all that is asked.
+_OPEN = """SELECT 1 FROM history_findingversion WHERE "end" IS NULL AND NOT (state = 'resolved') AND state = 'open'"""
 
 
 def read(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Reading]:
@@ -65,9 +69,18 @@ def mark(spec: RuleSpec) -> str:
     return "{number} {total}".format(**_open_findings(spec).aggregate(number=Count("pk"), total=Sum("pk")))
 
 
+def is_any_open(spec: RuleSpec) -> bool:
+    severities, codes = _severities(spec), spec.codes or ()
+    of_codes = f" AND code IN {sql.marks(codes)}" if codes else ""
+    return bool(sql.fetch_one(f"{_OPEN} AND severity IN {sql.marks(severities)}{of_codes}", [*severities, *codes]))
+
+
 def _open_findings(spec: RuleSpec) -> QuerySet[FindingVersion]:
-    severities = [s for s in SEVERITIES if severity_rank(s) >= severity_rank(spec.min_severity)]
-    return matching(unresolved().filter(state="open", severity__in=severities), code__in=spec.codes or None)
+    return matching(unresolved().filter(state="open", severity__in=_severities(spec)), code__in=spec.codes or None)
+
+
+def _severities(spec: RuleSpec) -> list[str]:
+    return [one for one in SEVERITIES if severity_rank(one) >= severity_rank(spec.min_severity)]
 
 
 def _concerns(spec: RuleSpec, fleet: Fleet, node: int, finding: TrackedFinding) -> bool:

@@ -19,19 +19,20 @@ _REMEMBERED = 20_000
 
 
 class Stock(NamedTuple):
-    """`known_until` is `None` while the numbers are current."""
+    """`known_until` is `None` while the numbers are current. They have then been the same `since`, or longer."""
 
     node: int
     pool: Pool
     free: int
     total: int
     known_until: int | None = None
+    since: int | None = None
 
 
 def read_stocks(now: int) -> Iterator[Stock]:
     pools = PoolVersion.objects.filter(role="exclusive")
-    current = [(node, _pool(bytes(pool))) for node, pool in pools.filter(lasting_now(now)).values_list("node", "pool")]
-    stocks = [(node, _stock(node, pool)) for node, pool in current]
+    current = pools.filter(lasting_now(now)).values_list("node", "pool", "start")
+    stocks = [(node, _stock(node, _pool(bytes(pool)), since=start)) for node, pool, start in current]
     known = {node for node, _ in stocks} - {node for node, stock in stocks if stock is None}
     yield from (stock for node, stock in stocks if stock and stock.total and node in known)
 
@@ -54,11 +55,11 @@ def _pool(stored: bytes) -> Pool:
     return from_json(stored, Pool)
 
 
-def _stock(node: int, pool: Pool, known_until: int | None = None) -> Stock | None:
+def _stock(node: int, pool: Pool, known_until: int | None = None, since: int | None = None) -> Stock | None:
     capacity = pool.capacity
     if capacity is None or capacity.free is None or capacity.total is None:
         return None
-    return Stock(node, pool, capacity.free, capacity.total, known_until)
+    return Stock(node, pool, capacity.free, capacity.total, known_until, since)
 
 
 def _pins_nothing(stored_summary: bytes) -> bool:

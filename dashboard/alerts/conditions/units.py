@@ -33,7 +33,7 @@ class Unit:
 
 
 def units_of(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Unit]:
-    scope, units = fleet.in_scope(spec), {}
+    scope, units, keys = fleet.in_scope(spec), {}, {}
     for stock in fleet.stocks:
         if spec.manager not in (None, stock.pool.manager) or spec.pool not in (None, stock.pool.name):
             continue
@@ -41,7 +41,10 @@ def units_of(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[U
         if details is None:
             continue
         is_group = spec.per == "group"
-        key = key_of(spec.condition, node.simulated if is_group else node.name, spec.group_by, details)
+        subject = node.simulated if is_group else node.name, *details.values()
+        if subject not in keys:  # A group's thousands of pools have one.
+            keys[subject] = key_of(spec.condition, subject[0], spec.group_by, details)
+        key = keys[subject]
         is_in_scope = stock.node in scope and (
             not spec.namespace or fleet.runs(stock.node, spec.namespace, stock.known_until)
         )

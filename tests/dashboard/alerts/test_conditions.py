@@ -8,7 +8,10 @@ from cpumodel.kinds.nodes import NodeObject
 from cpumodel.moments import HOUR, MINUTE
 from cpumodel.objects import ClusterObjects
 from cpumodel.report import Checkpoint
+from dashboard.alerts.conditions.exhaustion import free_at
+from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.history.objects import store_objects
+from dashboard.queries.free_history import FreeHistory
 from tests.support.alerting import DRIFTING, EXHAUSTED, FULL, ROOMY, with_free
 from tests.support.stories import configured, report
 
@@ -137,3 +140,21 @@ def test_an_accepted_finding_fires_nothing(story, api, operator):
     operator.post("acceptances/", findings=[api.all("findings/")[0]["id"]], reason="Known.", expires_at="1h")
 
     assert firing(api, **DRIFT) == []
+
+
+def test_history_is_the_same_though_it_is_not_asked_about_times_since_the_last_change(story):
+    first, agents = story.now, [story.agent(f"edge-{number}") for number in range(4)]
+    for step in range(12):
+        for number, agent in enumerate(agents):
+            if step <= 3 * number:
+                agent.state(with_free(13 - step))
+        story.wait(20)
+    fleet = Fleet(story.now)
+    pools = [(one.node, fleet.nodes[one.node].name, one.pool) for one in fleet.stocks]
+    assert len(pools) == 4
+
+    for start in (first - MINUTE, first, first + 2 * MINUTE, story.now - 1000):
+        times = range(start, story.now + 1, (story.now - start) // 48)
+        history = FreeHistory(pools, times)
+        whole = [[*history.of(name, pool), pool.capacity.free] for _, name, pool in pools]
+        assert free_at(times, fleet.stocks, fleet) == whole

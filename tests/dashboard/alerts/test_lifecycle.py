@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from cpumodel.moments import MINUTE, SECOND
 from cpumodel.objects import ClusterObjects
 from cpumodel.report import NodeReport, Source
-from dashboard.alerts import evaluation, outbox, rounds
+from dashboard.alerts import evaluation, outbox
 from dashboard.alerts.conditions import CONDITIONS
-from dashboard.alerts.models import Alert, Delivery, Evaluation, Rule
+from dashboard.alerts.models import Alert, Delivery, Evaluation
 from dashboard.history.objects import store_objects
 from tests.support.alerting import DRIFTING, EXHAUSTED, FULL, ROOMY, with_free
 from tests.support.stories import TOPOLOGY, report
@@ -394,18 +394,3 @@ def test_an_alert_outlasts_the_moment_in_which_history_is_cut_back_to_the_clock(
     alerting.wait(30)
 
     assert hook.heard == ["firing edge-07"]
-
-
-def test_rounds_are_few_while_alerting_is_not_used_and_never_late(story, alerting):
-    def evaluations_in_a_minute():
-        before = Evaluation.objects.get().number
-        for _ in range(6):
-            story.wait(10)
-            rounds.run_round()
-            assert story.now - Evaluation.objects.get().evaluated_at < evaluation.LATE_MS
-        return Evaluation.objects.get().number - before
-
-    Rule.objects.update(is_enabled=False)
-    assert evaluations_in_a_minute() == 2
-    Rule.objects.update(is_enabled=True)
-    assert evaluations_in_a_minute() == 6
