@@ -15,6 +15,10 @@ class Allowance:
         self._left, self._counted_at = burst, time.monotonic()
 
     @property
+    def left(self) -> float:
+        return self._refilled()
+
+    @property
     def is_unused(self) -> bool:
         return self._refilled() >= self._burst
 

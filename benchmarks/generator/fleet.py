@@ -49,7 +49,7 @@ class Fleet:
         self._catalog = Catalog()
         self._streams: list[CountedStream] = []
         self._tasks: set[asyncio.Task[None]] = set()
-        self._sources: list[asyncio.Task[None]] = []
+        self._changers: list[asyncio.Task[None]] = []
         self._failures: list[BaseException] = []
         self._changing: set[int] = set()
         self._changes = 0
@@ -64,7 +64,7 @@ class Fleet:
         return server.kubeconfig()
 
     async def connect(self, urls: list[str], token: str) -> None:
-        self._sources.append(self._start(self._sample()))
+        self._start(self._sample())
         dashboards = cycle([Dashboard(url, lambda: token) for url in urls])
         async for number in _every(1 / _CONNECTIONS_PER_SECOND):
             if number == len(self._nodes):
@@ -77,11 +77,10 @@ class Fleet:
 
     async def begin_changes(self) -> None:
         if self._has_pods:
-            self._sources += [self._start(self._change_pods()), self._start(self._write_statuses())]
+            self._changers = [self._start(self._change_pods()), self._start(self._write_statuses())]
 
-    async def end(self) -> None:
-        """Nothing new happens, but the agents stay until they are acknowledged."""
-        for task in self._sources:
+    async def end_changes(self) -> None:
+        for task in self._changers:
             task.cancel()
 
     async def cut_connections(self) -> None:

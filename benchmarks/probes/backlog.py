@@ -7,6 +7,7 @@ from benchmarks.running import PATIENCE_SECONDS, Run
 from benchmarks.workload.load import SAMPLE_SECONDS, samples
 from benchmarks.workload.node import node_name
 from cpumodel.moments import SECOND, rfc3339
+from dashboard import clock
 from tests.support.servers import wait_for
 
 _STEP_MS = SAMPLE_SECONDS * SECOND
@@ -26,11 +27,16 @@ def watcher_lag_seconds(run: Run) -> float:
 
 
 def lost_samples(run: Run) -> tuple[int, int]:
-    """Ends the load. Returns how many samples the API does not give back as they were sent, and how many were sent."""
-    run.generator.ask("end")
-    # It takes up to a minute, after which all that the API gives is on the disk.
-    wait_for(lambda: not run.generator.tally().longest_wait_seconds, "acknowledgements", PATIENCE_SECONDS, pause=1)
-    times_by_node: list[list[int]] = run.generator.ask("sample_times")
+    """Returns how many of the samples so far the API does not give back as they were sent, and how many there are."""
+    run.generator.ask("end_changes")
+    end = (clock.now() // _STEP_MS + 1) * _STEP_MS  # A step is read as a whole.
+
+    def are_acknowledged() -> bool:
+        return clock.now() - run.generator.tally().longest_wait_seconds * SECOND > end
+
+    # It takes up to two minutes, after which all that the API gives is on the disk.
+    wait_for(are_acknowledged, "acknowledgements", PATIENCE_SECONDS, pause=1)
+    times_by_node = [[at for at in times if at < end] for times in run.generator.ask("sample_times")]
     lost = sum(_lost_of(run, number, times) for number, times in enumerate(times_by_node) if times)
     return lost, sum(map(len, times_by_node))
 

@@ -19,10 +19,10 @@ log = SparingLog(logging.getLogger(__name__))
 
 
 class Batch:
-    def __init__(self, holdings: Holdings) -> None:
+    def __init__(self, holdings: Holdings, give_way: Callable[[], None]) -> None:
         self.news = News()
         self.counters: dict[int, bytes] = {}  # The newest of each node, packed, by its id.
-        self._holdings = holdings
+        self._holdings, self._give_way = holdings, give_way
         self._replies: list[tuple[Link, Reply]] = []
 
     def reply(self, link: Link, message: Reply) -> None:
@@ -52,6 +52,7 @@ class Batch:
     @contextmanager
     def for_node(self, name: str, on_failure: Callable[[], None]) -> Iterator[None]:
         """A failure costs one node its connection, and the others nothing, unless it is the store's."""
+        self._give_way()
         replies, hold = len(self._replies), self._holdings.locked.get(name)
         try:
             with transaction.atomic():

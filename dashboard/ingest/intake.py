@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -35,7 +35,8 @@ _FAILED = Close(CLOSE_FAILED, "the dashboard could not store this")
 class Intake:
     """Discard it when `take` or `tick` raises: what it holds in memory is then ahead of the store."""
 
-    def __init__(self, replica: str, now: int) -> None:
+    def __init__(self, replica: str, now: int, give_way: Callable[[], None] = lambda: None) -> None:
+        self._give_way = give_way
         self.replicas = Replicas(replica, now)
         self._links: dict[str, Link] = {}
         self._holdings = Holdings()
@@ -52,7 +53,7 @@ class Intake:
             by_link[arrival.link].append(arrival)
         if hellos := {one.link: one.message for one in arrivals if isinstance(one.message, wire.Hello)}:
             create_nodes(hellos, now)
-        batch = Batch(self._holdings)
+        batch = Batch(self._holdings, self._give_way)
         with batch.committing({link.name for link in by_link}):
             for link, its_arrivals in by_link.items():
                 if rest := self._hear(link, its_arrivals, batch):
@@ -69,7 +70,7 @@ class Intake:
         self._ask_for_due_findings(now - lag_ms)
         ripe = self._minutes.take_ripe(None if flush_all else now - lag_ms)
         chores = list(self.chores.due(now, now - lag_ms))
-        batch = Batch(self._holdings)
+        batch = Batch(self._holdings, self._give_way)
         if not (ripe or chores):
             return batch.news
         with batch.committing({minute.name for minute in ripe}):

@@ -17,6 +17,7 @@ from dashboard.ingest.links import CLOSE_FAILED, Close, Reply
 from dashboard.ingest.replicas import try_the_disk
 from dashboard.live.news import News
 from dashboard.outages import SparingLog, write_health
+from dashboard.right_of_way import right_of_way
 
 log = SparingLog(logging.getLogger(__name__))
 
@@ -28,6 +29,7 @@ _GIVE_WAY_SECONDS = 0.11
 _RETRY_SECONDS = 1.0
 _STOP_SECONDS = 20  # With uvicorn's own 5 s, less than Kubernetes waits before it kills.
 _ABSENCE_MS = 10_000
+_BEHIND_MS = 3000
 _BUSY_BACKLOG = 20_000
 _STORE_FAILED = Close(CLOSE_FAILED, "the dashboard could not write to its store")
 
@@ -93,7 +95,11 @@ class Writer:
         if write_health.has_failed:
             try_the_disk(self._replica, clock.now())
         self._awake_at = clock.now()  # Before, since the store may hold the start up.
-        return Intake(self._replica, self._awake_at)
+        return Intake(self._replica, self._awake_at, self._give_way)
+
+    def _give_way(self) -> None:
+        if self.inbox.lag_ms(clock.now()) < _BEHIND_MS:
+            right_of_way.give()
 
     def _next_batch(self) -> Taken:
         if self.inbox.wait(self._next_tick - time.monotonic()):
@@ -101,6 +107,7 @@ class Writer:
         elif connection.vendor == "sqlite" and time.monotonic() - self._rested_at > _LONGEST_STRETCH_SECONDS:
             time.sleep(_GIVE_WAY_SECONDS)
             self._rested_at = time.monotonic()
+        self._give_way()
         is_round = time.monotonic() >= self._next_round
         if is_round:
             self._next_round = time.monotonic() + _ROUND_SECONDS
