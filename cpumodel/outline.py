@@ -18,10 +18,15 @@ from cpumodel.traits import Traits, traits_of
 _RELEASE = f"{__version__}\n".encode()
 
 
-class Room(Struct, frozen=True, gc=False):
-    """For fit and capacity. The site has no tenants, and `pools` are the exclusive ones."""
+class Admission(Struct, frozen=True, gc=False):
+    """For fit. The site has no tenants."""
 
     site: Site
+
+
+class Room(Admission, frozen=True, gc=False):
+    """For capacity. `pools` are the exclusive ones."""
+
     pools: list[Pool]
 
 
@@ -37,7 +42,7 @@ class Checks(Struct, frozen=True, gc=False):
     unchecked: list[Unchecked]
 
 
-Part = TypeVar("Part", Room, Build, Checks)
+Part = TypeVar("Part", Room, Admission, Build, Checks)
 
 
 def outline_of(state: NodeState, document: NodeDocument) -> bytes:
@@ -74,5 +79,5 @@ def _decoded(kind: type, value: bytes) -> CpuSet | Machine:
 
 _ENCODER = msgspec.msgpack.Encoder(enc_hook=_encoded)
 _DECODERS: dict[type, msgspec.msgpack.Decoder[Any]] = {
-    part: msgspec.msgpack.Decoder(part, dec_hook=_decoded) for part in (Room, Build, Checks)
+    part: msgspec.msgpack.Decoder(part, dec_hook=_decoded) for part in (Admission, Room, Build, Checks)
 }

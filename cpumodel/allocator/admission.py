@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cpumodel.allocator.errors import AllocationError, SmtAlignmentError
-from cpumodel.allocator.hints import Hint, Hints
+from cpumodel.allocator.hints import Hint, hint_for
 from cpumodel.allocator.machine import Machine
 from cpumodel.allocator.policy import Policy
 from cpumodel.allocator.take import take
@@ -33,7 +33,7 @@ def peak(amounts: Iterable[tuple[str, int]]) -> int:
     return max(most, lasting)
 
 
-class Kubelet(Struct, frozen=True):
+class Kubelet(Struct, frozen=True, gc=False):
     """`free` are the CPUs that it can grant. Its methods raise `AllocationError` or `UnpredictableError`."""
 
     machine: Machine
@@ -44,42 +44,56 @@ class Kubelet(Struct, frozen=True):
     def admit(self, needs: Sequence[Need]) -> dict[str, CpuSet]:
         """`needs` are in the order of the pod's spec, init containers first."""
         grants: dict[str, CpuSet] = {}
-        kubelet, reusable, hint = self, NO_CPUS, None
-        if self.policy.is_pod_scope and (count := peak((need.kind, need.cpus) for need in needs)):
-            hint = Hints(self.machine, self.policy, self.free).chosen(count)
-        for need in (need for need in needs if need.cpus):
+        machine, policy, free, reusable, hint = self.machine, self.policy, self.free, NO_CPUS, None
+        if policy.is_pod_scope and (most := peak((need.kind, need.cpus) for need in needs)):
+            hint = hint_for(machine, policy, free, most)
+        for name, kind, count in needs:
+            if not count:
+                continue
             try:
-                if not self.policy.is_pod_scope and self.policy.topology != "none":
-                    hint = Hints(self.machine, self.policy, kubelet.free, reusable).chosen(need.cpus)
-                cpus = grants[need.name] = kubelet.allocate(need.cpus, hint, reusable)
+                if not policy.is_pod_scope:
+                    hint = hint_for(machine, policy, free, count, reusable)
+                cpus = grants[name] = self._allocate(free, count, hint, reusable)
             except AllocationError as error:
-                error.container = need.name
+                error.container = name
                 raise
-            kubelet = kubelet.less(cpus)
-            reusable = reusable | cpus if need.kind == "init" else reusable - cpus
+            free -= cpus
+            if kind == "init":
+                reusable |= cpus
+            elif reusable.bits:
+                reusable -= cpus
         return grants
 
     def allocate(self, count: int, hint: Hint | None, reusable: CpuSet = NO_CPUS) -> CpuSet:
-        machine, pool = self.machine, self.free | reusable
-        if self.policy.whole_cores:
+        return self._allocate(self.free, count, hint, reusable)
+
+    def _allocate(self, free: CpuSet, count: int, hint: Hint | None, reusable: CpuSet) -> CpuSet:
+        machine, policy, pool = self.machine, self.policy, free.bits | reusable.bits
+        if policy.whole_cores:
             # These checks are all: the pool itself is not narrowed to whole cores.
             if count % machine.per_core:
                 raise SmtAlignmentError(count, machine.per_core)
-            if count > self.physical:
-                raise SmtAlignmentError(count, machine.per_core, self.physical)
+            if count > (physical := self._physical_in(free)):
+                raise SmtAlignmentError(count, machine.per_core, physical)
         if not hint:
-            return take(machine, pool, count, self.policy)
-        near = CpuSet.union(map(machine.numa.__getitem__, hint))
-        if self.policy.by_socket:
-            near = CpuSet.union(socket for socket in machine.sockets.values() if socket & near)
+            return take(machine, CpuSet(pool), count, policy)
+        near = 0
+        for node in hint:
+            near |= machine.numa[node].bits
+        if policy.by_socket:
+            near = CpuSet.union(socket for socket in machine.sockets.values() if socket.bits & near).bits
         offered = pool & near
-        first = take(machine, offered, min(count, len(offered)), self.policy)
-        return first if len(first) == count else first | take(machine, pool - first, count - len(first), self.policy)
+        first = take(machine, CpuSet(offered), min(count, offered.bit_count()), policy)
+        lacking = count - first.bits.bit_count()
+        return first | take(machine, CpuSet(pool & ~first.bits), lacking, policy) if lacking else first
 
     @property
     def physical(self) -> int:
         """The free CPUs on cores of which no thread is reserved."""
-        return len(self.free - self.machine.whole_cores(self.reserved))
+        return self._physical_in(self.free)
+
+    def _physical_in(self, free: CpuSet) -> int:
+        return (free.bits & ~self.machine.whole_cores(self.reserved).bits).bit_count()
 
     def less(self, cpus: CpuSet) -> "Kubelet":
         return Kubelet(self.machine, self.policy, self.reserved, self.free - cpus)

@@ -15,6 +15,22 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 Hint = tuple[int, ...]  # NUMA ids, highest first, so that hints of one size compare as their bit masks do.
 
 
+def hint_for(machine: Machine, policy: Policy, free: CpuSet, count: int, reusable: CpuSet = NO_CPUS) -> Hint | None:
+    """What `Hints.chosen` gives, but quickly in the usual case: the first node that has the CPUs."""
+    if policy.topology == "none":
+        return None
+    if not _is_by_distance(machine, policy):
+        reused, usable = reusable.bits, free.bits | reusable.bits
+        for node, cpus in machine.numa.items():
+            if (cpus.bits & usable).bit_count() >= count and cpus.bits & reused == reused:
+                return (node,)
+    return Hints(machine, policy, free, reusable).chosen(count)
+
+
+def _is_by_distance(machine: Machine, policy: Policy) -> bool:
+    return policy.prefers_closest and policy.topology != "single-numa-node" and len(machine.numa) > 2
+
+
 class Hints:
     """A hint is a set of nodes with enough CPUs. It must include the nodes of an init container's `reusable` ones."""
 
@@ -28,10 +44,6 @@ class Hints:
         """The hint that the policy passes on, or `None` for no preference."""
         if self._policy.topology == "none":
             return None
-        if len(self._reused) <= 1 and not self._is_by_distance:  # The usual case: the first node that has the CPUs.
-            for node in self._reused or self._free:
-                if self._free[node] >= count:
-                    return (node,)
         if self._policy.demands_alignment and not self.is_aligned(count):
             most = 1 if self._policy.topology == "single-numa-node" else self._fewest(count)
             raise TopologyAffinityError(count, most, self._free, self._reused)
@@ -43,10 +55,9 @@ class Hints:
 
     def is_aligned(self, count: int) -> bool:
         """Whether `restricted` or `single-numa-node` would admit it."""
-        fewest = self._fewest(count)
         if self._policy.topology == "single-numa-node":
-            return any(self.of_size(count, 1))
-        return any(self.of_size(count, fewest)) or any(self._roomy_sockets(count))
+            return len(self._reused) <= 1 and max(map(self._free.__getitem__, self._reused or self._free)) >= count
+        return any(self.of_size(count, self._fewest(count))) or any(self._roomy_sockets(count))
 
     def of_size(self, count: int, size: int, among: Iterable[int] | None = None) -> Iterator[Hint]:
         """In the order of their bit masks."""
@@ -110,13 +121,9 @@ class Hints:
                 (highest, *rest) for rest in self._subsets(nodes[:index], size - 1, lacking - self._free[highest])
             )
 
-    @property
-    def _is_by_distance(self) -> bool:
-        return self._policy.prefers_closest and self._policy.topology != "single-numa-node" and len(self._free) > 2
-
     def _best_of(self, hints: Iterator[Hint]) -> Hint | None:
         policy, distances = self._policy, self._machine.distances
-        if self._is_by_distance:
+        if _is_by_distance(self._machine, policy):
             if distances is None:
                 raise UnpredictableError("the distances between the NUMA nodes are unknown")
             return min(hints, key=lambda hint: (sum(distances[a][b] for a in hint for b in hint), hint), default=None)

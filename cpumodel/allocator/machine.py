@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from cpumodel.allocator.alike_cores import AlikeCores
 from cpumodel.codec import msgpack_decoder, to_msgpack
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.numbering import Numbering
@@ -82,25 +83,32 @@ class Machine:
         """
         if not self._alike_cores:
             return None
-        bits, tidy = cpus.bits, 0
+        tidy = 0
         for cores in self._alike_cores:
-            parts = [(core & bits).bit_count() for core in cores]
-            whole, used = parts.count(self.per_core), len(parts) - parts.count(0)
-            tidy += sum(cores[:whole]) + sum(core & -core for core in cores[whole:used])
+            tidy |= cores.tidied(cpus.bits)
         return CpuSet(tidy)
 
     @cached_property
-    def _alike_cores(self) -> list[list[int]]:
+    def _alike_cores(self) -> list[AlikeCores]:
         parts = (socket.bits & node.bits for socket in self.sockets.values() for node in self.numa.values())
         groups = [[core.bits for core in self.cores.values() if core.bits & part] for part in parts if part]
         is_nested = len(groups) == max(len(self.sockets), len(self.numa)) and sum(map(len, groups)) == len(self.cores)
-        return groups if is_nested and self.is_even and self.per_core <= 2 else []
+        return list(map(AlikeCores, groups)) if is_nested and self.is_even and self.per_core <= 2 else []
 
     def outer_order(self, pool: CpuSet) -> list[CpuSet]:
         return _ranked(self.numa if self.is_numa_outer else self.sockets, pool, [self.cpus])
 
     def inner_order(self, pool: CpuSet) -> list[CpuSet]:
+        for outside, unit in self._outsides if pool.bits else ():
+            if not pool.bits & outside:  # As after a hint of one NUMA node.
+                return [unit]
         return _ranked(self.sockets if self.is_numa_outer else self.numa, pool, self.outer_order(pool))
+
+    @cached_property
+    def _outsides(self) -> list[tuple[int, CpuSet]]:
+        """For each socket's part of each NUMA node, the bits that are not in it, and the inner one of the two."""
+        pairs = ((socket, node) for socket in self.sockets.values() for node in self.numa.values() if socket & node)
+        return [(~(socket.bits & node.bits), socket if self.is_numa_outer else node) for socket, node in pairs]
 
     def numa_order(self, pool: CpuSet) -> list[CpuSet]:
         return self.outer_order(pool) if self.is_numa_outer else self.inner_order(pool)

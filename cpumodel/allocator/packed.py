@@ -8,8 +8,12 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 
 
 def packed(machine: Machine, pool: CpuSet, count: int, spread: bool = False, uncore: bool = False) -> CpuSet:
-    if count > len(pool):
+    if count > pool.bits.bit_count():
         raise NotEnoughCpusError(count, len(pool))
+    if not (spread or uncore or count % machine.per_core or count >= machine.smallest_large_unit):
+        cores, lacking = _free_cores(machine, pool, count)
+        if not lacking:  # The usual case, in which no other step would take anything.
+            return CpuSet(cores)
     taking = _Taking(machine, pool, count)
     if count >= machine.smallest_large_unit:
         large_sweeps = (taking.sweep_numa, taking.sweep_sockets)
@@ -24,6 +28,19 @@ def packed(machine: Machine, pool: CpuSet, count: int, spread: bool = False, unc
         if taking.need <= 0:
             break
     return taking.taken
+
+
+def _free_cores(machine: Machine, pool: CpuSet, need: int) -> tuple[int, int]:
+    """The bits of those to take, and the need that is left. The free ones all rank alike, so they go by id."""
+    bits, per_core, taken = pool.bits, machine.per_core, 0
+    for parent in machine.inner_order(pool) if need >= per_core else ():
+        offered = parent.bits & bits
+        for core in machine.core_bits_in[parent.bits]:
+            if core & offered and (core & bits).bit_count() == per_core and need >= (size := core.bit_count()):
+                taken, need = taken | core, need - size
+                if need < per_core:
+                    break
+    return taken, need
 
 
 class _Taking:
@@ -47,17 +64,8 @@ class _Taking:
         self.sweep(self._machine.socket_order, lambda socket: len(socket & self.pool) == self._machine.per_socket)
 
     def sweep_cores(self) -> None:
-        """The free ones all rank alike, so they go by id."""
-        machine, pool, need, taken = self._machine, self.pool.bits, self.need, 0
-        per_core = machine.per_core
-        for parent in machine.inner_order(self.pool) if need >= per_core else ():
-            offered = parent.bits & pool
-            for core in machine.core_bits_in[parent.bits]:
-                if core & offered and (core & pool).bit_count() == per_core and need >= core.bit_count():
-                    taken, need = taken | core, need - core.bit_count()
-                    if need < per_core:
-                        break
-        self.taken, self.pool, self.need = CpuSet(self.taken.bits | taken), CpuSet(pool & ~taken), need
+        cores, self.need = _free_cores(self._machine, self.pool, self.need)
+        self.taken, self.pool = CpuSet(self.taken.bits | cores), CpuSet(self.pool.bits & ~cores)
 
     def take_within(self, cache: CpuSet) -> None:
         """Whole caches where the need is that large; then this one's lowest cores, if they meet the rest exactly."""

@@ -18,7 +18,7 @@ _OPTIONS = {
 }
 
 
-class Policy(Struct, frozen=True, kw_only=True):
+class Policy(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """`unknown_options` are switched on, and are none of those that the allocator follows."""
 
     whole_cores: bool = False

@@ -9,14 +9,14 @@ from cpumodel.cpuset import CpuSet
 Basis = Literal["allocator", "counts"]
 
 
-class ContainerFit(Struct, frozen=True):
+class ContainerFit(Struct, frozen=True, gc=False):
     """`cpus` is null for a container on the shared pool, and where only counts are known."""
 
     name: str
     cpus: CpuSet | None
 
 
-class NodeFit(Struct, frozen=True, kw_only=True):
+class NodeFit(Struct, frozen=True, kw_only=True, gc=False):
     """`pinned` says whether any container would get exclusive CPUs. `unchecked` lists what was not considered."""
 
     name: str

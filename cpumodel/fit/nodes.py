@@ -41,21 +41,22 @@ def why_kept_off(site: Site, demand: Demand) -> tuple[str, str] | None:
         return UNSCHEDULABLE, f"the pod's spec.nodeName is {pod.node}"
     if site.node and (cause := why_unselected(pod, site.node)):
         return "NodeAffinity" if pod.node else UNSCHEDULABLE, cause
-    if taint := next(_barring(site, demand), None):
+    if taint := _barring(site, demand):
         cause = "the node is cordoned" if taint == CORDON else f"the pod does not tolerate the taint {taint}"
         return "TaintToleration" if pod.node else UNSCHEDULABLE, cause
-    lacking = demand.managers_needed.difference(pool.manager for pool in site.pools)
+    lacking = demand.managers_needed and demand.managers_needed.difference(pool.manager for pool in site.pools)
     if lacking and not site.doubt:
         return UNSCHEDULABLE, f"the pod asks {min(lacking)} for its CPUs, which does not run this node"
     return None
 
 
-def _barring(site: Site, demand: Demand) -> Iterator[Taint]:
+def _barring(site: Site, demand: Demand) -> Taint | None:
     """A pod that names its node passes the scheduler by. A mere count is taken to tolerate a dedicated node."""
     for taint in untolerated(demand.pod, site.node) if site.node else ():
         is_assumed_tolerated = demand.is_count and not taint.key.startswith(_NOT_FOR_WORKLOADS)
         if not is_assumed_tolerated and (taint.effect == "NoExecute" or not demand.pod.node):
-            yield taint
+            return taint
+    return None
 
 
 class _Asking:
@@ -90,7 +91,8 @@ class _Asking:
         if site.doubt:
             raise UnpredictableError(site.doubt)
         # Koordinator may stand beside the static policy, and then takes only the pods that ask it.
-        if not (site.kubelet and self._demand.is_count) and (count := by_counts.count_for(self._demand, site.pools)):
+        may_ask_pools = site.pools and not (site.kubelet and self._demand.is_count)
+        if may_ask_pools and (count := by_counts.count_for(self._demand, site.pools)):
             return self._by_count(count)
         if site.kubelet:
             return self._by_allocator(site.kubelet)

@@ -13,7 +13,7 @@ from cpumodel.text import counted
 CORDON = Taint("node.kubernetes.io/unschedulable", "NoSchedule")
 
 
-class Budget(Struct, frozen=True):
+class Budget(Struct, frozen=True, gc=False):
     """What the scheduler believes to be left on a node. `pods` is `None` where its limit is unknown."""
 
     millicores: int
@@ -21,8 +21,10 @@ class Budget(Struct, frozen=True):
 
     def room_for(self, asked: int) -> int | None:
         """For pods that request so many millicores. `None` where nothing limits it."""
-        limits = [limit for limit in (self.millicores // asked if asked else None, self.pods) if limit is not None]
-        return max(0, min(limits)) if limits else None
+        most = self.millicores // asked if asked else self.pods
+        if most is None:
+            return None
+        return max(0, most if self.pods is None else min(most, self.pods))
 
     def with_pods(self, pod: PodObject, number: int) -> "Budget":
         """A negative number takes pods away."""

@@ -23,7 +23,7 @@ class Tenant(NamedTuple):
     cpus: CpuSet
 
 
-class Site(Struct, frozen=True, kw_only=True):
+class Site(Struct, frozen=True, kw_only=True, gc=False):
     """The kubelet pins where there is a `kubelet`, another manager where it has `pools`, and else nothing does.
 
     With a `doubt`, it is not known which.

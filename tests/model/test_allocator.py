@@ -13,7 +13,7 @@ from cpumodel.allocator.balance import choose_nodes
 from cpumodel.allocator.distributed import distributed
 from cpumodel.allocator.effort import Effort
 from cpumodel.allocator.errors import AllocationError, NotEnoughCpusError, SmtAlignmentError, TopologyAffinityError
-from cpumodel.allocator.hints import Hints
+from cpumodel.allocator.hints import Hints, hint_for
 from cpumodel.allocator.machine import Machine, Place
 from cpumodel.allocator.packed import packed
 from cpumodel.allocator.policy import TOPOLOGY_POLICIES, Policy
@@ -141,6 +141,22 @@ def test_the_hint_is_the_best_of_all_sets_of_numa_nodes(kubelet, count, reusable
             )
 
     assert hints.chosen(count) == (min(ranked)[-1][::-1] if ranked else None)
+    assert hint_for(machine, policy, kubelet.free, count, reusable) == hints.chosen(count)
+
+
+@pytest.mark.parametrize(
+    ("cores", "free", "tidy"),
+    [
+        pytest.param(["0", "1", "2"], "2", "0", id="one-thread"),
+        pytest.param(["0,3", "1,4", "2,5"], "2,4-5", "0-1,3", id="far-siblings"),
+        pytest.param(["0-1", "2-3", "4-5"], "1-2", "0,2", id="neighbours-of-two-cores"),
+        pytest.param(["0,5", "1-2", "3-4"], "2-4", "0-1,5", id="irregular"),
+    ],
+)
+def test_tidying_keeps_the_numbers_of_whole_and_half_cores(cores, free, tidy):
+    machine = Machine([Place(cpu, core.first, 0, 0, 0) for core in map(cpus, cores) for cpu in core])
+
+    assert machine.tidied(cpus(free)) == cpus(tidy)
 
 
 class GoSlice:
