@@ -17,11 +17,11 @@ from dashboard.accounts.authentication import tenant_of
 from dashboard.api.paging import DEFAULT_LIMIT, MemoryPager, Pager
 from dashboard.api.parameters import ListQuery
 from dashboard.api.tables import MAX_CSV_ROWS, csv_response, wants_csv
-from dashboard.queries.labels import is_selected, selected_nodes
+from dashboard.queries.labels import selected_nodes
 
 
 class ListView(APIView):
-    """`filters` are the validated parameters, less those of paging."""
+    """`filters` are the validated parameters, less those of paging. A list of nodes applies the selector itself."""
 
     query: ClassVar[type[ListQuery]]
     table_name: ClassVar[str]
@@ -57,11 +57,9 @@ class ListView(APIView):
         filters = self.query.read(request, now)
         as_csv = wants_csv(request, filters.pop("format", None))
         limit, cursor = filters.pop("limit", None), filters.pop("cursor", None)
-        selector = filters.pop("selector", None)
+        selector = None if self.node_field == "pk" else filters.pop("selector", None)
         rows, ordering = self.find(filters, now)
-        if selector and self.node_field == "pk":
-            rows = rows.filter(is_selected(selector, filters.get("at")))
-        elif selector:
+        if selector:
             rows = rows.filter(**{f"{self.node_field}__in": selected_nodes(selector, filters.get("at"))})
         if as_csv and not (limit or cursor):
             if rows[MAX_CSV_ROWS : MAX_CSV_ROWS + 1].exists():

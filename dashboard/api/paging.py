@@ -12,6 +12,8 @@ from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
+from dashboard.history.at_once import at_once
+
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
 _CURSOR = re.compile(rb"(?:[orp]=[^&=]+(?:&|$))*")
@@ -27,7 +29,7 @@ class Pager(CursorPagination):
     def rows(self, queryset: QuerySet[Any], request: Request, pinned: dict[str, str]) -> list[Any]:
         """`pinned` are parameters for the links to the other pages."""
         try:
-            rows = self.paginate_queryset(queryset, request) or []
+            rows = self.paginate_queryset(at_once(queryset), request) or []
         except ValueError as error:  # Text, where the column holds numbers.
             raise ValidationError(_BAD_CURSOR) from error
         self._link_to(request, pinned)

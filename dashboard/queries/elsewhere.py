@@ -8,7 +8,7 @@ from cpumodel.fit.nodes import fit_on
 from cpumodel.fit.pinning import exclusive_cpus
 from cpumodel.fit.rejections import cause_of, rejections_by_workload
 from cpumodel.moments import SECOND, to_datetime
-from cpumodel.outline import Room
+from cpumodel.outline import Admission
 from cpumodel.rules import admission_loop
 from cpumodel.text import listed
 from dashboard import clock
@@ -44,7 +44,7 @@ def _alternatives(node: str, workload: str, now: int) -> str:
     others = chosen_nodes().filter(simulated=origin.node.simulated).exclude(name=node).alias(free_now=free)
     by_room = others.filter(free_now__gte=exclusive_cpus(pod)).order_by("-free_now", "name")
     roomy = list(by_room.values_list("pk", flat=True)[:_MOST_ASKED])
-    rooms = outlines(chosen_nodes().filter(pk__in=roomy), None, now, Room)
+    rooms = outlines(chosen_nodes().filter(pk__in=roomy), None, now, Admission)
     demand, names = Demand.of_successor(pod), []
     for one in sorted(rooms, key=lambda one: roomy.index(one.pk)):
         fit = fit_on(site_in(one), demand, with_replicas=False)

@@ -4,16 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, F, Func, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 from msgspec.structs import replace
 
 from cpumodel.document import SEVERITIES, TrackedNode
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.report import NodeReport
+from cpumodel.selector import Requirement
 from cpumodel.summary import NodeSummary, summarise
 from cpumodel.tenants.tenant import Tenant
 from cpumodel.timeline import GAP_MS
+from dashboard.history import sql
+from dashboard.history.at_once import at_once
 from dashboard.history.documents import present_nodes, reporting_nodes, tracked_node
 from dashboard.history.entries import lasting_at, unresolved
 from dashboard.history.models import FindingVersion, Node, ObjectsVersion, Presence, ProfileVersion, Report
@@ -21,11 +24,14 @@ from dashboard.history.objects import objects_at
 from dashboard.history.packing import pack
 from dashboard.history.versions import objects_in
 from dashboard.queries.common import bytewise, matching, newest_meets
+from dashboard.queries.labels import is_selected
 from dashboard.queries.tenants import own_findings
 from dashboard.usage.series import counters_at
 
 NO_SEVERITY = "none"
 _RANKED = (NO_SEVERITY, *SEVERITIES)
+_LAST_RUN = "SELECT last FROM history_presence WHERE node_id = %s AND first <= %s ORDER BY first DESC"
+_LAST_REPORT = "SELECT * FROM history_report WHERE node_id = %s AND at <= %s ORDER BY at DESC LIMIT 1"
 
 
 class GapError(LookupError):
@@ -37,6 +43,7 @@ class GapError(LookupError):
 
 def find_nodes(
     at: int | None = None,
+    selector: Sequence[Requirement] | None = None,
     name: Sequence[str] | None = None,
     search: str | None = None,
     simulated: bool | None = None,
@@ -62,6 +69,8 @@ def find_nodes(
             else nodes.filter(Q(was_deleted=False) | Q(was_deleted=None) | Q(run_end__gt=at - GAP_MS))
         )
     nodes = matching(nodes, name__in=name, name__icontains=search, simulated=simulated)
+    # SQLite tests the conditions in this order, and a selector usually leaves the fewest nodes.
+    nodes = nodes.filter(is_selected(selector, at)) if selector else nodes
     wanted = {"managers__contains": manager and f",{manager},", "free__gte": min_free, "free__lte": max_free}
     if is_wanted := Q(**{lookup: value for lookup, value in wanted.items() if value is not None}):
         # The present profile of a silent node is its last one, as in its summary.
@@ -94,11 +103,12 @@ def summaries_at(nodes: Sequence[Any], at: int) -> list[NodeSummary]:
 
 def document_at(node: Node, at: int) -> TrackedNode:
     """The state that was valid then, with the findings as they were recorded."""
-    then = as_of(Node.objects.filter(pk=node.pk), at).values_list("report_id", "run_end").first()
-    report_id, run_end = then or (None, None)
-    if report_id is None or run_end is None or at >= run_end + GAP_MS:
-        raise GapError(run_end if report_id else None)
-    report, findings = Report.objects.get(pk=report_id), unresolved(at).filter(node=node)
+    run = sql.fetch_one(_LAST_RUN, [node.pk, at])
+    report = next(iter(Report.objects.raw(_LAST_REPORT, [node.pk, at])), None)
+    run_end = run[0] if run else None
+    if report is None or run_end is None or at >= run_end + GAP_MS:
+        raise GapError(run_end if report else None)
+    findings = at_once(unresolved(at).filter(node=node))
     return tracked_node(node, min(at, run_end), report, objects_at(node, at), counters_at(node, at), findings)
 
 
@@ -117,4 +127,5 @@ def as_of(nodes: QuerySet[Node], at: int) -> QuerySet[Any]:
 def _worst_rank(at: int | None, accepted: Sequence[int], tenant: Tenant | None) -> Coalesce:
     rows = unresolved(at).filter(own_findings(tenant), node=OuterRef("pk"), state="open").exclude(pk__in=accepted)
     rank = Case(*(When(severity=level, then=_RANKED.index(level)) for level in SEVERITIES))
-    return Coalesce(Subquery(rows.annotate(rank=rank).order_by("-rank").values("rank")[:1]), 0)
+    # Not Django's `Max`, which would group. Sorting or grouping makes SQLite set up a table for each node.
+    return Coalesce(Subquery(rows.values(rank=Func(rank, function="MAX"))), 0)

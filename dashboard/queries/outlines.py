@@ -9,10 +9,13 @@ from msgspec.structs import replace
 from cpumodel.assemble import document_of
 from cpumodel.fit.sites import Site
 from cpumodel.moments import to_datetime
-from cpumodel.outline import Part, Room, is_readable, outline_of, part_in
+from cpumodel.outline import Admission, Part, is_readable, outline_of, part_in
 from cpumodel.timeline import GAP_MS
+from dashboard.history.at_once import at_once
+from dashboard.history.sql import Row
 from dashboard.queries.states import Stored, stored
 
+_PER_READ = 1000  # About 2 MB.
 _MOST_MADE = 12_000  # About 30 MB.
 _made: dict[tuple[str, bytes, bytes], bytes] = {}  # By node, and the digests of its report and its objects.
 
@@ -32,8 +35,7 @@ def outlines(nodes: QuerySet[Any], at: int | None, now: int, part: type[Part]) -
     """In no particular order."""
     if at is None:
         lacking = []
-        rows = nodes.values_list("pk", "name", "simulated", "heard_at", "overview__outline")
-        for pk, name, simulated, heard_at, blob in rows:
+        for pk, name, simulated, heard_at, blob in _present(nodes):
             if is_readable(outline := bytes(blob or b"")):
                 yield Outlined(pk, name, simulated, heard_at, now >= heard_at + GAP_MS, part_in(outline, part))
             else:
@@ -45,9 +47,18 @@ def outlines(nodes: QuerySet[Any], at: int | None, now: int, part: type[Part]) -
         yield Outlined(node.pk, node.name, node.simulated, one.heard_at, one.is_silent, part_in(_make(one), part))
 
 
-def site_in(one: Outlined[Room]) -> Site:
+def site_in(one: Outlined[Admission]) -> Site:
     site = replace(one.part.site, simulated=one.simulated)
     return site.silenced() if one.is_silent else site
+
+
+def _present(nodes: QuerySet[Any]) -> Iterator[Row]:
+    rows = at_once(nodes.order_by("pk").values_list("pk", "name", "simulated", "heard_at", "overview__outline"))
+    some = list(rows[:_PER_READ])
+    yield from some
+    while len(some) == _PER_READ:
+        some = list(rows.filter(pk__gt=some[-1][0])[:_PER_READ])
+        yield from some
 
 
 def _make(one: Stored) -> bytes:

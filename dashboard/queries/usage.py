@@ -1,9 +1,11 @@
 """A node's usage over time, per CPU and per container."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from cpumodel.answers import ContainerSeries, ContainerUsageSeries, Gap, UsageSeries
 from cpumodel.codec import from_json
@@ -14,8 +16,8 @@ from cpumodel.moments import to_datetime
 from cpumodel.report import ContainerCounters, short_id
 from cpumodel.tenants.tenant import Tenant
 from cpumodel.timeline import GAP_MS
-from dashboard.history.documents import with_summaries
-from dashboard.history.models import Node, Presence
+from dashboard.history import sql
+from dashboard.history.models import Node
 from dashboard.history.retention import horizon
 from dashboard.queries.assignments import find_assignments
 from dashboard.queries.common import Period, TooLargeError
@@ -26,6 +28,7 @@ from dashboard.usage.tiers import RAW
 
 MAX_CONTAINER_INTERVALS = 50_000
 _COUNTER_SECONDS = 60
+_RUNS = "SELECT first, last FROM history_presence WHERE node_id = %s AND first < %s AND last > %s ORDER BY first"
 
 
 class _Online(Struct):
@@ -35,31 +38,39 @@ class _Online(Struct):
 def usage_series(
     node: Node, period: Period, step_seconds: int | None, now: int, tenant: Tenant | None = None
 ) -> UsageSeries:
-    summary = with_summaries(Node.objects.filter(pk=node.pk)).values_list("stored_summary", flat=True).get()
+    ((summary,),) = sql.fetch("SELECT summary FROM history_overview WHERE node_id = %s", [node.pk])
     online = from_json(bytes(summary), _Online).online or NO_CPUS
     grid = choose_grid(node, *period, step_seconds, online.last + 1, RAW.step_seconds)
     slots = read_usage(node, grid).widened(online.last + 1)
     cpus = list(online | CpuSet.of(np.flatnonzero(slots.count.any(axis=0)).tolist()))
     unknown = slots.count[:, cpus] == 0
-    row_of = {at: row for row, at in enumerate(slots.times.tolist()) if not unknown[row].all()}
+    times = slots.times.tolist()
+    row_of = {times[row]: row for row in np.flatnonzero(~unknown.all(axis=1)).tolist()}
     for span, taken in taken_in(tenant, node, Period(grid.start, grid.end)) if tenant else ():
         steps = (slots.times > span.start - grid.step_ms) & (slots.times < span.end)
         unknown[np.ix_(steps, np.isin(cpus, list(taken)))] = True
-    means, peaks = (values[:, cpus].astype(object) for values in (slots.mean.round(1), slots.peak))
-    means[unknown] = peaks[unknown] = None
+    means, peaks = (_listed(values[:, cpus], unknown) for values in (slots.mean.round(1), slots.peak))
     return UsageSeries(
         node=node.name,
         simulated=node.simulated,
         step=grid.step_seconds,
         times=[to_datetime(at) for at in grid.times],
         cpus=cpus,
-        mean=[means[row_of[at]].tolist() if at in row_of else None for at in grid.times],
-        peak=[peaks[row_of[at]].tolist() if at in row_of else None for at in grid.times],
+        mean=[means[row_of[at]] if at in row_of else None for at in grid.times],
+        peak=[peaks[row_of[at]] if at in row_of else None for at in grid.times],
         gaps=[
             Gap(*map(to_datetime, gap))
             for gap in _gaps(node, Period(max(grid.start, horizon(now)), min(grid.end, now)))
         ],
     )
+
+
+def _listed(values: NDArray[Any], unknown: NDArray[np.bool_]) -> list[list[Any]]:
+    if unknown.any():
+        values = values.astype(object)
+        values[unknown] = None
+    rows: list[list[Any]] = values.tolist()
+    return rows
 
 
 def container_series(
@@ -112,9 +123,9 @@ def _series(container_id: str, container: Container, readings: list[ContainerCou
 
 
 def _gaps(node: Node, period: Period) -> Iterator[Period]:
-    runs = Presence.objects.filter(node=node, first__lt=period.end, last__gt=period.start - GAP_MS).order_by("first")
+    runs = sql.fetch(_RUNS, [node.pk, period.end, period.start - GAP_MS])
     covered_until = period.start
-    for first, last in (*runs.values_list("first", "last"), (period.end, period.end)):
+    for first, last in (*runs, (period.end, period.end)):
         if first > covered_until:
             yield Period(covered_until, first)
         covered_until = last + GAP_MS

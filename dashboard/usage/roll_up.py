@@ -100,7 +100,7 @@ def _chunks_of_hour(node_id: int, hour: _Span) -> Iterator[sql.Row]:
 
 def _chunks_of_day(node_id: int, day: _Span) -> Iterator[sql.Row]:
     hours = list(day.sources.filter(node=node_id).order_by("start").values_list("start", "usage", "counters"))
-    slots = Slots.joined([Slots.unpacked(usage, start) for start, usage, _ in hours])
+    slots = Slots.of_chunks((usage, start) for start, usage, _ in hours)
     readings = Readings.overlaid([Readings.unpacked(counters, start) for start, _, counters in hours])
     earlier = next((chunk for chunk in day.results if chunk.node_id == node_id), None)
     yield _summary(node_id, HOURLY, day.start, slots, readings, earlier)

@@ -9,6 +9,7 @@ import numpy as np
 from cpumodel.moments import MINUTE, SECOND
 from cpumodel.report import ContainerCounters
 from dashboard.history import sql
+from dashboard.history.at_once import fetch_at_once
 from dashboard.history.models import Node
 from dashboard.history.packing import Blob, unpack
 from dashboard.usage.hours import unpack_usage
@@ -37,8 +38,7 @@ def read_usage(node: Node, grid: Grid) -> Slots:
         samples |= unpack_usage(*chunk)
     slots = Slots.joined(list(_raw_blocks(samples, tiers[1].step_ms if len(tiers) > 1 else grid.step_ms)))
     for tier in tiers[1:]:
-        stored = Slots.joined([Slots.unpacked(*chunk) for chunk in chunks[tier]])
-        slots = stored.overlaid_with(slots.regrouped(tier.step_ms))
+        slots = Slots.of_chunks(chunks[tier]).overlaid_with(slots.regrouped(tier.step_ms))
     slots = slots.regrouped(grid.step_ms)
     return slots.rows(slice(*np.searchsorted(slots.times, [grid.start, grid.end])))
 
@@ -71,29 +71,30 @@ def _tiers_for(grid: Grid) -> list[Tier]:
 
 def _in_minutes(node: Node, column: str, start: int, end: int) -> ByTime:
     query = f"SELECT {column} FROM history_minute WHERE node_id = %s AND start > %s AND start < %s"
-    rows = sql.fetch(query, [node.pk, start - MINUTE, end])
+    rows = fetch_at_once(query, [node.pk, start - MINUTE, end], width=1, blobs=[0])
     return {at: value for (blob,) in rows for at, value in by_time_in(blob).items()}
 
 
 def _chunks(node: Node, column: str, tiers: list[Tier], start: int, end: int, fresh: list[int]) -> _Chunks:
     """All chunks of the coarsest tier; of the finer ones, only those around the `fresh` times, which it lacks yet."""
 
-    def within(tier: Tier, start: int, end: int, columns: str) -> list[sql.Row]:
-        query = f"SELECT {columns} FROM history_chunk WHERE node_id = %s AND step_seconds = %s AND start > %s"
+    def within(tier: Tier, start: int, end: int, of: str) -> list[sql.Row]:
+        query = f"SELECT {of}, start FROM history_chunk WHERE node_id = %s AND step_seconds = %s AND start > %s"
         values = [node.pk, tier.step_seconds, start - tier.span_ms, end]
-        return sql.fetch(f"{query} AND start < %s ORDER BY start", values)
+        blobs = [0] if of == column else []
+        return fetch_at_once(f"{query} AND start < %s ORDER BY start", values, width=2, blobs=blobs)
 
     found: _Chunks = {}
     for fine, coarse in pairwise(tiers):
         if fine != RAW:  # A raw chunk is made together with its roll-up.
-            chunks = within(fine, start, end, "start, is_rolled_up")
-            fresh = fresh + [its_start for its_start, is_rolled_up in chunks if not is_rolled_up]
+            chunks = within(fine, start, end, "is_rolled_up")
+            fresh = fresh + [its_start for is_rolled_up, its_start in chunks if not is_rolled_up]
         found[fine] = []
         if fresh:
             first, last = min(fresh) // coarse.step_ms, max(fresh) // coarse.step_ms
-            found[fine] = within(fine, first * coarse.step_ms, (last + 1) * coarse.step_ms, f"{column}, start")
+            found[fine] = within(fine, first * coarse.step_ms, (last + 1) * coarse.step_ms, column)
     # Read last, so that a roll-up in between is in either these or the finer ones.
-    return {**found, tiers[-1]: within(tiers[-1], start, end, f"{column}, start")}
+    return {**found, tiers[-1]: within(tiers[-1], start, end, column)}
 
 
 def _raw_blocks(samples: ByTime, step_ms: int) -> Iterator[Slots]:

@@ -12,7 +12,7 @@ from cpumodel.wire import UNKNOWN_PERCENT
 from dashboard.history.packing import Blob
 from dashboard.usage.columns import from_column, to_column
 from dashboard.usage.hours import percents_of
-from dashboard.usage.tables import PackedTable, pack_table, unpack_table
+from dashboard.usage.tables import PackedTable, pack_table, unpack_tables
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,25 @@ class Slots:
 
     @staticmethod
     def unpacked(blob: Blob, start: int) -> Slots:
-        offsets, packed = from_column(blob, tuple[list[int], PackedTable])
-        means, peaks, counts = unpack_table(packed).reshape(3, packed.rows // 3, len(offsets)).transpose(0, 2, 1)
-        times = np.array(offsets, np.int64) + start
-        return Slots(times, means / 10 * counts, peaks.astype(np.uint8), counts.astype(np.int64))
+        return Slots.of_chunks([(blob, start)])
+
+    @staticmethod
+    def of_chunks(chunks: Iterable[tuple[Blob, int]]) -> Slots:
+        """From each one's column and start."""
+        by_shape: dict[tuple[int, int, int], tuple[list[int], list[PackedTable]]] = {}
+        for blob, start in chunks:
+            offsets, packed = from_column(blob, tuple[list[int], PackedTable])
+            times, tables = by_shape.setdefault((packed.rows, packed.columns, packed.item_bytes), ([], []))
+            times += [start + offset for offset in offsets]
+            tables.append(packed)
+        return Slots.joined([Slots._of_tables(*alike) for alike in by_shape.values()])
+
+    @staticmethod
+    def _of_tables(times: list[int], tables: list[PackedTable]) -> Slots:
+        width = tables[0].rows // 3
+        stacked = unpack_tables(tables).reshape(len(tables), 3, width, tables[0].columns)
+        means, peaks, counts = stacked.transpose(1, 0, 3, 2).reshape(3, len(times), width)
+        return Slots(np.array(times, np.int64), means / 10 * counts, peaks.astype(np.uint8), counts.astype(np.int64))
 
     @staticmethod
     def joined(parts: Sequence[Slots]) -> Slots:

@@ -3,13 +3,18 @@
 from typing import NamedTuple
 
 from cpumodel.moments import DAY, SECOND, rfc3339
-from dashboard.history.models import Chunk, Node
+from dashboard.history import sql
+from dashboard.history.models import Node
 from dashboard.usage.tiers import RAW, ROLL_UPS, Tier
 
 MAX_TIMES = 10_000
 MAX_VALUES = 1_000_000
 _USUAL_TIMES = 720
 _ROUND_STEPS = (10, 20, 30, 60, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
+_NEWEST_ONLY_COARSE = """SELECT MAX(start) FROM history_chunk
+    WHERE node_id = %s AND step_seconds = %s AND start > %s AND start < %s AND start <= COALESCE(
+        (SELECT MIN(start) - %s FROM history_chunk WHERE node_id = %s AND step_seconds = %s), %s
+    )"""
 
 
 class StepError(ValueError):
@@ -65,14 +70,10 @@ def choose_grid(node: Node, start: int, end: int, step_seconds: int | None, colu
 
 def _finest_kept(node: Node, start: int, end: int) -> tuple[Tier, int]:
     """The finest tier that still has all of the period's data, and the time from which a finer one has it."""
-    chunks = Chunk.objects.filter(node=node)
     for fine, coarse in reversed(ROLL_UPS):
         # Retention removes all the fine chunks of a coarse one together, oldest first.
-        oldest = chunks.filter(step_seconds=fine.step_seconds).order_by("start").values_list("start", flat=True).first()
-        only_coarse = chunks.filter(step_seconds=coarse.step_seconds, start__gt=start - coarse.span_ms, start__lt=end)
-        if oldest is not None:
-            only_coarse = only_coarse.filter(start__lte=oldest - coarse.span_ms)
-        newest = only_coarse.order_by("start").values_list("start", flat=True).last()
+        within = [node.pk, coarse.step_seconds, start - coarse.span_ms, end]
+        ((newest,),) = sql.fetch(_NEWEST_ONLY_COARSE, [*within, coarse.span_ms, node.pk, fine.step_seconds, end])
         if newest is not None:
             return coarse, newest + coarse.span_ms
     return RAW, start

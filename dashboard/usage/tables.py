@@ -4,6 +4,7 @@ A row is kept as its steps or as its distances from its mean, whichever are smal
 share a Huffman code. General compression, with one code for all, needs two fifths more room for a node's load.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -55,18 +56,27 @@ def pack_table(table: Table) -> PackedTable:
 
 
 def unpack_table(packed: PackedTable) -> Table:
-    rows, columns, item_bytes, body = packed
-    table: Table = np.empty((rows, columns), f"<u{item_bytes}")
-    if not table.size:
-        return table
-    stored = np.frombuffer(zstandard.decompress(body, rows + (rows + table.size) * item_bytes), np.uint8)
-    kinds, bases, folded = stored[:rows], stored[rows : rows + rows * item_bytes], stored[rows + rows * item_bytes :]
-    differences = _unfolded(_joined(folded, item_bytes)).reshape(rows, columns)
-    steps = differences[np.count_nonzero(kinds < _AS_STEPS) :]
-    np.cumsum(steps, axis=1, dtype=steps.dtype, out=steps)
-    table[np.argsort(kinds, kind="stable")] = differences
-    table += _joined(bases, item_bytes)[:, None]
+    table: Table = unpack_tables([packed])[0]
     return table
+
+
+def unpack_tables(alike: Sequence[PackedTable]) -> Table:
+    """Tables of one shape and type, stacked. Each step of NumPy gives up the interpreter's lock, so they share them."""
+    number, (rows, columns, item_bytes, _) = len(alike), alike[0]
+    tables: Table = np.empty((number * rows, columns), f"<u{item_bytes}")
+    if not tables.size:
+        return tables.reshape(number, rows, columns)
+    head = rows + rows * item_bytes
+    size, decompressor = head + rows * columns * item_bytes, zstandard.ZstdDecompressor()
+    bodies = b"".join([decompressor.decompress(packed.body, size) for packed in alike])
+    stored = np.frombuffer(bodies, np.uint8).reshape(number, size)
+    kinds, bases, folded = stored[:, :rows], stored[:, rows:head], stored[:, head:]
+    order = (np.argsort(kinds, kind="stable") + rows * np.arange(number)[:, None]).ravel()
+    tables[order] = _unfolded(_joined(folded, item_bytes)).reshape(tables.shape)
+    as_steps = np.flatnonzero(kinds >= _AS_STEPS)
+    tables[as_steps] = np.cumsum(tables[as_steps], axis=1, dtype=tables.dtype)
+    tables += _joined(bases, item_bytes)[:, None]
+    return tables.reshape(number, rows, columns)
 
 
 def _folded(differences: Table) -> Table:
@@ -83,7 +93,9 @@ def _planes(values: Table) -> list[NDArray[np.uint8]]:
 
 
 def _joined(planes: NDArray[np.uint8], item_bytes: int) -> Table:
-    return np.stack(list(planes.reshape(item_bytes, -1)), axis=1).view(f"<u{item_bytes}").ravel()
+    """`planes` has a row for each table."""
+    by_place = planes.reshape(len(planes), item_bytes, -1).swapaxes(0, 1)
+    return np.stack(list(by_place), axis=2).view(f"<u{item_bytes}").ravel()
 
 
 def _compressed(parts: list[NDArray[np.uint8]]) -> bytes:

@@ -1,6 +1,7 @@
 import pytest
 
 from dashboard.history.models import Overview
+from dashboard.queries import outlines
 from dashboard.queries.states import Stored
 from tests.support.alerting import FULL, ROOMY
 
@@ -34,5 +35,13 @@ def test_questions_about_the_present_fleet_unpack_no_node(api, monkeypatch):
 def test_the_outlines_of_another_release_are_made_again(api):
     expected = answers(api)
     Overview.objects.update(outline=b"0.0.0\nof some other shape")
+
+    assert answers(api) == expected
+
+
+@pytest.mark.parametrize("per_read", [1, 2, 3])
+def test_a_fleet_is_read_in_parts(api, monkeypatch, per_read):
+    expected = answers(api)
+    monkeypatch.setattr(outlines, "_PER_READ", per_read)
 
     assert answers(api) == expected

@@ -12,7 +12,7 @@ from cpumodel.report import ContainerCounters, CpuCounters
 from dashboard.history.packing import pack
 from dashboard.usage.hours import pack_usage, unpack_usage
 from dashboard.usage.readings import Readings
-from dashboard.usage.tables import pack_table, unpack_table
+from dashboard.usage.tables import pack_table, unpack_table, unpack_tables
 
 START = 500_000 * HOUR
 LARGEST = 2**63 - 1
@@ -28,6 +28,8 @@ def test_any_table_comes_back(kind, shape):
     rng.shuffle(table)
 
     assert np.array_equal(unpack_table(pack_table(table)), table)
+    several = [table, table[::-1], ~table]
+    assert np.array_equal(unpack_tables([pack_table(one) for one in several]), several)
 
 
 @pytest.mark.parametrize("count", [0, 1, 360, 3600])

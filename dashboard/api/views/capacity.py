@@ -60,7 +60,7 @@ class CapacityList(ListView):
         return one_page(self.table_name, results, wants_csv(request, filters.get("format")))
 
     def find(self, filters: dict[str, Any], now: int) -> tuple[QuerySet[Any], str]:
-        return chosen_nodes(filters.get("at"), node=filters.get("node")), "position"
+        return chosen_nodes(filters.get("at"), filters.get("selector"), filters.get("node")), "position"
 
     def pinned_times(self, filters: dict[str, Any], now: int) -> dict[str, int]:
         return super().pinned_times({**filters, "period": filters["window"]}, now)

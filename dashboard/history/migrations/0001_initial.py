@@ -1,5 +1,12 @@
 import django.db.models.deletion
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+
+def index_names_bytewise(_apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    """Pages of nodes are in this order, which is SQLite's own. Without it, each would filter and sort the fleet."""
+    if schema_editor.connection.vendor == "postgresql":
+        schema_editor.execute('CREATE INDEX nodes_bytewise ON history_node (name COLLATE "C")')
 
 
 class Migration(migrations.Migration):
@@ -425,4 +432,5 @@ class Migration(migrations.Migration):
             model_name="report",
             constraint=models.UniqueConstraint(fields=("node", "at"), name="one_report_per_moment"),
         ),
+        migrations.RunPython(index_names_bytewise, migrations.RunPython.noop),
     ]
