@@ -9,7 +9,7 @@ from cpumodel.codec import to_json
 from cpumodel.containers import running_containers, usage_of
 from cpumodel.containers_from_pods import containers_in, pods_by_node_uid, with_names, with_requests
 from cpumodel.cpuset import CpuSet
-from cpumodel.document import Capacity, Finding, NodeDocument, Pool, Unchecked, severity_rank
+from cpumodel.document import Capacity, Finding, NodeDocument, Pool, Unchecked, by_subject, severity_rank
 from cpumodel.layout import lay_out
 from cpumodel.managers import MANAGERS
 from cpumodel.objects import NO_OBJECTS, UNWATCHED, ClusterObjects
@@ -48,7 +48,10 @@ def document_of(
     findings = [result for result in results if isinstance(result, Finding) and result.holds_at(observed_at)]
     usage = {reading.short_id: usage_of(reading) for reading in counters}
     containers = [with_requests(container, state.pods.get(container.pod_uid)) for container in state.containers]
-    containers = [replace(c, owned=owned) if (owned := state.owned_by(c)) else c for c in containers]
+    containers = [
+        replace(c, owned=owned) if (c.exclusive or state.terms) and (owned := state.owned_by(c)) else c
+        for c in containers
+    ]
     if usage:
         containers = [replace(c, usage=usage.get(short_id(c.id))) if c.id else c for c in containers]
     return NodeDocument(
@@ -60,10 +63,10 @@ def document_of(
         topology=report.topology,
         layout=lay_out(report.topology) if report.topology else [],
         managers=state.managers,
-        grants_known=bool(state.managers) and not state.blockers,
+        grants_known=state.grants_known,
         pools=state.pools,
         capacity=total_capacity(state.pools),
-        containers=sorted(containers, key=lambda container: container.subject),
+        containers=sorted(containers, key=by_subject),
         interrupts=report.rates.interrupts if report.rates else None,
         host_tasks=host_tasks(state),
         kernel_args=report.kernel_args,

@@ -4,14 +4,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from cpumodel.cpuset import CpuSet
+from cpumodel.cpuset import CpuSet, format_list, parse_list
 
 T = TypeVar("T")
 
 
 def _encode_custom(value: object) -> str:
     if isinstance(value, CpuSet):
-        return str(value)
+        return format_list(value.bits)
     if isinstance(value, str):  # msgspec leaves subclasses to this hook.
         return "".join(value)
     raise NotImplementedError(f"cannot encode {type(value).__name__}")
@@ -20,7 +20,7 @@ def _encode_custom(value: object) -> str:
 def _decode_custom(_kind: type, value: object) -> CpuSet:
     if not isinstance(value, str):
         raise ValueError("expected a CPU list")
-    return CpuSet.parse(value)
+    return parse_list(value)
 
 
 to_json = msgspec.json.Encoder(enc_hook=_encode_custom).encode

@@ -40,7 +40,7 @@ def _after_reload(report: NodeReport, cgroup: ContainerCgroup) -> CpuSet | None:
     allowed, enforced, topology = cgroup.allowed_cpus, cgroup.enforced, report.topology
     if allowed is None or enforced is None:
         return None
-    if allowed == enforced or not allowed:
+    if not allowed.bits or allowed == enforced:
         return enforced
     if topology is None:  # The difference may be offline CPUs.
         return None
@@ -56,14 +56,18 @@ def pods_of_certain_containers(report: NodeReport, containers: list[Container]) 
     Their pause process was seen. And with logs at hand, a pod that has none belongs to another kubelet, as in a
     kind cluster seen from its host.
     """
-    doubtful = {container.pod_uid for container in containers if not container.name}
+    if not (doubtful := {container.pod_uid for container in containers if not container.name}):
+        return doubtful
     has_logs = any(source.name == "container-names" and source.status == "ok" for source in report.sources)
     ours = (pod for pod in report.pods or () if pod.uid in doubtful and (pod.uid in report.pod_names or not has_logs))
     return {pod.uid for pod in ours if _has_known_sandbox(pod)}
 
 
 def _has_known_sandbox(pod: PodCgroup) -> bool:
-    return any(cgroup.is_pause for cgroup in pod.containers)
+    for cgroup in pod.containers:  # noqa: SIM110 - Much quicker than a generator, and asked for every pod.
+        if cgroup.command and cgroup.is_pause:
+            return True
+    return False
 
 
 def _without_sandbox(pod: PodCgroup) -> list[ContainerCgroup]:

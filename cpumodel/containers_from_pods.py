@@ -25,7 +25,7 @@ def with_names(report: NodeReport, pods: dict[str, PodObject]) -> NodeReport:
         return report
     names = {container.id: container.name for pod in pods.values() for container in pod.containers if container.id}
     cgroups = report.pods
-    if cgroups and any(not c.name and c.id in names for pod in cgroups for c in pod.containers):
+    if cgroups and not names.keys().isdisjoint([c.id for pod in cgroups for c in pod.containers if not c.name]):
         cgroups = [
             replace(pod, containers=[replace(c, name=c.name or names.get(c.id)) for c in pod.containers])
             for pod in cgroups

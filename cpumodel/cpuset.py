@@ -35,9 +35,7 @@ class CpuSet:
     @staticmethod
     def parse(text: str) -> CpuSet:
         """Read a list such as `0-3,8`, in any order, and with spaces around its items or instead of commas."""
-        if len(text) > _LONGEST_LIST:
-            raise ValueError(f"a CPU list of {len(text)} characters is longer than any for {MAX_CPUS} CPUs")
-        return _parse_list(text)
+        return parse_list(text)
 
     @staticmethod
     def parse_mask(text: str) -> CpuSet:
@@ -115,7 +113,7 @@ class CpuSet:
             yield from range(low, high + 1)
 
     def __str__(self) -> str:
-        return _format_list(self.bits)
+        return format_list(self.bits)
 
     def __repr__(self) -> str:
         return f"CpuSet.parse({str(self)!r})"
@@ -135,7 +133,9 @@ def _cpu_number(digits: str) -> int:
 
 
 @lru_cache(maxsize=512)
-def _parse_list(text: str) -> CpuSet:
+def parse_list(text: str) -> CpuSet:
+    if len(text) > _LONGEST_LIST:
+        raise ValueError(f"a CPU list of {len(text)} characters is longer than any for {MAX_CPUS} CPUs")
     text = text.strip(_PADDING)
     if not text:
         return NO_CPUS
@@ -161,7 +161,7 @@ def _range_bits(item: str) -> int:
 
 
 @lru_cache(maxsize=512)
-def _format_list(bits: int) -> str:
+def format_list(bits: int) -> str:
     return ",".join(str(low) if low == high else f"{low}-{high}" for low, high in _runs(bits))
 
 

@@ -1,6 +1,7 @@
 """The node document: the one shape that `inspect`, the API and the pages share. `None` always means unknown."""
 
 from datetime import datetime
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct, field
@@ -90,6 +91,9 @@ class Container(Struct, frozen=True, kw_only=True, gc=False):
     memory_nodes: list[int] | None = None
     cgroup: str | None = None
     usage: ContainerUsage | None = None
+
+
+by_subject = attrgetter("subject")
 
 
 class Finding(Struct, frozen=True, kw_only=True):

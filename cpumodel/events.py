@@ -6,10 +6,12 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cpumodel.containers_from_pods import with_requests
 from cpumodel.cpuset import NO_CPUS, CpuSet
-from cpumodel.document import Container, NodeDocument
+from cpumodel.document import Container, by_subject
 from cpumodel.objects import ClusterObjects
 from cpumodel.settling import Episode
+from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase
 
 EventKind = Literal[
@@ -45,10 +47,11 @@ class Change(Struct, frozen=True):
     lost: CpuSet | None = None
 
 
-def changes_between(before: NodeDocument, after: NodeDocument) -> Iterator[Change]:
+def changes_between(before: NodeState, after: NodeState) -> Iterator[Change]:
     """What became unknown did not change: nothing is reported from a source that one of the two lacks."""
-    if before.topology and after.topology and (moved := before.topology.online ^ after.topology.online):
-        message = f"The online CPUs changed from {before.topology.online} to {after.topology.online}."
+    old, new = before.report.topology, after.report.topology
+    if old and new and (moved := old.online ^ new.online):
+        message = f"The online CPUs changed from {old.online} to {new.online}."
         yield Change("topology-changed", message, cpus=moved)
     policies = {manager.name: manager.policy for manager in before.managers}
     for manager in after.managers:
@@ -86,16 +89,20 @@ def change_of(episode: Episode, was_open: bool) -> Change | None:
     return None
 
 
-def _has_source(document: NodeDocument, name: str) -> bool:
-    return any(source.name == name and source.status == "ok" for source in document.sources)
+def _has_source(state: NodeState, name: str) -> bool:
+    return any(source.name == name and source.status == "ok" for source in state.report.sources)
 
 
-def _grants(document: NodeDocument) -> _Grants:
-    return {(c.pod_uid, c.name): c for c in document.containers if c.exclusive and c.owned}
+def _grants(state: NodeState) -> _Grants:
+    return {
+        (c.pod_uid, c.name): replace(with_requests(c, state.pods.get(c.pod_uid)), owned=owned)
+        for c in sorted([c for c in state.containers if c.exclusive], key=by_subject)
+        if (owned := state.owned_by(c))
+    }
 
 
-def _running(document: NodeDocument) -> dict[str | None, Container]:
-    return {c.id: c for c in document.containers if c.running}
+def _running(state: NodeState) -> dict[str | None, Container]:
+    return {c.id: c for c in sorted(state.running, key=by_subject)}
 
 
 def _about(container: Container, kind: EventKind, predicate: str, cpus: CpuSet | None) -> Change:
@@ -107,6 +114,8 @@ def _grant_changes(before: _Grants, after: _Grants, waits_for_names: bool) -> It
     """A grant comes a moment before its pod's name, and is told once it has one."""
     for key in {**before, **after}:
         old, new = before.get(key), after.get(key)
+        if old == new:
+            continue
         if old and waits_for_names and not old.pod:
             old = None
         had, has = ((grant.owned if grant else None) or NO_CPUS for grant in (old, new))
@@ -142,6 +151,8 @@ def _container_changes(before: dict[str | None, Container], after: dict[str | No
             yield _about(new, "container-started", f"started{where}", _runs_on(new))
             continue
         was, now = before[key].enforced, new.enforced
+        if was is now:
+            continue
         # Shared containers move with every grant, which has its own event.
         follows_pool = not new.exclusive and now == new.declared
         if was is not None and now is not None and was != now and not follows_pool:

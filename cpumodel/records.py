@@ -1,7 +1,7 @@
 """What history keeps as intervals. When any field of a record changes, one interval ends and another begins."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -42,9 +42,8 @@ def records_of(document: NodeDocument, episodes: Sequence[Episode]) -> Iterator[
     pools: dict[tuple[str | None, str | None], CpuSet | None] = {(p.manager, p.name): p.cpus for p in document.pools}
     for container in document.containers:
         pool = pools.get((container.manager, container.pool))
-        is_member = (
-            container.exclusive is False and None not in (pool, container.enforced) and container.declared == pool
-        )
+        is_known = pool is not None and container.enforced is not None
+        is_member = container.exclusive is False and is_known and container.declared == pool
         if is_member and container.subject not in drifting:
             member = replace(container, declared=None, enforced=None, affinity=None, after_reload=None)
             yield AssignmentRecord(member, follows_pool=True)
@@ -62,6 +61,24 @@ def fingerprint(node: str, value: object) -> str:
 def record_fingerprint(node: str, record: Record) -> str:
     """The first digit says which kind it is, so that an interval's id is enough to find its table."""
     return f"{RECORD_KINDS.index(type(record))}{fingerprint(node, record)[1:]}"
+
+
+class Fingerprints:
+    """Remembers those of one node's last assignments, nearly all of which come again at its next step."""
+
+    def __init__(self, node: str) -> None:
+        self._node = node
+        self._last: dict[str, tuple[str, Record]] = {}
+
+    def of(self, records: Iterable[Record]) -> dict[str, Record]:
+        last, self._last, found = self._last, {}, {}
+        for record in records:
+            subject = record.container.subject if isinstance(record, AssignmentRecord) else ""
+            known = last.get(subject)
+            if known is None or known[1] != record:
+                known = record_fingerprint(self._node, record), record
+            self._last[subject], found[known[0]] = known, record
+        return found
 
 
 def kind_in(interval_id: str) -> type[Record]:

@@ -41,6 +41,10 @@ class Settling:
     def episodes(self) -> list[Episode]:
         return list(self._episodes.values())
 
+    @property
+    def may_expire(self) -> bool:
+        return any(episode.finding.expires_at for episode in self._episodes.values())
+
     def observe(self, at: int, findings: Sequence[Finding], unchecked: Sequence[Unchecked]) -> list[Episode]:
         """Take in what the rules say about the state that began at `at`."""
         seen = {(finding.code, finding.key): finding for finding in findings if finding.holds_at(to_datetime(at))}

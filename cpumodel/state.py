@@ -58,6 +58,16 @@ class NodeState(Struct, frozen=True, dict=True):
         return [container for container in self.containers if container.running]
 
     @cached_property
+    def displaced(self) -> list[Container]:
+        """The running containers whose cgroup is known to allow other CPUs than the online ones declared."""
+        online = self.report.topology.online.bits if self.report.topology else -1
+        return [
+            c
+            for c in self.running
+            if c.declared is not None and c.enforced is not None and c.enforced.bits != c.declared.bits & online
+        ]
+
+    @cached_property
     def owners(self) -> list[tuple[Container, CpuSet]]:
         """The running containers that have CPUs to themselves, each with those CPUs."""
         candidates = self.running if self.terms else [container for container in self.running if container.exclusive]
@@ -73,7 +83,12 @@ class NodeState(Struct, frozen=True, dict=True):
     def perhaps_pinned(self) -> list[Container]:
         """The containers that may be missing from `pinned`."""
         granting = {pool.manager for pool in self.pools if pool.role == "exclusive"}
-        return [container for container in self.containers if self._may_be_pinned(container, granting)]
+        not_shared = (c for c in self.containers if c.exclusive is not False or c.running is None)
+        return [container for container in not_shared if self._may_be_pinned(container, granting)]
+
+    @property
+    def grants_known(self) -> bool:
+        return bool(self.managers) and not self.blockers
 
     @cached_property
     def resources_in_use(self) -> set[str]:
@@ -82,6 +97,7 @@ class NodeState(Struct, frozen=True, dict=True):
             name
             for pod in self.pods.values()
             for spec in pod.containers
+            if spec.extended_resources
             for name, amount in spec.extended_resources.items()
             if amount != "0" and not pod.is_finished
         }
@@ -113,8 +129,7 @@ class NodeState(Struct, frozen=True, dict=True):
         return self.terms.get(key_of(container), _USUAL_TERMS) if self.terms else _USUAL_TERMS
 
     def owned_by(self, container: Container) -> CpuSet:
-        owned = self.terms_of(container).owned
-        if owned is not None:
+        if self.terms and (owned := self.terms_of(container).owned) is not None:
             return owned
         return container.declared if container.exclusive and container.declared else NO_CPUS
 

@@ -8,7 +8,7 @@ from cpumodel.document import NodeDocument
 from cpumodel.events import EVENT_KINDS, Change, change_of, changes_between, changes_in_cluster
 from cpumodel.moments import SECOND, to_datetime
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
-from cpumodel.records import Record, finding_id, fingerprint, fingerprint_in, history_id, record_fingerprint, records_of
+from cpumodel.records import Fingerprints, Record, finding_id, fingerprint, fingerprint_in, history_id, records_of
 from cpumodel.report import NodeReport
 from cpumodel.settling import Episode, Settling, settle_time_ms
 from cpumodel.state import NodeState
@@ -53,9 +53,21 @@ class Timeline:
         self._entries = Entries()
         self._settle_ms = 0
         self.state: NodeState | None = None
-        self.document: NodeDocument | None = None
+        self._document: NodeDocument | None = None
+        self._fingerprints = Fingerprints(name)
         self._report, self.objects = report, objects
-        self._rebuild()
+        self._explain()
+        if self._settling.may_expire:  # `next_change` needs the rules then, and must be quick and safe to ask for.
+            self._judge()
+
+    @property
+    def document(self) -> NodeDocument | None:
+        """Made on demand, since the state that a timeline starts from is mostly just compared with the next."""
+        return self._document or self._judge()
+
+    @property
+    def open_ids(self) -> list[str]:
+        return list(self._open.values())
 
     @property
     def is_interrupted(self) -> bool:
@@ -69,8 +81,7 @@ class Timeline:
     @property
     def next_change(self) -> int | None:
         """Before this, a message without a report changes nothing, unless it ends a gap."""
-        expiry = self._settling.next_expiry(self.document.unchecked) if self.document else None
-        return min((moment for moment in (self.next_due, expiry) if moment is not None), default=None)
+        return min((moment for moment in (self.next_due, self._next_expiry()) if moment is not None), default=None)
 
     @property
     def episodes(self) -> list[Episode]:
@@ -78,25 +89,25 @@ class Timeline:
 
     def heard(self, at: int, report: NodeReport | None = None) -> None:
         """A message of any kind; one without a report says that the last report still holds."""
-        before = self.document
+        before = self.state
         if before and not self.is_interrupted:
             self._confirm(at)
             if report is None:
                 return
         if report:
             self._report = report
-            self._rebuild()
+            self._explain()
         self._step(at, before)
 
     def objects_changed(self, at: int, objects: ClusterObjects) -> None:
         """In a gap they are only noted, since nothing is known to join them with."""
-        before = self.document
+        before = self.state
         if not self.is_interrupted:
             self._confirm(at)
         for change in changes_in_cluster(self._name, self.objects, objects):
             self._tell(at, change)
         self.objects = objects
-        self._rebuild()
+        self._explain()
         if self.is_interrupted:
             self._end_findings_if_deleted(at)
         else:
@@ -116,32 +127,40 @@ class Timeline:
         entries, self._entries = self._entries, Entries()
         return entries
 
-    def _step(self, at: int, before: NodeDocument | None) -> None:
-        if self.document is None:
+    def _step(self, at: int, before: NodeState | None) -> None:
+        if self.state is None or self.document is None:
             return
         if before is None:
             self._tell(at, Change("node-joined", f"{self._name} was seen for the first time."))
         else:
             if self.is_interrupted:
                 self._tell(at, Change("data-resumed", f"{self._name} reports again."))
-            for change in changes_between(before, self.document):
+            for change in changes_between(before, self.state):
                 self._tell(at, change)
         self._note(self._settling.observe(at, self.document.findings, self.document.unchecked))
         self._note(self._settling.confirm(at, self._settle_ms))
         self._sync_intervals(at)
 
-    def _rebuild(self) -> None:
-        if self._report:  # As of no time, so that it holds the findings that expire. Settling sees to those.
-            self.state = explain_node(self._name, self._report, self.objects)
-            self.document = document_of(self.state, to_datetime(0))
+    def _explain(self) -> None:
+        if self._report:
+            self.state, self._document = explain_node(self._name, self._report, self.objects), None
             self._settle_ms = settle_time_ms(self._report, self._settle_seconds)
+
+    def _judge(self) -> NodeDocument | None:
+        if self.state:  # As of no time, so that it holds the findings that expire. Settling sees to those.
+            self._document = document_of(self.state, to_datetime(0))
+        return self._document
+
+    def _next_expiry(self) -> int | None:
+        document = self.document if self._settling.may_expire else None
+        return self._settling.next_expiry(document.unchecked) if document else None
 
     def _end_findings_if_deleted(self, at: int) -> None:
         if self.objects.is_deleted:
             self._note(self._settling.observe(at, [], []))
 
     def _confirm(self, at: int) -> None:
-        while self.document and (expiry := self._settling.next_expiry(self.document.unchecked)) and expiry <= at:
+        while (expiry := self._next_expiry()) and expiry <= at and self.document:
             self._open_due(expiry - 1)
             self._note(self._settling.observe(expiry, self.document.findings, self.document.unchecked))
         self._open_due(at)
@@ -168,7 +187,7 @@ class Timeline:
 
     def _sync_intervals(self, at: int) -> None:
         assert self.document
-        wanted = {record_fingerprint(self._name, r): r for r in records_of(self.document, self._settling.episodes)}
+        wanted = self._fingerprints.of(records_of(self.document, self._settling.episodes))
         for gone in self._open.keys() - wanted.keys():
             self._entries.ended[self._open.pop(gone)] = (at, False)
         for new in wanted.keys() - self._open.keys():

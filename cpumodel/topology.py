@@ -54,7 +54,7 @@ class Topology(Struct, frozen=True, dict=True):
 
     def cores_within(self, cpus: CpuSet) -> int:
         outside = ~cpus.bits
-        return sum(not core.cpus.bits & outside for core in self.cores)
+        return len([core for core in self.cores if not core.cpus.bits & outside])
 
 
 @lru_cache(maxsize=MACHINE_KINDS)

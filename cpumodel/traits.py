@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from msgspec import Struct
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import NodeDocument
 from cpumodel.text import counted
-from cpumodel.topology import Topology
+from cpumodel.topology import MACHINE_KINDS, Topology
 
 NOT_SET = "not set"
 OPTION, KERNEL_ARGUMENT = "policy option", "kernel argument"
@@ -103,11 +104,13 @@ def _listed(cpus: CpuSet | None) -> str | None:
     return None if cpus is None else str(cpus) or "none"
 
 
+@lru_cache(maxsize=MACHINE_KINDS)
 def _smt(topology: Topology) -> str:
     threads = max(len(core.cpus) for core in topology.cores)
     return "off" if threads == 1 else f"{threads} threads a core"
 
 
+@lru_cache(maxsize=MACHINE_KINDS)
 def _numa_layout(topology: Topology) -> str:
     """In cores, so that turning SMT off is one difference and not two."""
     cores = [core.cpus.bits for core in topology.cores]

@@ -34,6 +34,8 @@ def cause_of(rejection: Rejection) -> Cause:
 
 def rejections_by_workload(objects: ClusterObjects) -> dict[str, list[Rejected]]:
     """By `namespace/name`, oldest first. A pod's status and its event tell of the same rejection."""
+    if not (objects.rejections or any(pod.rejection for pod in objects.pods or ())):
+        return {}
     pods = {pod.api_uid: pod for pod in objects.pods or ()}
     namesakes = {(pod.namespace, pod.name): pod for pod in pods.values()}
     from_pods = [pod.rejection for pod in pods.values() if pod.rejection]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cpumodel.containers import pods_of_certain_containers
 from cpumodel.cpuset import NO_CPUS, CpuSet
-from cpumodel.document import Container, Finding, Unchecked
+from cpumodel.document import Container, Finding, Unchecked, by_subject
 from cpumodel.rules.common import grant_key, show_cpuset, show_grants, unknown_containers
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase, listed
@@ -18,12 +18,10 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         yield Unchecked(CODE, reason)
         return
     yield from unknown_containers(CODE, state)
-    if not state.owners:
+    if not (state.owners and _may_overlap(state)):
         return
     certain = pods_of_certain_containers(state.report, state.running)
-    running = sorted(
-        (c for c in state.running if c.name or c.declared or c.pod_uid in certain), key=lambda c: c.subject
-    )
+    running = sorted([c for c in state.running if c.name or c.declared or c.pod_uid in certain], key=by_subject)
     reaches = [(container, _reach(state, container)) for container in running]
     contested = state.online_part(CpuSet.repeated(reach for _, reach in reaches))
     if not any(owned.meets(contested) for _, owned in state.owners):
@@ -47,8 +45,16 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
             yield _overlap(state, owner, [other for other, _ in intruders], cpus)
 
 
+def _may_overlap(state: NodeState) -> bool:
+    """A quick look that clears nearly every node."""
+    reaches = [container.enforced for container in state.running if container.enforced is not None]
+    # What an owner's cgroup lacks is reached all the same.
+    reaches += [owned if owner.enforced is None else owned - owner.enforced for owner, owned in state.owners]
+    return CpuSet.repeated(reaches).meets(CpuSet.union([owned for _, owned in state.owners]))
+
+
 def _reach(state: NodeState, container: Container) -> CpuSet:
-    enforced = container.enforced or NO_CPUS
+    enforced = NO_CPUS if container.enforced is None else container.enforced
     if not (container.exclusive or state.terms):
         return enforced
     return state.owned_by(container) | (enforced - state.terms_of(container).may_share)

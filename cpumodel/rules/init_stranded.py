@@ -20,11 +20,14 @@ def check(state: NodeState) -> Iterator[Finding | Unchecked]:
         return
     by_pod: dict[str, list[Container]] = {}
     for container in state.containers:
-        by_pod.setdefault(container.pod_uid, []).append(container)
+        if container.pod_uid in checkpoint.entries:
+            by_pod.setdefault(container.pod_uid, []).append(container)
     doubtful = []
     for uid in sorted(checkpoint.entries.keys() - checkpoint.pod_sets.keys()):
         members = by_pod.get(uid, [])
         verdicts = [(member, _is_finished_init(state, member, members)) for member in members if member.exclusive]
+        if all(verdict is False for _, verdict in verdicts):
+            continue
         doubtful += [member for member, verdict in verdicts if verdict is None]
         used = CpuSet.union(member.declared or NO_CPUS for member, verdict in verdicts if not verdict)
         idle = {m.subject: cpus for m, verdict in verdicts if verdict and (cpus := (m.declared or NO_CPUS) - used)}

@@ -16,6 +16,7 @@ class Derivation:
         self._node = node
         self._timeline: Timeline | None = None
         self._was_interrupted = not has_open_intervals(node)
+        self._open_ids: str | None = None  # As it went to rest. One text takes a third of a list's memory.
         self._next_due: int | None = None
         self._next_change: int | None = None
         if any(one.state == "pending" or one.finding.expires_at for one in unresolved_episodes(node)):
@@ -37,26 +38,28 @@ class Derivation:
     def wake(self) -> Timeline:
         """Before a newer report is stored."""
         if self._timeline is None:
-            self._timeline = self._resumed(
-                REPORTS.value_at(self._node.pk), objects_at(self._node, self._node.joined_at)
-            )
+            node = self._node
+            open_ids = open_interval_ids(node) if self._open_ids is None else self._open_ids.split()
+            self._timeline = self._resumed(REPORTS.value_at(node.pk), objects_at(node, node.joined_at), open_ids)
         return self._timeline
 
     def rewind(self, at: int) -> Timeline:
         """To just before that moment, once the store is."""
-        self._timeline = self._resumed(REPORTS.value_at(self._node.pk, at - 1), objects_at(self._node, at - 1))
+        node = self._node
+        report, objects = REPORTS.value_at(node.pk, at - 1), objects_at(node, at - 1)
+        self._timeline = self._resumed(report, objects, open_interval_ids(node))
         return self._timeline
 
     def rest(self) -> None:
         if timeline := self._timeline:
             self._was_interrupted = timeline.is_interrupted
+            self._open_ids = " ".join(timeline.open_ids)
             self._next_due, self._next_change = timeline.next_due, timeline.next_change
             self._timeline = None
 
     def take_entries(self) -> Entries:
         return self._timeline.take_entries() if self._timeline else Entries()
 
-    def _resumed(self, report: NodeReport | None, objects: ClusterObjects) -> Timeline:
+    def _resumed(self, report: NodeReport | None, objects: ClusterObjects, open_ids: list[str]) -> Timeline:
         node = self._node
-        open_ids, episodes = open_interval_ids(node), unresolved_episodes(node)
-        return Timeline(node.name, settings.SETTLE_SECONDS, report, objects, open_ids, episodes)
+        return Timeline(node.name, settings.SETTLE_SECONDS, report, objects, open_ids, unresolved_episodes(node))

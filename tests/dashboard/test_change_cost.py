@@ -54,6 +54,17 @@ def test_each_change_in_order_is_judged_once(story, judged):
     assert len(judged) == 3
 
 
+def test_the_state_that_a_node_rested_in_is_not_judged_again(story, monkeypatch):
+    story.agent(state=HEALTHY)
+    story.wait(25)
+    states, judge = [], timeline.document_of
+    monkeypatch.setattr(timeline, "document_of", lambda state, at: states.append(state) or judge(state, at))
+    objects_change(story, 2)
+    story.wait(1)
+
+    assert [len(state.pods) for state in states] == [1]
+
+
 def test_only_the_nodes_that_changed_last_keep_their_timeline(story, api, monkeypatch):
     def tracked(*arguments):
         timelines.add(made := timeline.Timeline(*arguments))

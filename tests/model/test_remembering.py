@@ -6,6 +6,7 @@ from cpumodel.assemble import build_document, explain_node
 from cpumodel.codec import msgpack_decoder, to_msgpack
 from cpumodel.cpuset import CpuSet
 from cpumodel.moments import to_datetime
+from cpumodel.records import Fingerprints, record_fingerprint, records_of
 from cpumodel.report import NodeReport
 from cpumodel.simulation.fleet import build_fleet
 from cpumodel.topology import Group, Topology
@@ -40,3 +41,15 @@ def test_a_changed_state_works_everything_out_again():
 
     assert replace(state, containers=[]).pinned == []
     assert replace(state, blockers=["the grants are unknown"]).pinned == []
+
+
+def test_a_record_that_changed_gets_another_fingerprint():
+    (node,) = build_fleet(1, seed=1)
+    document = build_document(node.name, to_datetime(0), node.report(), objects=node.objects())
+    first, *others = document.containers
+    resized, namesake = replace(first, asked=99.0), replace(first, id="another")
+    fingerprints = Fingerprints(node.name)
+
+    for containers in ([first, *others], [resized, *others], [first, namesake], [namesake], [first, *others]):
+        records = list(records_of(replace(document, containers=containers), []))
+        assert fingerprints.of(records) == {record_fingerprint(node.name, record): record for record in records}

@@ -12,9 +12,9 @@ from cpumodel.state import NodeState, key_of
 
 def doubtful_containers(state: NodeState) -> list[Container]:
     """Those that differ from the kubelet's account in just the way that mixed CPUs or partitioning would make them."""
-    if state.report.openshift or not _may_be_openshift(state):
+    if state.report.openshift or not state.displaced or not _may_be_openshift(state):
         return []
-    return [container for container in state.running if _may_be_crios_work(state, container)]
+    return [container for container in state.displaced if _may_be_crios_work(state, container)]
 
 
 def with_doubts(state: NodeState) -> NodeState:
@@ -31,8 +31,9 @@ def _may_be_openshift(state: NodeState) -> bool:
     # Every OpenShift node runs some of the platform's pods, and a profile takes CPUs from the kernel.
     if any(pod.namespace.startswith("openshift-") for pod in report.pod_names.values()):
         return True
-    has_crio = any("/crio-" in cgroup.path for pod in report.pods or () for cgroup in pod.containers)
-    return has_crio and bool(not report.pod_names or topology is None or topology.isolated or topology.nohz_full)
+    if report.pod_names and topology and not (topology.isolated or topology.nohz_full):
+        return False
+    return any("/crio-" in cgroup.path for pod in report.pods or () for cgroup in pod.containers)
 
 
 def _may_be_crios_work(state: NodeState, container: Container) -> bool:
@@ -40,8 +41,6 @@ def _may_be_crios_work(state: NodeState, container: Container) -> bool:
         return False
     declared, enforced = state.online_part(container.declared), container.enforced
     pod, reserved, default = state.pods.get(container.pod_uid), kubelet_reserved(state), kubelet_pool(state, "shared")
-    if enforced == declared:
-        return False
     if container.exclusive:
         # The mixed set is a part of the kubelet's reserved set, and never the whole.
         bound, extra = reserved or (default and default.cpus) or NO_CPUS, enforced - declared
