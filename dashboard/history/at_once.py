@@ -30,7 +30,7 @@ def at_once(rows: Rows) -> Rows:
     return rows
 
 
-def fetch_at_once(statement: str, values: Sequence[Any], width: int, blobs: Collection[int]) -> list[Any]:
+def fetch_at_once(statement: str, values: Sequence[Any], width: int, blobs: Collection[int] = ()) -> list[Any]:
     """For `width` columns of integers and text, but for those whose places are in `blobs`."""
     if not _is_of_use():
         return sql.fetch(statement, values)

@@ -13,6 +13,7 @@ from cpumodel import __version__
 from cpumodel.codec import from_json
 from cpumodel.document import SEVERITIES
 from cpumodel.moments import SECOND
+from dashboard.history.at_once import at_once
 from dashboard.history.documents import present_nodes
 from dashboard.history.entries import unresolved
 from dashboard.history.packing import cpus_in_mask
@@ -69,7 +70,7 @@ def _pool_metrics(now: int) -> Iterator[Gauge]:
     sizes = Gauge("coreatlas_pool_cpus", "CPUs in a pool.", labels=[*_POOL, "role"])
     capacities = {field: Gauge(*about, labels=_POOL) for field, about in _CAPACITY.items()}
     rows = find_pools(None, now).values_list("node__name", "node__simulated", "pool", "cpu_mask")
-    for node, simulated, stored, mask in rows:
+    for node, simulated, stored, mask in at_once(rows):
         pool = from_json(bytes(stored), _Pool)
         labels = [node, _flag(simulated), pool.manager, pool.name]
         size = len(cpus_in_mask(mask)) if pool.cpus is not None else pool.capacity.total if pool.capacity else None
@@ -86,7 +87,7 @@ def _node_metrics() -> Iterator[Gauge]:
     heard = Gauge("coreatlas_node_last_report_timestamp_seconds", "When it last reported.", labels=_NODE)
     offset = Gauge("coreatlas_node_clock_offset_seconds", "How far its clock is behind.", labels=_NODE)
     rows = present_nodes().values_list("name", "simulated", "is_silent", "heard_at", "clock_offset_ms")
-    for name, simulated, is_silent, heard_at, clock_offset_ms in rows:
+    for name, simulated, is_silent, heard_at, clock_offset_ms in at_once(rows):
         labels = [name, _flag(simulated)]
         up.add(labels, not is_silent)
         heard.add(labels, (heard_at or 0) / SECOND)
@@ -101,7 +102,7 @@ def _finding_metrics(now: int) -> Iterator[Gauge]:
     totals: Counter[tuple[str, str]] = Counter({(severity, _flag(False)): 0 for severity in SEVERITIES})
     opened, accepted = unresolved().filter(state="open"), accepted_versions(None, now)
     rows = opened.exclude(pk__in=accepted).values_list("node__name", "node__simulated", "code", "severity")
-    for node, simulated, code, severity, number in rows.annotate(Count("pk")):
+    for node, simulated, code, severity, number in at_once(rows.annotate(Count("pk"))):
         by_node.add([node, _flag(simulated), code, severity], number)
         totals[severity, _flag(simulated)] += number
     fleet = Gauge("coreatlas_findings", "Their sum over the fleet.", labels=["severity", "simulated"])

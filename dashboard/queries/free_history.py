@@ -1,15 +1,16 @@
 """The free CPUs of exclusive pools at even steps of the past, which is what a trend is made from."""
 
-import json
 from collections.abc import Iterable
 from itertools import chain
 
+import msgspec
 from django.db.models import Min
 
 from cpumodel.document import Pool
 from cpumodel.fit.trend import Series
 from cpumodel.moments import SECOND
 from dashboard.history import sql
+from dashboard.history.at_once import fetch_at_once
 from dashboard.history.models import PoolVersion, Presence
 from dashboard.queries.common import batches
 
@@ -35,13 +36,13 @@ class FreeHistory:
 
     def __init__(self, pools: Iterable[tuple[int, str, Pool]], times: range) -> None:
         names = {(node, pool.manager, pool.name): name for node, name, pool in pools}
-        # As one text, since each column of a row costs SQLite's reader a turn at the GIL.
+        # As one text, which is read faster than as many columns.
         series = " || ',' || ".join(_FREE_AT.format(at=at) for at in times[:-1])
         self._free: dict[tuple[str, str, str], Series] = {}
         for some in batches(list(names), 2000):
             statement = f"SELECT pool.*, {series} FROM (VALUES {', '.join(map(sql.marks, some))}) AS pool"
-            for node, manager, name, free in sql.fetch(statement, list(chain.from_iterable(some))):
-                self._free[names[node, manager, name], manager, name] = json.loads(f"[{free}]")
+            for node, manager, name, free in fetch_at_once(statement, list(chain.from_iterable(some)), width=4):
+                self._free[names[node, manager, name], manager, name] = msgspec.json.decode(f"[{free}]")
 
     def of(self, node: str, pool: Pool) -> Series:
         return self._free[node, pool.manager, pool.name]

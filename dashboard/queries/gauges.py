@@ -3,11 +3,15 @@
 prometheus_client checks each label's name anew for each series, which takes over a second at 5,000 nodes.
 """
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from prometheus_client.utils import floatToGoString
 
 _ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", '"': r"\""})
+_TO_ESCAPE = re.compile(r'[\\\n"]')
+_number = lru_cache(maxsize=1024)(floatToGoString)  # Most are counts of CPUs.
 
 
 class Gauge:
@@ -17,9 +21,9 @@ class Gauge:
         self._series = name + "{{" + ",".join(pairs) + "}} {value}\n"
 
     def add(self, labels: Sequence[str], value: float) -> None:
-        escaped = [label.translate(_ESCAPES) for label in labels]
-        number = floatToGoString(value)  # type: ignore[no-untyped-call]
-        self._lines.append(self._series.format(*escaped, value=number))
+        if _TO_ESCAPE.search("".join(labels)):
+            labels = [label.translate(_ESCAPES) for label in labels]
+        self._lines.append(self._series.format(*labels, value=_number(value)))
 
     def __bytes__(self) -> bytes:
         return "".join(self._lines).encode()

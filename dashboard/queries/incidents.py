@@ -14,6 +14,7 @@ from cpumodel.rules import node_silent
 from cpumodel.selector import Requirement
 from cpumodel.tenants.tenant import Tenant
 from dashboard.acceptances.ledger import in_force
+from dashboard.history.at_once import at_once
 from dashboard.history.models import Assignment, Event
 from dashboard.queries.common import Period, TooLargeError, batches, with_node
 from dashboard.queries.events import describe_event
@@ -38,6 +39,7 @@ def find_incidents(
     rows = rows.filter(node__in=selected_nodes(selector, at)) if selector else rows
     if rows[MAX_FINDINGS : MAX_FINDINGS + 1].exists():
         raise TooLargeError(f"That is over {MAX_FINDINGS} findings. Shorten the period, or give a selector.")
+    rows = at_once(rows)
     moment = now if at is None else at
     accepted = in_force(moment)
     findings = [describe_finding(row, accepted, tenant) for row in rows]
@@ -80,6 +82,6 @@ def _workloads(findings: Sequence[NodeFinding]) -> Workloads:
     found: dict[tuple[str, str], str] = {}
     for some in batches(sorted(pods)):
         rows = Assignment.objects.filter(namespace__in={n for n, _ in some}, pod__in={pod for _, pod in some})
-        columns = rows.exclude(workload=None).values_list("node__name", "subject", "namespace", "workload")
-        found |= {(node, subject): f"{namespace}/{name}" for node, subject, namespace, name in columns.distinct()}
+        columns = rows.exclude(workload=None).values_list("node__name", "subject", "namespace", "workload").distinct()
+        found |= {(node, subject): f"{namespace}/{name}" for node, subject, namespace, name in at_once(columns)}
     return found

@@ -13,6 +13,7 @@ from cpumodel.document import Container, Finding
 from cpumodel.fit.waste import Holding, Waste, WastedGrant, WasteKind, grouped, sufficient_size
 from cpumodel.moments import DAY, HOUR, MINUTE, SECOND
 from cpumodel.tenants.tenant import Tenant
+from dashboard.history.at_once import at_once
 from dashboard.history.entries import episode_of, unresolved
 from dashboard.history.models import Assignment
 from dashboard.history.packing import cpu_mask
@@ -60,7 +61,7 @@ def _held_since(nodes: Sequence[str], period: Period) -> _Starts:
     """When each container was first seen with its CPUs. Earlier load on them was somebody else's."""
     rows = Assignment.objects.filter(lasting_in(period), node__name__in=nodes).exclude(owned_mask=cpu_mask(NO_CPUS))
     starts = rows.values_list("node", "pod_uid", "subject", "owned_mask").annotate(first=Min("start")).order_by()
-    return {(node, uid, subject, mask): first for node, uid, subject, mask, first in starts}
+    return {(node, uid, subject, mask): first for node, uid, subject, mask, first in at_once(starts)}
 
 
 def _grid(period: Period, now: int) -> Grid:
