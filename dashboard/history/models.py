@@ -56,8 +56,8 @@ class Overview(models.Model):
     """
 
     node = models.OneToOneField(Node, models.CASCADE, primary_key=True)
+    outline = models.BinaryField()  # First, since SQLite reads through a row, and fit asks this of every node.
     summary = models.BinaryField()
-    outline = models.BinaryField()
 
     def __str__(self) -> str:
         return f"Overview {self.pk}"
@@ -262,7 +262,11 @@ class FindingVersion(OfNode):
             models.Index(fields=["end"], name="superseded_findings", condition=Q(end__isnull=False)),
             models.Index(fields=["start"], name="resolved_findings", condition=Q(state="resolved")),
             models.Index(fields=["node", "start"]),
-            models.Index(fields=["node", "end", "start"], name="unresolved_findings", condition=~Q(state="resolved")),
+            models.Index(
+                fields=["node", "end", "start", "state", "severity"],  # Enough to tell a node's worst.
+                name="unresolved_findings",
+                condition=~Q(state="resolved"),
+            ),
             models.Index(
                 fields=["end", "finding_id", "state", "severity", "code"],
                 name="present_findings",

@@ -238,8 +238,8 @@ class Migration(migrations.Migration):
                         to="history.node",
                     ),
                 ),
-                ("summary", models.BinaryField()),
                 ("outline", models.BinaryField()),
+                ("summary", models.BinaryField()),
             ],
         ),
         migrations.AddIndex(
@@ -322,7 +322,7 @@ class Migration(migrations.Migration):
             model_name="findingversion",
             index=models.Index(
                 condition=models.Q(("state", "resolved"), _negated=True),
-                fields=["node", "end", "start"],
+                fields=["node", "end", "start", "state", "severity"],
                 name="unresolved_findings",
             ),
         ),
