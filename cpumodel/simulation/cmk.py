@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.cmk import CmkFacts, CmkProcess
 from cpumodel.managers.cmk.books import NAME, NODE_LABEL, RESOURCES
-from cpumodel.report import Checkpoint, KubeletConfig, Source
-from cpumodel.simulation.scene import RawObject, Scene
+from cpumodel.report import Checkpoint, KubeletConfig
+from cpumodel.simulation.scene import RawObject, Scene, with_source
 from cpumodel.topology import Topology
 
 _NAMESPACE = "cmk-namespace"
@@ -43,12 +43,11 @@ def dress(scene: Scene) -> Scene:
         checkpoint=Checkpoint("none", NO_CPUS),
         kubelet_config=KubeletConfig(),
         cmk=CmkFacts(None, sorted(processes, key=lambda process: process.pid), is_complete=True),
-        sources=[*report.sources, Source(NAME, "ok")],
     )
     cores = {uid: sum(core <= grant for core in exclusive) for uid, grant in grants.items()}
     objects = [_advertised(copy.deepcopy(raw), len(exclusive), cores) for raw in scene.objects]
     pools = {"exclusive": exclusive, "shared": [shared], "infra": infra_lists}
-    return Scene(scene.name, report, [*objects, _config_map(scene.name, topology, pools, processes)])
+    return Scene(scene.name, with_source(report, NAME), [*objects, _config_map(scene.name, topology, pools, processes)])
 
 
 def _advertised(raw: RawObject, pool_cores: int, cores_by_pod: dict[str, int]) -> RawObject:

@@ -8,8 +8,8 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.dra import CDI_KIND, DraFacts
 from cpumodel.facts.pod_resources import ClaimUse, ListedContainer, PodResources
 from cpumodel.kinds.claims import CAPACITY, DRIVER
-from cpumodel.simulation.scene import RawObject, Scene
-from cpumodel.simulation.takeover import Takeover, is_even, take_over, with_source
+from cpumodel.simulation.scene import RawObject, Scene, with_source
+from cpumodel.simulation.takeover import Takeover, is_even, take_over
 
 _API_VERSION = "resource.k8s.io/v1"
 _DEVICES_PER_SLICE = 128

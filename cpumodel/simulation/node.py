@@ -1,9 +1,6 @@
-"""One simulated node: pods start and end, the shared pool lags as a real one does, and CPUs are busy."""
+"""One simulated node: pods start and end, and the shared pool lags as a real one does."""
 
-import math
 import random
-import uuid
-from dataclasses import dataclass
 from typing import Literal
 
 from cpumodel.allocator.admission import Kubelet, Need
@@ -12,19 +9,9 @@ from cpumodel.allocator.policy import Policy
 from cpumodel.allocator.room import admits, largest_fit
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.objects import ClusterObjects
-from cpumodel.report import (
-    Checkpoint,
-    ContainerCgroup,
-    ContainerCounters,
-    CpuCounters,
-    KubeletConfig,
-    NodeReport,
-    PodCgroup,
-    PodName,
-    Quota,
-    Source,
-    short_id,
-)
+from cpumodel.report import ContainerCounters, KubeletConfig, NodeReport
+from cpumodel.simulation.load import advance_counters, busy_percent
+from cpumodel.simulation.pods import Pod, new_pod, report_of, shared_pool, with_unreadable_checkpoint
 from cpumodel.simulation.profiles import SHARED_WORKLOADS, Profile, Shape, Workload, build_topology
 from cpumodel.simulation.scene import Scene, kubelet_scene, objects_of, rejected_pod
 from cpumodel.simulation.surroundings import with_surroundings
@@ -34,21 +21,6 @@ from cpumodel.wire import UNKNOWN_PERCENT
 Fault = Literal["drift", "exhausted", "unreadable", "silent", "fragmented", "resized"] | Trouble
 
 _SECONDS_BETWEEN_POD_CHANGES = 400
-_NAME_LETTERS = "bcdfghjklmnpqrstvwxz2456789"
-_SOURCES = ("topology", "cgroups", "container-names", "processes", "cpu-usage", "kubelet-checkpoint", "kubelet-config")
-
-
-@dataclass
-class _Pod:
-    workload: Workload
-    name: str
-    uid: str
-    container_id: str
-    grant: CpuSet
-    enforced: CpuSet
-    usage_usec: int = 0
-    periods: int = 0
-    baseline: CpuSet | None = None
 
 
 class SimulatedNode:
@@ -67,7 +39,7 @@ class SimulatedNode:
         )
         alignment = "single-numa-node" if fault == "fragmented" else "best-effort"
         self._config = KubeletConfig("static", {"full-pcpus-only": "true"}, alignment, reserved_cpus=self._reserved)
-        self._pods: list[_Pod] = []
+        self._pods: list[Pod] = []
         self._age_seconds = self._counted_seconds = 0.0
         self._scene: Scene | None = None
         self._is_troubled = False
@@ -76,7 +48,7 @@ class SimulatedNode:
         if fault == "fragmented":
             self._fragment()
         if fault == "exhausted":
-            free = self._shared_pool() - self._reserved
+            free = self._free_cpus()
             for grant in filter(None, (free & node.cpus for node in self._topology.numa)):
                 self._add(Workload("batch", "solver", 0, 95), grant)
         if fault == "resized":
@@ -122,14 +94,7 @@ class SimulatedNode:
         return objects_of(self.scene())
 
     def usage(self) -> bytes:
-        swell = 1 + 0.25 * math.sin(self._age_seconds / 86400 * math.tau + len(self._pods))
-        shared = self._shared_pool()
-        shared_busy = 4 * sum(pod.workload.busy for pod in self._pods if not pod.grant) / max(8, len(shared)) + 3
-        usual = dict.fromkeys(shared, 120 if self._has("saturated") else shared_busy * swell)
-        for pod in self._pods:
-            usual.update(dict.fromkeys(pod.grant, 130 if pod.workload.busy == 100 else pod.workload.busy * swell))
-        noise = self._noise.random
-        percent = bytearray(min(100, int(usual[cpu] * (0.8 + 0.4 * noise()))) for cpu in self._topology.online)
+        percent = busy_percent(self._topology, self._pods, self._age_seconds, self._has("saturated"), self._noise)
         if self._has("offline"):
             percent[self._pods[0].grant.last] = UNKNOWN_PERCENT
         return bytes(percent)
@@ -137,24 +102,20 @@ class SimulatedNode:
     def counters(self) -> list[ContainerCounters]:
         interval_ms = round((self._age_seconds - self._counted_seconds) * 1000)
         self._counted_seconds = self._age_seconds
-        readings = []
-        for pod in self._pods:
-            grown = interval_ms * 10 * pod.workload.busy * (len(pod.grant) or 4)
-            pod.usage_usec += grown
-            periods = interval_ms // 100 if self._has("throttled") and pod is self._pods[0] else 0
-            pod.periods += periods
-            total, recent = _counted(pod.usage_usec, pod.periods), _counted(grown, periods)
-            readings.append(ContainerCounters(short_id(pod.container_id), total, recent, interval_ms))
-        return readings
+        throttled = self._pods[0] if self._has("throttled") else None
+        return [advance_counters(pod, interval_ms, has_quota=pod is throttled) for pod in self._pods]
 
     def _has(self, trouble: Trouble) -> bool:
         return self._is_troubled and self.fault == trouble
 
     def _shared_pool(self) -> CpuSet:
-        return self._topology.online - CpuSet.union(pod.grant for pod in self._pods)
+        return shared_pool(self._topology, self._pods)
+
+    def _free_cpus(self) -> CpuSet:
+        return self._shared_pool() - self._reserved
 
     def _held_share(self) -> float:
-        return 1 - len(self._shared_pool() - self._reserved) / len(self._topology.online - self._reserved)
+        return 1 - len(self._free_cpus()) / len(self._topology.online - self._reserved)
 
     def _change_pods(self) -> None:
         if not self._profile.pinned or self.fault in ("exhausted", "fragmented"):
@@ -182,7 +143,7 @@ class SimulatedNode:
 
     def _resize(self) -> None:
         """A pod with room on its NUMA node grows by a core, or returns to its baseline."""
-        free = self._shared_pool() - self._reserved
+        free = self._free_cpus()
         for pod in (pod for pod in self._pods if pod.grant):
             room = next(free & node.cpus for node in self._topology.numa if pod.grant <= node.cpus)
             core = next((core.cpus for core in self._topology.cores if core.cpus <= room), None)
@@ -206,52 +167,12 @@ class SimulatedNode:
     def _kubelet(self) -> Kubelet:
         machine = Machine.of(self._topology)
         assert machine
-        return Kubelet(machine, Policy.of(self._config), self._reserved, self._shared_pool() - self._reserved)
+        return Kubelet(machine, Policy.of(self._config), self._reserved, self._free_cpus())
 
     def _add(self, workload: Workload, grant: CpuSet) -> None:
-        name = f"{workload.name}-{''.join(self._rng.choices(_NAME_LETTERS, k=5))}"
-        uid = str(uuid.UUID(int=self._rng.getrandbits(128), version=4))
-        self._pods.append(_Pod(workload, name, uid, self._rng.randbytes(32).hex(), grant, grant or self._shared_pool()))
+        self._pods.append(new_pod(workload, grant, grant or self._shared_pool(), self._rng))
         self._scene = None
 
     def _build_report(self) -> NodeReport:
-        sources = {name: Source(name, "ok") for name in _SOURCES}
-        checkpoint: Checkpoint | None = Checkpoint("none", NO_CPUS)
-        config = KubeletConfig()
-        if self._profile.pinned:
-            grants = {pod.uid: {"app": pod.grant} for pod in self._pods if pod.grant}
-            baselines = {pod.uid: {"app": pod.baseline} for pod in self._pods if pod.baseline}
-            checkpoint = Checkpoint("static", self._shared_pool(), grants, baselines)
-            config = self._config
-        if self.fault == "unreadable":
-            checkpoint, detail = None, "/var/lib/kubelet/cpu_manager_state: Permission denied"
-            sources["kubelet-checkpoint"] = Source("kubelet-checkpoint", "error", detail)
-        return NodeReport(
-            topology=self._topology,
-            pods=[_pod_cgroup(pod) for pod in self._pods],
-            pod_names={pod.uid: PodName(pod.workload.namespace, pod.name) for pod in self._pods},
-            checkpoint=checkpoint,
-            kubelet_config=config,
-            sources=list(sources.values()),
-        )
-
-
-def _counted(usage_usec: int, periods: int) -> CpuCounters:
-    """Where there is a quota, it cuts one period in four short by 20 ms."""
-    return CpuCounters(usage_usec, periods, periods // 4, periods // 4 * 20_000)
-
-
-def _pod_cgroup(pod: _Pod) -> PodCgroup:
-    path = f"/sys/fs/cgroup/kubepods/{'' if pod.grant else 'burstable/'}pod{pod.uid}/{pod.container_id}"
-    container = ContainerCgroup(
-        pod.container_id,
-        path,
-        True,
-        "app",
-        pod.enforced,
-        pod.enforced,
-        has_own_cpuset=True,
-        allowed_cpus=NO_CPUS,
-        quota=Quota(),
-    )
-    return PodCgroup(pod.uid, "Guaranteed" if pod.grant else "Burstable", [container])
+        report = report_of(self._topology, self._pods, self._config if self._profile.pinned else KubeletConfig())
+        return with_unreadable_checkpoint(report) if self.fault == "unreadable" else report

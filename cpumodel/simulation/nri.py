@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.nri import NriFacts, NriGrant
-from cpumodel.simulation.scene import RawObject, Scene
-from cpumodel.simulation.takeover import Takeover, is_even, resource_topology, take_over, with_source
+from cpumodel.simulation.scene import RawObject, Scene, with_source
+from cpumodel.simulation.takeover import Takeover, is_even, resource_topology, take_over
 
 
 def dress(scene: Scene) -> Scene:

@@ -9,8 +9,8 @@ from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.openshift import OpenShiftFacts, TunedCgroup
 from cpumodel.managers.openshift.requests import MIXED_RESOURCE
 from cpumodel.managers.openshift.tuning import NAME
-from cpumodel.report import PodCgroup, Source
-from cpumodel.simulation.scene import RawObject, Scene
+from cpumodel.report import PodCgroup
+from cpumodel.simulation.scene import RawObject, Scene, with_source
 
 _CONTAINERS_LIMIT = 256
 
@@ -35,12 +35,8 @@ def dress(scene: Scene) -> Scene:
         containers_limit=_CONTAINERS_LIMIT,
         cgroups={c.id: TunedCgroup(grants[pod.uid]) for pod in pods if pod.uid in grants for c in pod.containers},
     )
-    report = replace(
-        report,
-        pods=[_with_cpus(pod, mixed) if pod.uid in grants else pod for pod in pods],
-        openshift=facts,
-        sources=[*report.sources, Source(NAME, "ok")],
-    )
+    pods = [_with_cpus(pod, mixed) if pod.uid in grants else pod for pod in pods]
+    report = with_source(replace(report, pods=pods, openshift=facts), NAME)
     role = {f"node-role.kubernetes.io/{scene.name}": ""}
     objects = deepcopy(scene.objects)
     for raw in objects:

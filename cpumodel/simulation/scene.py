@@ -2,10 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.object_files import ObjectSet
 from cpumodel.objects import KINDS, ClusterObjects
-from cpumodel.report import NodeReport, PodCgroup
+from cpumodel.report import NodeReport, PodCgroup, Source
 
 RawObject = dict[str, Any]
 
@@ -40,6 +42,10 @@ def objects_of(scene: Scene) -> ClusterObjects:
     objects = ObjectSet({kind.field: {} for kind in KINDS})
     objects.add(scene.objects)
     return objects.of_node(scene.name)
+
+
+def with_source(report: NodeReport, name: str) -> NodeReport:
+    return replace(report, sources=[*report.sources, Source(name, "ok")])
 
 
 def rejected_pod(node: str, cpus: int) -> RawObject:

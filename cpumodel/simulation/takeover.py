@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
-from cpumodel.report import Checkpoint, KubeletConfig, NodeReport, PodCgroup, Source
+from cpumodel.report import Checkpoint, KubeletConfig, PodCgroup
 from cpumodel.simulation.scene import RawObject, Scene
 from cpumodel.topology import Topology
 
@@ -33,10 +33,6 @@ def take_over(scene: Scene) -> Takeover | None:
     grants = {uid: entry["app"] for uid, entry in checkpoint.entries.items()}
     copy = Scene(scene.name, report, deepcopy(scene.objects))
     return Takeover(copy, topology, reserved, checkpoint.default_cpus - reserved, grants)
-
-
-def with_source(report: NodeReport, name: str) -> NodeReport:
-    return replace(report, sources=[*report.sources, Source(name, "ok")])
 
 
 def is_even(scene: Scene) -> bool:
