@@ -73,8 +73,12 @@ def cells(document: NodeDocument) -> dict[int, Cell]:
     return {cpu: Cell(role(cpu), owner_of.get(cpu), cpu in faulty) for cpu in document.topology.online | roles.offline}
 
 
+def node_label(name: str, simulated: bool) -> str:
+    return f"{name} (simulated)" if simulated else name
+
+
 def title(document: NodeDocument) -> str:
-    return f"{document.name} (simulated)" if document.simulated else document.name
+    return node_label(document.name, document.simulated)
 
 
 def headline(document: NodeDocument) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from cpumodel.drawing.cells import node_label
 from cpumodel.drawing.terminal import table
 from cpumodel.fit.answers import Advice, ContainerFit, FitAnswer, NodeFit
 from cpumodel.text import printable
@@ -28,7 +29,7 @@ def _lines(answer: FitAnswer) -> Iterator[str]:
 def _row(node: NodeFit) -> tuple[str, str, str, str]:
     verdict = {True: "yes" if node.pinned else "unpinned", False: "no", None: "unknown"}[node.fits]
     return (
-        node.name + " (simulated)" * node.simulated,
+        node_label(node.name, node.simulated),
         verdict,
         "-" if node.replicas is None else str(node.replicas),
         f"{node.reason}. {node.message}" if node.reason else node.message,

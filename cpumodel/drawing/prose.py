@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cpumodel.answers import ServedFinding
 from cpumodel.cpuset import CpuSet
-from cpumodel.document import Finding
+from cpumodel.document import Container, Finding
 from cpumodel.drawing.cells import is_settled
 from cpumodel.text import printable
 
@@ -29,6 +29,15 @@ def wrapped(text: str, width: int, indent: str = "  ") -> list[str]:
 
 def shown(cpus: CpuSet | None) -> str:
     return "?" if cpus is None else str(cpus) or "none"
+
+
+def layers(container: Container) -> tuple[str, str, str]:
+    """Its declared, enforced and affinity sets, as cells of a table."""
+    is_unplaced = container.exclusive is False and container.pool is None and container.declared is None
+    declared = "-" if is_unplaced else shown(container.declared)
+    if container.running is False:
+        return declared, "not running", ""
+    return declared, shown(container.enforced), shown(container.affinity)
 
 
 def finding_lines(finding: Finding, width: int, colour: bool) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from cpumodel.drawing.cells import unchecked_notes
-from cpumodel.drawing.prose import finding_lines, shown, styled, wrapped
+from cpumodel.drawing.cells import node_label, unchecked_notes
+from cpumodel.drawing.prose import finding_lines, layers, shown, styled, wrapped
 from cpumodel.drawing.terminal import table
 from cpumodel.preflight import Preflight
 from cpumodel.text import counted, cpus_phrase, listed, printable
@@ -17,13 +17,13 @@ _MOST_NAMED = 8
 
 def verdict_lines(verdict: PodVerdict, width: int, colour: bool) -> Iterator[str]:
     yield from (styled(line, "1", colour) for line in wrapped(verdict.message, width, ""))
-    about = (_name(verdict.node, verdict.simulated), verdict.workload, verdict.qos)
+    about = (node_label(verdict.node, verdict.simulated), verdict.workload, verdict.qos)
     yield printable(" · ".join([*filter(None, about), f"{verdict.observed_at:%Y-%m-%d %H:%M:%S} UTC"]))
     if isinstance(verdict, TrackedPod) and verdict.in_gap:
         yield "The node is silent, and this is its last known state."
     if verdict.containers:
         header = ("CONTAINER", "PINNED", "ASKED", "DECLARED", "ENFORCED", "AFFINITY", "USED", "THROTTLED", "QUOTA")
-        yield from ("", *table([header, *map(_layers, verdict.containers)]), "")
+        yield from ("", *table([header, *map(_container_row, verdict.containers)]), "")
         for label, items in _company(verdict):
             text = "unknown" if items is None else listed(items, _MOST_NAMED) if items else "none"
             yield from wrapped(f"{label}: {text}", width, "")
@@ -42,7 +42,7 @@ def preflight_lines(nodes: Sequence[Preflight], width: int) -> Iterator[str]:
     for node in nodes:
         if node.outcome == "safe" and len(nodes) > 1:
             continue
-        yield printable(f"{_name(node.node, node.simulated)}: restart {node.restart}, reload {node.reload}")
+        yield printable(f"{node_label(node.node, node.simulated)}: restart {node.restart}, reload {node.reload}")
         for finding in node.refusals:
             yield from wrapped(f"{finding.message} {finding.remedy}", width)
         for move in node.moves:
@@ -61,26 +61,20 @@ def preflight_lines(nodes: Sequence[Preflight], width: int) -> Iterator[str]:
 def comparison_lines(comparison: Comparison) -> list[str]:
     marks = {True: "*", False: "", None: "?"}
     rows = [(marks[one.differs], one.name, *(value or "?" for value in one.values)) for one in comparison.traits]
-    header = ("", "", *(_name(node.name, node.simulated) for node in comparison.nodes))
+    header = ("", "", *(node_label(node.name, node.simulated) for node in comparison.nodes))
     return [*table([header, *rows]), "", "* differs   ? unknown"]
 
 
-def _name(node: str, simulated: bool) -> str:
-    return f"{node} (simulated)" if simulated else node
-
-
-def _layers(container: ContainerVerdict) -> tuple[str, ...]:
+def _container_row(container: ContainerVerdict) -> tuple[str, ...]:
     def number(value: float | None, unit: str = "") -> str:
         return "?" if value is None else f"{value:g}{unit}"
 
-    is_unpinned = container.exclusive is False and container.pool is None and container.declared is None
-    declared = "-" if is_unpinned else shown(container.declared)
     name, usage = container.name or container.subject, container.usage
     if container.running is False:
-        return name, "-", number(container.asked), declared, "not running", "", "", "", ""
+        return name, "-", number(container.asked), *layers(container), "", "", ""
     return (
         *(name, _ANSWERS[container.pinned], number(container.asked)),
-        *(declared, shown(container.enforced), shown(container.affinity)),
+        *layers(container),
         *(number(usage.cpus_used if usage else None), number(usage.throttled_percent if usage else None, "%")),
         "-" if container.quota_cpus is None else number(container.quota_cpus),
     )

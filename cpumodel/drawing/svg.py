@@ -51,6 +51,10 @@ def _text(text: str) -> str:
     return escape(printable(text))
 
 
+def _in_words(cpus: CpuSet | None) -> str:
+    return "unknown" if cpus is None else str(cpus) or "none"
+
+
 class _Picture:
     """Each method draws from the given position downwards, and returns the y at which it ended."""
 
@@ -148,9 +152,9 @@ class _Picture:
             if role in present
         ]
         for place, owner in enumerate(self._owners):
-            enforced = "not running" if owner.running is False else f"enforced {owner.enforced or 'unknown'}"
-            colour = owner_colours(place)[0]
-            entries.append((colour, f"{_letter(place)} {owner.subject}: declared {owner.declared}, {enforced}"))
+            enforced = "not running" if owner.running is False else f"enforced {_in_words(owner.enforced)}"
+            label = f"{_letter(place)} {owner.subject}: declared {_in_words(owner.declared)}, {enforced}"
+            entries.append((owner_colours(place)[0], label))
         for fill, label in entries:
             self.shapes.append(
                 f'<rect x="{_MARGIN}" y="{y + 3}" width="12" height="12" rx="2" fill="{fill}" stroke="#c5ccd6"/>'

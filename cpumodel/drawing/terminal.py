@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cpumodel.document import Container, NodeDocument
+from cpumodel.document import NodeDocument
 from cpumodel.drawing.cells import (
     Cell,
     cells,
@@ -14,7 +14,7 @@ from cpumodel.drawing.cells import (
     title,
     unchecked_notes,
 )
-from cpumodel.drawing.prose import finding_lines, shown, styled
+from cpumodel.drawing.prose import finding_lines, layers, styled
 from cpumodel.layout import Box
 from cpumodel.text import printable
 
@@ -82,7 +82,7 @@ class _Terminal:
     def _containers(self) -> list[str]:
         letters = {id(owner): owner_letter(place) for place, owner in enumerate(owners(self._document))}
         rows = [
-            (letters.get(id(c), ""), c.subject, c.qos or "?", *_layers(c))
+            (letters.get(id(c), ""), c.subject, c.qos or "?", *layers(c))
             for c in sorted(self._document.containers, key=lambda container: not container.exclusive)
         ]
         return table([("", "CONTAINER", "QOS", "DECLARED", "ENFORCED", "AFFINITY"), *rows])
@@ -98,10 +98,3 @@ class _Terminal:
 
     def _styled(self, text: str, style: str) -> str:
         return styled(text, style, self._colour)
-
-
-def _layers(container: Container) -> tuple[str, str, str]:
-    declared = "-" if container.exclusive is False and container.pool is None else shown(container.declared)
-    if container.running is False:
-        return declared, "not running", ""
-    return declared, shown(container.enforced), shown(container.affinity)
