@@ -1,14 +1,14 @@
 """What the managers that take containers over from the kubelet have in common."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from cpumodel.cpuset import CpuSet
+from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Capacity, Container, Finding, Manager, Pool, Unchecked
 from cpumodel.kinds.topologies import ResourceTopology
+from cpumodel.rules.common import show_grants
 from cpumodel.state import NodeState, Terms, key_of
 from cpumodel.text import cpus_phrase
 
@@ -58,6 +58,10 @@ def has_failed(state: NodeState, source: str) -> bool:
     return any(one.name == source and one.status == "error" for one in state.report.sources)
 
 
+def has_current_pods(state: NodeState) -> bool:
+    return state.objects.pods is not None and "pods" not in state.objects.unavailable
+
+
 def pool_with(pools: list[Pool], cpus: CpuSet | None) -> str | None:
     return next((pool.name for pool in pools if cpus and pool.cpus == cpus and pool.role != "exclusive"), None)
 
@@ -74,10 +78,6 @@ def resource_topology(state: NodeState) -> ResourceTopology | None:
     return state.objects.topologies[0] if state.objects.topologies else None
 
 
-def show_resource_topology(state: NodeState) -> str:
-    return f"kubectl get noderesourcetopology {shlex.quote(state.name)} -o yaml"
-
-
 def misconfigured(
     key: str,
     title: str,
@@ -85,14 +85,14 @@ def misconfigured(
     remedy: str,
     confirm: str | None,
     subjects: list[str],
-    cpus: CpuSet | None = None,
+    cpus: CpuSet = NO_CPUS,
 ) -> Finding:
     return Finding(
         code="manager-misconfigured",
         key=key,
         severity="info",
         title=title,
-        cpus=cpus or CpuSet(),
+        cpus=cpus,
         subjects=subjects,
         message=message,
         remedy=remedy,
@@ -102,7 +102,7 @@ def misconfigured(
 
 def publication_faults(state: NodeState, manager: str, agent: str) -> Iterator[Finding | Unchecked]:
     """What a manager publishes must parse, and name only CPUs that are online."""
-    published, topology, confirm = resource_topology(state), state.report.topology, show_resource_topology(state)
+    published, topology, confirm = resource_topology(state), state.report.topology, show_grants(state, manager)
     if state.objects.topologies is None or "topologies" in state.objects.unavailable:
         yield Unchecked("manager-misconfigured", "the NodeResourceTopology is unknown")
     for place_name, error in published.errors.items() if published else ():

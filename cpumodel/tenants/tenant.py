@@ -1,3 +1,5 @@
+"""A limited viewer, and how an answer is copied for one."""
+
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 

@@ -10,6 +10,7 @@ from tests.support.openshift_nodes import (
     RESOURCE,
     ROLE,
     OpenShiftHost,
+    document_from,
     found,
     node,
     profile,
@@ -331,3 +332,14 @@ def test_drift_gives_the_values_that_were_read(ocp):
 
     assert drift["message"] == "The node differs from the profile du: CRI-O's shared_cpuset is empty instead of 1,9."
     assert "MixedCPUsAllocation" in drift["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("amount", "limit"),
+    [("256", "256"), ("16k", "16000"), ("1M", "1000000"), ("1Ki", "1024"), ("1500m", None), ("many", None)],
+)
+def test_the_nodes_capacity_is_read_as_a_quantity(amount, limit):
+    document = document_from(None, node(capacity={"cpu": "16", RESOURCE: amount}), profile())
+
+    (manager,) = document["managers"]
+    assert manager["options"].get("containers-limit") == limit

@@ -3,11 +3,12 @@
 import shlex
 from collections.abc import Iterator
 
-from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.cpuset import CpuSet
 from cpumodel.document import Finding, Unchecked
 from cpumodel.kinds.cmk_configs import CmkConfig
 from cpumodel.managers.cmk import notes
 from cpumodel.managers.cmk.books import RESOURCES, Books, show_config
+from cpumodel.managers.placing import has_current_pods
 from cpumodel.state import NodeState
 from cpumodel.text import counted, cpus_phrase
 
@@ -38,11 +39,8 @@ def check_config_maps(state: NodeState, books: Books) -> Iterator[Finding | Unch
 
 
 def check_lists(state: NodeState, books: Books) -> Iterator[Finding | Unchecked]:
-    listed = twice = NO_CPUS
-    for one in books.lists:
-        twice |= listed & one.cpus
-        listed |= one.cpus
-    if twice:
+    listed = CpuSet.union(one.cpus for one in books.lists)
+    if twice := CpuSet.repeated(one.cpus for one in books.lists):
         yield _bad_lists(books, "listed-twice", twice, "more than once")
     if state.report.topology is None:
         yield Unchecked(notes.CODE, "the topology is unknown")
@@ -99,11 +97,11 @@ def _held_lock(state: NodeState, config: CmkConfig, owner: str) -> Finding:
 
 def _is_gone(state: NodeState, owner: str) -> bool:
     """The owner is a host name: the pod's name cut short, or the node's for a pod on the host's network."""
-    if state.objects.pods is None or "pods" in state.objects.unavailable:
+    if not has_current_pods(state):
         return False
     if any(container.pod is None for container in state.running):  # That pod may be the owner.
         return False
-    names = [pod.name for pod in state.objects.pods if not pod.is_finished]
+    names = [pod.name for pod in state.pods.values() if not pod.is_finished]
     names += [container.pod for container in state.running if container.pod]
     names += [state.name, state.name.partition(".")[0]]
     return not any(owner in (name, name[:_LONGEST_HOSTNAME].rstrip("-.")) for name in names)

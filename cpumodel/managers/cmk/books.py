@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cpumodel.facts.cmk import CmkFacts, CpuList
 from cpumodel.kinds.cmk_configs import CmkConfig
+from cpumodel.managers.placing import has_failed
 from cpumodel.state import NodeState
 
 NAME = "cmk"
@@ -38,7 +39,7 @@ def books_of(state: NodeState) -> Books | None:
     facts = state.report.cmk or CmkFacts()
     everything = state.objects.cmk_configs or []
     configs = [config for config in everything if not config.is_reconfigure]
-    is_unreadable = any(source.name == NAME and source.status == "error" for source in state.report.sources)
+    is_unreadable = has_failed(state, NAME)
     if not (configs or is_unreadable or _is_advertised(state) or _shows_on_node(state, facts)):
         return None
     config = configs[0] if len(configs) == 1 else None

@@ -4,20 +4,19 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from cpumodel.cpuset import NO_CPUS, CpuSet
+from cpumodel.cpuset import CpuSet
 from cpumodel.document import Capacity, Container, Manager, Pool
 from cpumodel.facts.cmk import CpuList
 from cpumodel.managers.cmk.books import NAME, books_of
 from cpumodel.managers.cmk.tasks import Task, requested_cores, tasks_of
 from cpumodel.state import ContainerKey, NodeState, Terms, key_of
-from cpumodel.topology import Topology
 
 
 def explain(state: NodeState) -> NodeState:
     books = books_of(state)
     if books is None:
         return state
-    pools = list(_pools(books.lists, state.report.topology))
+    pools = list(_pools(state, books.lists))
     by_container: dict[ContainerKey, list[Task]] = {}
     for task in tasks_of(state, books):
         if task.container:
@@ -54,20 +53,16 @@ def _placed(container: Container, lists: list[CpuList], pools: list[Pool]) -> Co
     )
 
 
-def _pools(lists: list[CpuList], topology: Topology | None) -> Iterator[Pool]:
+def _pools(state: NodeState, lists: list[CpuList]) -> Iterator[Pool]:
     by_pool: dict[str, list[CpuList]] = {}
     for one in lists:
         by_pool.setdefault(one.pool, []).append(one)
     for name, members in by_pool.items():
         cpus = CpuSet.union(one.cpus for one in members)
         if members[0].is_exclusive:
-            yield Pool(NAME, name, "exclusive", cpus, _capacity(members, cpus - _offline(cpus, topology)))
+            yield Pool(NAME, name, "exclusive", cpus, _capacity(members, state.online_part(cpus)))
         else:
             yield Pool(NAME, name, "reserved" if name == "infra" else "shared", cpus)
-
-
-def _offline(cpus: CpuSet, topology: Topology | None) -> CpuSet:
-    return cpus - topology.online if topology else NO_CPUS
 
 
 def _capacity(lists: list[CpuList], usable: CpuSet) -> Capacity:

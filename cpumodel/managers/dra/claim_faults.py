@@ -12,6 +12,7 @@ from cpumodel.managers.dra.books import NAME, Books
 from cpumodel.managers.dra.devices import span_of
 from cpumodel.managers.dra.holders import Holders, named_in_specs
 from cpumodel.managers.dra.scheduled import size_of
+from cpumodel.managers.placing import has_current_pods
 from cpumodel.state import NodeState
 from cpumodel.text import counted, cpus_phrase, listed
 
@@ -44,7 +45,7 @@ def claim_faults(state: NodeState, books: Books, holders: Holders) -> Iterator[F
 def _what_is_missing(state: NodeState, books: Books) -> str | None:
     if books.devices is None or "slices" in state.objects.unavailable:
         return "the driver's ResourceSlices are unknown or incomplete"
-    if state.objects.pods is None or "pods" in state.objects.unavailable:
+    if not has_current_pods(state):
         return "the pods are unknown"
     # A node without an agent has no files to lose sight of, and its findings must be able to resolve.
     if state.report.pods is not None and not (books.has_files and state.report.topology):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.fields import Fields
 from cpumodel.kinds.topologies import Koordlet
-from cpumodel.managers.placing import kubelet_policy, resource_topology
+from cpumodel.managers.placing import has_current_pods, kubelet_policy, resource_topology
 from cpumodel.state import NodeState
 from cpumodel.structured import parse_json
 
@@ -47,8 +47,7 @@ def books_of(state: NodeState) -> Books | None:
         return None
     if koordlet is None or "topologies" in objects.unavailable:
         koordlet = Koordlet()
-    has_pods = objects.pods is not None and "pods" not in objects.unavailable
-    return Books(koordlet, statuses, has_pods, kubelet_policy(state) or koordlet.kubelet_policy)
+    return Books(koordlet, statuses, has_current_pods(state), kubelet_policy(state) or koordlet.kubelet_policy)
 
 
 def _shows_without_api(state: NodeState) -> bool:

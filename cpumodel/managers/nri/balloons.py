@@ -8,8 +8,8 @@ from cpumodel.document import Container, Finding, Pool
 from cpumodel.kinds.topologies import Zone
 from cpumodel.managers.nri.common import NAME, REMEDY, exempted, hides_hyperthreads, terms_for, unpublished
 from cpumodel.managers.nri.exemptions import is_exempt, policy_of
-from cpumodel.managers.placing import Placement, misconfigured, place, pool_with, show_resource_topology
-from cpumodel.rules.common import grant_key, show_cpuset
+from cpumodel.managers.placing import Placement, misconfigured, place, pool_with
+from cpumodel.rules.common import grant_key, show_cpuset, show_grants
 from cpumodel.state import NodeState
 from cpumodel.text import cpus_phrase
 
@@ -43,7 +43,7 @@ def placements(state: NodeState, zones: list[Zone], pools: list[Pool]) -> Iterat
 
 
 def faults(state: NodeState, zones: list[Zone]) -> Iterator[Finding]:
-    balloons, confirm = {zone.name: zone for zone in _balloons(zones)}, show_resource_topology(state)
+    balloons, confirm = {zone.name: zone for zone in _balloons(zones)}, show_grants(state, NAME)
     owned = sorted(((name, cpus) for name, z in balloons.items() if (cpus := z.sets.get("cpuset"))), key=lambda b: b[0])
     for (first, first_cpus), (second, second_cpus) in combinations(owned, 2):
         if both := first_cpus & second_cpus:

@@ -8,6 +8,7 @@ from cpumodel.kinds.profiles import Profile
 from cpumodel.managers.openshift.requests import MIXED_RESOURCE
 from cpumodel.managers.openshift.settings import kernel_isolated_for, kubelet_reserved_for, mixed_set_of
 from cpumodel.managers.openshift.tuning import advertised, kubelet_reserved
+from cpumodel.managers.placing import kubelet_policy
 from cpumodel.state import NodeState
 
 
@@ -47,8 +48,8 @@ def compare(profile: Profile, state: NodeState) -> list[Comparison]:
 
 
 def _of_kubelet(profile: Profile, state: NodeState, mixed_on_node: CpuSet | None) -> Comparison:
-    found, kubelet = kubelet_reserved(state), state.manager("kubelet")
-    if found is None and kubelet and kubelet.policy == "none":
+    found = kubelet_reserved(state)
+    if found is None and kubelet_policy(state) == "none":
         found = NO_CPUS
     # With the feature gate off, the kubelet rightly lacks the shared set, and that set's own comparison says so.
     is_gate_off = mixed_on_node == NO_CPUS and found == kubelet_reserved_for(profile, NO_CPUS)

@@ -40,9 +40,7 @@ def missing_effects(state: NodeState, pod: PodObject, container: Container) -> d
 def _housekeeping(state: NodeState, grant: CpuSet) -> CpuSet:
     """The container's lowest core keeps taking interrupts."""
     topology = state.report.topology
-    if topology is None or not grant:
-        return grant
-    return next((core.cpus for core in topology.cores if grant.first in core.cpus), grant)
+    return topology.core_of.get(grant.first, grant) if topology else grant
 
 
 def _differs(by_value: dict[str, CpuSet], wanted: str, grant: CpuSet) -> bool | None:

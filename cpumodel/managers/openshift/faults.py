@@ -10,12 +10,13 @@ from cpumodel.managers.openshift.pod_faults import pod_faults
 from cpumodel.managers.openshift.profile_faults import DRIFT, INVALID, profile_faults
 from cpumodel.managers.openshift.selection import is_openshift_node
 from cpumodel.managers.openshift.tuning import NAME, Tuning, kubelet_reserved, tuning_of
+from cpumodel.managers.placing import has_failed
 from cpumodel.state import NodeState
 
 
 def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
     tuning, objects = tuning_of(state), state.objects
-    is_unreadable = any(source.name == NAME and source.status == "error" for source in state.report.sources)
+    is_unreadable = has_failed(state, NAME)
     if tuning is None and (doubtful := doubtful_containers(state)):
         reason = "it may be OpenShift's mixed CPUs or workload partitioning: mount /etc/crio, or give the Node"
         yield Unchecked("cpuset-drift", reason, sorted(container.subject for container in doubtful))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from cpumodel.cpuset import NO_CPUS
 from cpumodel.document import Container, Finding, Unchecked
-from cpumodel.kinds.pods import PodContainer, PodObject
+from cpumodel.kinds.pod_containers import PodContainer
+from cpumodel.kinds.pods import PodObject
 from cpumodel.managers.openshift import requests
 from cpumodel.managers.openshift.effects import missing_effects
 from cpumodel.managers.openshift.notes import CODE, note

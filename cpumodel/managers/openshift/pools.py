@@ -3,6 +3,7 @@
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Capacity, Pool
 from cpumodel.managers.openshift.tuning import NAME, Tuning, kubelet_pool, kubelet_reserved
+from cpumodel.managers.placing import kubelet_policy
 from cpumodel.state import NodeState
 
 ISOLATED_POOL = "isolated"
@@ -31,10 +32,9 @@ def workload_cpus(state: NodeState) -> CpuSet | None:
 
 
 def _isolated(state: NodeState, tuning: Tuning) -> Pool:
-    kubelet = state.manager("kubelet")
     if kubelet_pool(state, "exclusive"):
         return Pool(NAME, ISOLATED_POOL, "exclusive", tuning.isolated)  # The kubelet's pool has the capacity.
-    if (kubelet and kubelet.policy == "none") or (tuning.profile and tuning.profile.uses_dra):
+    if kubelet_policy(state) == "none" or (tuning.profile and tuning.profile.uses_dra):
         return Pool(NAME, ISOLATED_POOL, "shared", tuning.isolated)
     capacity = Capacity(len(tuning.isolated or NO_CPUS), None, None, None, None)
     return Pool(NAME, ISOLATED_POOL, "exclusive", tuning.isolated, capacity)

@@ -2,7 +2,8 @@
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.fields import Fields
-from cpumodel.kinds.pods import PodContainer, PodObject
+from cpumodel.kinds.pod_containers import PodContainer
+from cpumodel.kinds.pods import PodObject
 from cpumodel.structured import parse_json
 
 MIXED_RESOURCE = "workload.openshift.io/enable-shared-cpus"

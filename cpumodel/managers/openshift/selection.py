@@ -16,7 +16,7 @@ def profiles_of(state: NodeState) -> list[Profile] | None:
         return [profile for profile in objects.profiles if profile.selects(objects.node.labels)]
     # A profile's RuntimeClass keeps pods to its nodes.
     classes = {pod.runtime_class for pod in state.pods.values()}
-    if in_use := [profile for profile in objects.profiles if f"performance-{profile.name}" in classes]:
+    if in_use := [profile for profile in objects.profiles if profile.runtime_class in classes]:
         return in_use
     # The node has taken some profile, and there is only one.
     is_the_only = len(objects.profiles) == 1 and facts and facts.reserved and not objects.unavailable

@@ -10,6 +10,7 @@ from cpumodel.managers.openshift.requests import MIXED_RESOURCE, is_opted_in
 from cpumodel.managers.openshift.selection import is_rolling_out, profiles_of
 from cpumodel.managers.openshift.settings import kubelet_reserved_for, mixed_set_of
 from cpumodel.managers.openshift.validation import problems_of
+from cpumodel.quantity import parse_amount
 from cpumodel.state import NodeState
 
 NAME = "openshift"
@@ -67,10 +68,12 @@ def advertised(state: NodeState, resource: str) -> int | None:
     node = state.objects.node
     if node is None or (node.capacity_millicores is None and not node.extended_capacity):
         return None
-    amount = node.extended_capacity.get(resource, "0").replace("k", "000")  # The API writes 16000 as 16k.
-    if amount == "0" and _is_in_use(state, resource):  # A Node written by hand may leave it out.
+    try:
+        amount, fraction = divmod(parse_amount(node.extended_capacity.get(resource, "0")), 1000)
+    except ValueError:
         return None
-    return int(amount) if amount.isascii() and amount.isdigit() and len(amount) < 19 else None
+    # A Node written by hand may leave it out.
+    return None if fraction or (amount == 0 and _is_in_use(state, resource)) else amount
 
 
 def _is_in_use(state: NodeState, resource: str) -> bool:
