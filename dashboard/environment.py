@@ -14,6 +14,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from cpumodel.structured import decode_text
 
+_USUAL_PORTS = {"http": 80, "https": 443}
+
 
 def text(name: str) -> str | None:
     return os.environ.get(f"COREATLAS_{name}", "").strip() or None
@@ -44,10 +46,19 @@ def number(name: str, least: float, most: float) -> float | None:
 
 def web_address(name: str) -> str | None:
     value = text(name)
+    if value is None:
+        return None
     with suppress(ValueError):
-        if value is None or (urlsplit(value).scheme in ("http", "https") and urlsplit(value).hostname):
-            return value and value.rstrip("/")
+        parts = urlsplit(value)
+        if parts.scheme in _USUAL_PORTS and parts.hostname and parts.port != 0:
+            return value.rstrip("/")
     raise ImproperlyConfigured(f"COREATLAS_{name} must be an http:// or https:// address, not {value!r}")
+
+
+def origin_of(address: str) -> str:
+    """As a browser sends it: in lower case, and without the scheme's usual port."""
+    parts = urlsplit(address.lower())
+    return f"{parts.scheme}://{parts.netloc.removesuffix(f':{_USUAL_PORTS[parts.scheme]}')}"
 
 
 def postgresql() -> dict[str, Any] | None:
@@ -64,10 +75,14 @@ def postgresql() -> dict[str, Any] | None:
 
 
 def redis_url() -> str | None:
+    """The parser's own error is left out, because it may quote a part of the password."""
     url = secret("REDIS_URL")
-    if url and not url.startswith(("redis://", "rediss://")):
-        raise ImproperlyConfigured("COREATLAS_REDIS_URL must be an address such as redis://host:6379/0")
-    return url
+    with suppress(ValueError):
+        if url is None or (url.startswith(("redis://", "rediss://")) and urlsplit(url)):
+            return url
+    raise ImproperlyConfigured(
+        "COREATLAS_REDIS_URL must be an address such as redis://host:6379/0, with any password percent-encoded"
+    )
 
 
 def default_data_dir() -> Path:

@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    manifest, demand = _read_manifest(options) if options.filename else (None, Demand.of_count(options.cpus))
+    manifest, demand = (None, Demand.of_count(options.cpus)) if options.cpus else _read_manifest(options)
     answer = _ask_server(options, manifest) if _is_for_server(options) else _ask_files(options, demand)
     if options.json:
         print_json(answer)

@@ -47,7 +47,7 @@ def _set(options: Namespace) -> None:
     action = "users.change" if user.pk else "users.create"
     # Resetting a password must not widen what a viewer sees.
     kept = user.namespaces if role == "viewer" and not options.all_namespaces else None
-    set_access(user, role, options.namespaces or kept, _read_password())
+    set_access(user, role, options.namespaces or kept, read_password())
     user.is_active = True
     user.save()
     record_command(action, name, role=role, namespaces=user.namespaces, active=True, password=None)
@@ -57,9 +57,10 @@ def _remove(options: Namespace) -> None:
     from dashboard.accounts.models import User
     from dashboard.audit.log import record_command
 
-    if not (options.name.isprintable() and User.objects.filter(username=options.name).delete()[0]):
-        raise CommandError(f"there is no user named {options.name!r}")
-    record_command("users.delete", options.name)
+    name = User.normalize_username(options.name)
+    if not (name.isprintable() and User.objects.filter(username=name).delete()[0]):
+        raise CommandError(f"there is no user named {name!r}")
+    record_command("users.delete", name)
 
 
 def _list(_options: Namespace) -> None:
@@ -72,10 +73,13 @@ def _list(_options: Namespace) -> None:
     print("\n".join(table([("NAME", "ROLE", "NAMESPACES"), *rows])))
 
 
-def _read_password() -> str:
+def read_password() -> str:
     if not sys.stdin.isatty():
         return decode_text(sys.stdin.buffer.read(1000)).rstrip("\r\n")
-    password = getpass.getpass("Password: ")
-    if password != getpass.getpass("Again: "):
+    try:
+        password, again = getpass.getpass("Password: "), getpass.getpass("Again: ")
+    except EOFError as error:
+        raise CommandError("no password was given") from error
+    if password != again:
         raise CommandError("the two passwords differ")
     return password

@@ -1,13 +1,11 @@
 """What the project is made of, and what every part needs."""
 
-from urllib.parse import urlsplit
-
 from dashboard import environment
 
 DATA_DIR = environment.data_dir()
 ADDRESS_FILE = "address"  # In the data folder: where `serve` last listened, for links.
 PUBLIC_URL = environment.web_address("PUBLIC_URL")
-PUBLIC_ORIGIN = "{0.scheme}://{0.netloc}".format(urlsplit(PUBLIC_URL)) if PUBLIC_URL else None
+PUBLIC_ORIGIN = environment.origin_of(PUBLIC_URL) if PUBLIC_URL else None
 PULSE_FILE = environment.text("PULSE_FILE")
 SETTLE_SECONDS = environment.number("SETTLE_SECONDS", 0, 86400)
 

@@ -4,10 +4,10 @@ import re
 
 from django.core.exceptions import ImproperlyConfigured
 
-from dashboard.settings.core import PUBLIC_ORIGIN, PUBLIC_URL
+from dashboard.settings.core import PUBLIC_URL
 
 # Empty, or such as "/tools/atlas". It goes into cookies, headers and pages as it is.
-PATH_PREFIX = (PUBLIC_URL or "")[len(PUBLIC_ORIGIN or "") :]
+PATH_PREFIX = re.sub(r"^[^/]*//[^/?#]*", "", PUBLIC_URL or "")
 if not re.fullmatch(r"(/(?!\.\.?(/|$))[A-Za-z0-9._~-]+)*", PATH_PREFIX):
     raise ImproperlyConfigured(
         f"COREATLAS_PUBLIC_URL may end in a plain path such as /tools/atlas, but not in {PATH_PREFIX!r}"

@@ -101,6 +101,27 @@ def test_a_capture_reads_like_its_node(cli, read, tmp_path, name):
     assert read(tmp_path / "out.tar.gz") == read(CAPTURES / name / "capture.tar.gz")
 
 
+def test_a_capture_writes_through_a_link(cli, read, host, tmp_path):
+    """Standard output's device is one, and leads to a file when that is redirected."""
+    (tmp_path / "out.tar.gz").touch()
+    (tmp_path / "link").symlink_to("out.tar.gz")
+
+    cli("capture", tmp_path / "link", "--root", host.root)
+
+    assert (tmp_path / "link").is_symlink()
+    assert read(tmp_path / "out.tar.gz") == read(host.root)
+
+
+def test_an_interrupted_capture_leaves_no_draft(cli, host, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("os.replace", interrupt)
+
+    assert cli("capture", tmp_path / "out.tar.gz", "--root", host.root).status == 130
+    assert list(tmp_path.glob("out.*")) == []
+
+
 def test_a_capture_keeps_what_could_not_be_read(cli, read, host, tmp_path):
     host.remove(CHECKPOINT)
     (host.root / CHECKPOINT).mkdir()

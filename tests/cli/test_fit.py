@@ -46,6 +46,10 @@ def test_the_terminal_shows_the_cpus_and_what_is_not_pinned(fit, encoding):
     ]
 
 
+def test_an_empty_file_name_is_refused(cli, host):
+    assert cli("fit", "--root", host.root, "-f", "").status == 2
+
+
 def test_a_recording_is_asked_although_a_server_is_set(fit, monkeypatch):
     monkeypatch.setenv("COREATLAS_SERVER", "http://127.0.0.1:1")
 

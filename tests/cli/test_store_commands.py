@@ -1,10 +1,12 @@
 """Commands that open the store, each as a process of its own."""
 
 import stat
+from unittest.mock import Mock
 
 import pytest
 
-from coreatlas.options import read_token
+from coreatlas.commands.user import read_password
+from coreatlas.options import CommandError, read_token
 from tests.support.servers import run_command
 
 
@@ -33,6 +35,21 @@ def test_a_users_life(tmp_path):
     assert [user("remove", "on-call").returncode for _ in range(2)] == [0, 2]
 
 
+def test_a_user_is_removed_by_the_name_that_was_typed(tmp_path):
+    name, store = "jose\N{COMBINING ACUTE ACCENT}", ("--data-dir", tmp_path)
+    assert run_command("user", "set", name, "--role", "viewer", *store, stdin="a long enough phrase").returncode == 0
+
+    assert run_command("user", "remove", name, *store).returncode == 0
+
+
+def test_a_password_prompt_that_is_ended_is_one_line(monkeypatch):
+    monkeypatch.setattr("sys.stdin", Mock(isatty=lambda: True))
+    monkeypatch.setattr("getpass.getpass", Mock(side_effect=EOFError))
+
+    with pytest.raises(CommandError, match="no password"):
+        read_password()
+
+
 def test_a_link_uses_the_public_address(tmp_path):
     result = run_command("login-link", "--data-dir", tmp_path, COREATLAS_PUBLIC_URL="https://atlas.example.org/")
 
@@ -46,7 +63,9 @@ def test_a_link_uses_the_public_address(tmp_path):
         ("COREATLAS_USAGE_RAW_HOURS", "0"),
         ("COREATLAS_DATABASE_URL", "mysql://user:hunter2@host/name"),
         ("COREATLAS_REDIS_URL", "amqp://host"),
+        ("COREATLAS_REDIS_URL", "redis://:a[hunter2]@host"),
         ("COREATLAS_PUBLIC_URL", "atlas.example.org"),
+        ("COREATLAS_PUBLIC_URL", "https://atlas.example.org:https"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, variable, value):
