@@ -1,13 +1,14 @@
 """Picks the subcommand, and turns bad input into one line and exit status 2."""
 
 import argparse
-import importlib.util
+import importlib
 import os
 import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from coreatlas.installation import has_dashboard
 from coreatlas.options import CommandError
 from cpumodel import __version__
 from cpumodel.text import printable
@@ -59,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"coreatlas: {printable(' '.join(str(error).splitlines()))}", file=sys.stderr)
         return 2
     except ModuleNotFoundError as error:
-        if importlib.util.find_spec("dashboard") and importlib.util.find_spec("django"):
+        if has_dashboard():
             raise
         print(
             f"coreatlas: this needs {error.name}, which the agent's installation lacks: use the dashboard's",

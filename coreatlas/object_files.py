@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import Any
 
+from coreatlas.inputs import open_input
 from coreatlas.options import CommandError
 from cpumodel.object_files import ObjectSet, label_of, raw_objects
 from cpumodel.objects import KINDS
@@ -23,7 +24,7 @@ def add_objects(parser: ArgumentParser) -> None:
 
 def read_documents(file: str) -> list[Any]:
     try:
-        with open(sys.stdin.fileno() if file == "-" else file, "rb", closefd=file != "-") as stream:
+        with open_input(file) as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise ValueError(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 import msgspec
 
@@ -44,6 +45,10 @@ def print_verdict(verdict: PodVerdict) -> None:
 
 def print_preflight(nodes: Sequence[Preflight]) -> None:
     print_lines(preflight_lines(nodes, _width()))
+
+
+def utc_text(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%dT%H:%M:%SZ}" if time else "never"
 
 
 def _width() -> int:

@@ -1,4 +1,4 @@
-"""What both WebSockets need."""
+"""How both WebSockets limit and refuse connections."""
 
 import json
 from collections import Counter
@@ -6,39 +6,12 @@ from collections.abc import Hashable
 from http import HTTPStatus
 from typing import Any
 
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
-
 from dashboard import telemetry
 from dashboard.outages import write_health
 
 CLOSE_TRY_LATER = 1013
 _REASON_BYTES = 120
 _SOCKETS_PER_NODE_TOKEN = 10  # One in use, and those that a bad network has left half open.
-
-
-class PlainConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
-    """With no channel layer attached, a message costs less than half, and Redis is not needed to connect."""
-
-    channel_layer_alias = "none"
-    _close_code: int | None = None
-
-    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            self.ended(self._close_code)
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # The stock method goes to a thread for each message, to tidy database connections that are not used here.
-        await getattr(self, get_handler_name(message))(message)
-
-    async def disconnect(self, code: int) -> None:
-        self._close_code = code
-
-    def ended(self, code: int | None) -> None:
-        """Unlike `disconnect`, it is called also when the consumer is cancelled or fails."""
-        raise NotImplementedError
 
 
 class LimitSockets:
@@ -56,7 +29,7 @@ class LimitSockets:
         if self._open[key] >= own_limit or self._total >= self._most:
             telemetry.LIMITED.labels(self._kind).inc()
             whose = "this user or token" if self._open[key] >= own_limit else "the dashboard"
-            await _refuse(receive, send, HTTPStatus.TOO_MANY_REQUESTS, f"Too many sockets are open for {whose}.")
+            await refuse(scope, receive, send, HTTPStatus.TOO_MANY_REQUESTS, f"Too many sockets are open for {whose}.")
             return
         self._count(key, 1)
         try:
@@ -77,7 +50,7 @@ def while_writable(inner: Any) -> Any:
 
     async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
         if problem := write_health.problem:
-            await _refuse(receive, send, HTTPStatus.SERVICE_UNAVAILABLE, problem)
+            await refuse(scope, receive, send, HTTPStatus.SERVICE_UNAVAILABLE, problem)
         else:
             await inner(scope, receive, send)
 
@@ -93,9 +66,13 @@ def close_reason(text: str) -> str:
     return text.encode(errors="replace")[:_REASON_BYTES].decode(errors="ignore")
 
 
-async def _refuse(receive: Any, send: Any, status: HTTPStatus, detail: str) -> None:
-    """Never with 403, which an agent takes for a wrong token."""
+async def refuse(scope: dict[str, Any], receive: Any, send: Any, status: HTTPStatus, detail: str) -> None:
+    """Ends a handshake for now. A plain refusal would be a 403, which an agent takes for a wrong token."""
     await receive()
-    headers = [(b"content-type", b"application/json")]
-    await send({"type": "websocket.http.response.start", "status": status.value, "headers": headers})
-    await send({"type": "websocket.http.response.body", "body": json.dumps({"detail": detail}).encode()})
+    if "websocket.http.response" in (scope.get("extensions") or {}):
+        headers = [(b"content-type", b"application/json"), (b"retry-after", b"5")]
+        await send({"type": "websocket.http.response.start", "status": status.value, "headers": headers})
+        await send({"type": "websocket.http.response.body", "body": json.dumps({"detail": detail}).encode()})
+    else:
+        await send({"type": "websocket.accept"})
+        await send({"type": "websocket.close", "code": CLOSE_TRY_LATER, "reason": close_reason(detail)})

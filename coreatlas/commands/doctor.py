@@ -2,12 +2,12 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
-from importlib.util import find_spec
 
 from coreatlas.doctor.checks import Check
 from coreatlas.doctor.names import check_names
 from coreatlas.doctor.node import check_node
 from coreatlas.doctor.values import check_agent_values
+from coreatlas.installation import has_dashboard
 from coreatlas.options import add_data_dir, add_setting
 from coreatlas.output import print_json, print_lines
 from coreatlas.roots import open_root
@@ -16,7 +16,7 @@ from cpumodel.text import counted, printable
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_setting(parser, "--root", "check an agent's view of this node, instead of the dashboard", metavar="PATH")
-    if _has_dashboard():
+    if has_dashboard():
         from coreatlas.commands.watch_cluster import add_cluster_arguments
 
         add_data_dir(parser)
@@ -34,22 +34,18 @@ def run(options: Namespace) -> int:
     return int(not is_healthy)
 
 
-def _has_dashboard() -> bool:
-    return bool(find_spec("dashboard") and find_spec("django"))
-
-
 def _checks(options: Namespace) -> Iterator[Check]:
     yield from check_names(os.environ)
     # A flag outweighs a variable, so COREATLAS_ROOT can stay set.
     is_for_node = "--root" in options.flags or (options.root and "--data-dir" not in options.flags)
-    if is_for_node or not _has_dashboard():
+    if is_for_node or not has_dashboard():
         yield from check_agent_values()
         yield from check_node(open_root(options.root or "/")[0], options.root or "/")
     else:
         from coreatlas.doctor.dashboard import check_dashboard
 
         yield from check_dashboard(options.data_dir)
-    if _has_dashboard():
+    if has_dashboard():
         yield from _watching(options)
 
 

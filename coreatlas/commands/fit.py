@@ -1,10 +1,10 @@
-import sys
 from argparse import ArgumentParser, Namespace
 
-from coreatlas.client import ApiError, Client
+from coreatlas.inputs import open_input
 from coreatlas.local_node import add_local_node, read_local_node
-from coreatlas.options import CommandError, add_server, ca_file_from, read_token, whole_number
+from coreatlas.options import CommandError, add_server, whole_number
 from coreatlas.output import print_json, print_text
+from coreatlas.remote import open_client
 from cpumodel.assemble import explain_node
 from cpumodel.drawing.fit import describe_fit
 from cpumodel.fit.answers import FitAnswer
@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
 def _read_manifest(options: Namespace) -> tuple[str, Demand]:
     file = options.filename
     try:
-        with open(sys.stdin.fileno() if file == "-" else file, "rb", closefd=file != "-") as stream:
+        with open_input(file) as stream:
             text = decode_text(stream.read(_WIDEST_ENCODING * (MAX_MANIFEST_BYTES + 2)))
         return text, read_manifest(text, options.workload)
     except OSError as error:
@@ -66,18 +66,15 @@ def _is_for_server(options: Namespace) -> bool:
 
 def _ask_server(options: Namespace, manifest: str | None) -> FitAnswer:
     node = options.node if "--node" in options.flags else None
-    try:
-        with Client(options.server, read_token(options.token_file), ca_file=ca_file_from(options)) as client:
-            return client.fit(
-                cpus=options.cpus,
-                manifest=manifest,
-                workload=options.workload,
-                selector=options.selector,
-                node=node,
-                at=options.at,
-            )
-    except ApiError as error:
-        raise CommandError(str(error)) from error
+    with open_client(options) as client:
+        return client.fit(
+            cpus=options.cpus,
+            manifest=manifest,
+            workload=options.workload,
+            selector=options.selector,
+            node=node,
+            at=options.at,
+        )
 
 
 def _ask_files(options: Namespace, demand: Demand) -> FitAnswer:

@@ -4,9 +4,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from coreatlas.client import ApiError, Client, Comparison, ContainerUsageSeries, ServedNode, TrackedPod, UsageSeries
-from coreatlas.options import CommandError, add_server, ca_file_from, pod_name, read_token
+from coreatlas.client import Client, Comparison, ContainerUsageSeries, ServedNode, TrackedPod, UsageSeries
+from coreatlas.options import add_server, pod_name
 from coreatlas.output import print_json, print_lines, print_node, print_preflight, print_verdict
+from coreatlas.remote import open_client
 from cpumodel.drawing.reports import comparison_lines
 from cpumodel.drawing.terminal import table
 from cpumodel.tables import CSV_COLUMNS, cells_of, to_csv
@@ -67,12 +68,9 @@ def run(options: Namespace) -> int:
     filters = {name: getattr(options, name) for name in _filters(kind)}
     if kind == "pod":
         filters["namespace"], filters["name"] = options.name
-    try:
-        with Client(options.server, read_token(options.token_file), ca_file=ca_file_from(options)) as client:
-            answer = getattr(client, kind.replace("-", "_"))(**filters)
-            answer = list(answer) if isinstance(answer, Iterator) else answer
-    except ApiError as error:
-        raise CommandError(str(error)) from error
+    with open_client(options) as client:
+        answer = getattr(client, kind.replace("-", "_"))(**filters)
+        answer = list(answer) if isinstance(answer, Iterator) else answer
     if isinstance(answer, ServedNode):
         print_node(answer, options.form)
     elif options.form == "json":

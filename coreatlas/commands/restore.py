@@ -2,7 +2,9 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 
+from coreatlas.inputs import open_input
 from coreatlas.options import CommandError, add_data_dir
+from coreatlas.output import utc_text
 from coreatlas.store import as_command_error, configure, migrate
 from dashboard.operations.backup_file import BackupReader, BadBackupError
 from dashboard.operations.errors import store_name
@@ -16,11 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # It leaves no draft, and is no success.
-    is_piped = options.file == "-"
-    place = "standard input" if is_piped else options.file
+    place = "standard input" if options.file == "-" else options.file
     with as_command_error():
         try:
-            with open(sys.stdin.fileno() if is_piped else options.file, "rb", closefd=not is_piped) as file:
+            with open_input(options.file) as file:
                 if file.isatty():
                     raise BadBackupError("it is a terminal. Redirect it, and run `kubectl exec` with -i but not -t")
                 backup = BackupReader(file)
@@ -31,5 +32,5 @@ def run(options: Namespace) -> int:
         except OSError as error:
             raise CommandError(f"cannot restore {place}: {error.strerror}") from error
     migrate()
-    print(f"Restored the backup of {backup.header.taken_at:%Y-%m-%dT%H:%M:%SZ} into the store {store_name()}.")
+    print(f"Restored the backup of {utc_text(backup.header.taken_at)} into the store {store_name()}.")
     return 0

@@ -1,11 +1,11 @@
 from argparse import ArgumentParser, Namespace
-from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 
 from coreatlas.namespaces import add_namespaces, describe_limit
 from coreatlas.options import CommandError, add_data_dir
+from coreatlas.output import print_lines, utc_text
 from coreatlas.store import open_store
 from cpumodel.drawing.terminal import table
 from cpumodel.moments import rfc3339, to_datetime
@@ -69,12 +69,8 @@ def _revoke(options: Namespace) -> None:
 def _list(_options: Namespace) -> None:
     from dashboard.accounts.models import Token
 
-    rows = [
-        (t.name, t.role, _time(t.created_at), _time(t.expires_at) + " (expired)" * t.is_expired, describe_limit(t))
-        for t in Token.objects.order_by("name")
-    ]
-    print("\n".join(table([("NAME", "ROLE", "CREATED", "EXPIRES", "NAMESPACES"), *rows])))
-
-
-def _time(time: datetime | None) -> str:
-    return f"{time:%Y-%m-%dT%H:%M:%SZ}" if time else "never"
+    rows = [("NAME", "ROLE", "CREATED", "EXPIRES", "NAMESPACES")]
+    for token in Token.objects.order_by("name"):
+        expires = utc_text(token.expires_at) + (" (expired)" if token.is_expired else "")
+        rows.append((token.name, token.role, utc_text(token.created_at), expires, describe_limit(token)))
+    print_lines(table(rows))

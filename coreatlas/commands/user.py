@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 
 from coreatlas.namespaces import add_namespaces, describe_limit
 from coreatlas.options import CommandError, add_data_dir
+from coreatlas.output import print_lines
 from coreatlas.store import open_store
 from cpumodel.drawing.terminal import table
 from cpumodel.structured import decode_text
@@ -70,7 +71,7 @@ def _list(_options: Namespace) -> None:
         (user.username, user.role + " (inactive)" * (not user.is_active), describe_limit(user))
         for user in people().order_by("username")
     ]
-    print("\n".join(table([("NAME", "ROLE", "NAMESPACES"), *rows])))
+    print_lines(table([("NAME", "ROLE", "NAMESPACES"), *rows]))
 
 
 def read_password() -> str:

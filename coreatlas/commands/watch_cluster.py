@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from coreatlas.options import CommandError, add_data_dir, add_setting, add_switch
 from coreatlas.store import locked, open_store
+from dashboard.names import is_namespace
 
 if TYPE_CHECKING:
     from dashboard.cluster.api import Api
@@ -72,6 +72,6 @@ def watching_cluster(api: Api, options: Namespace, folder: Path) -> Iterator[Non
 
 
 def _namespace(text: str) -> str:
-    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", text):
+    if not is_namespace(text):
         raise ArgumentTypeError(f"{text!r} is not the name of a namespace")
     return text

@@ -15,7 +15,8 @@ from dashboard.operations.errors import NewerStoreError, StoreError, failing_to,
 from dashboard.operations.schema import pending_migrations
 from dashboard.outages import first_line
 
-_PRIVATE_FILES = ("secret_key", "coreatlas.sqlite3")
+_STORE_FILE = "coreatlas.sqlite3"
+_PRIVATE_FILES = ("secret_key", _STORE_FILE)
 _NEARLY_FULL_BYTES, _LOW_BYTES = 64 * 2**20, 512 * 2**20
 _READ_WHOLE_BYTES = 2**30  # SQLite's check cannot be interrupted.
 _RESTORE = "Restore a backup into a new folder."
@@ -30,7 +31,8 @@ def check_folder(folder: Path) -> Check:
     nearest = _nearest(folder)
     files = [folder / name for name in _PRIVATE_FILES if os.path.exists(folder / name)]
     closed = [] if nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK) else [nearest]
-    if closed := closed or [file for file in files if file.suffix and not os.access(file, os.R_OK | os.W_OK)]:
+    closed += [file for file in files if file.name == _STORE_FILE and not os.access(file, os.R_OK | os.W_OK)]
+    if closed:
         remedy = "Give it to the dashboard's user, or set COREATLAS_DATA_DIR to a folder that is that user's."
         return Check("data-folder", "error", f"This user cannot write to {closed[0]}.", remedy)
     # Not the group: Kubernetes opens a volume to the pod's own.

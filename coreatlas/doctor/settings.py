@@ -19,6 +19,7 @@ from django.http.request import validate_host
 from coreatlas.doctor.checks import Check, Status
 from coreatlas.doctor.names import SETTINGS
 from coreatlas.doctor.values import bad_flag_values, bad_value
+from coreatlas.output import utc_text
 from coreatlas.store import configure
 from cpumodel.addresses import is_loopback
 from cpumodel.text import listed
@@ -82,7 +83,7 @@ def _bad_certificate() -> Iterator[Check]:
 def _expiry(chain: Path) -> Iterator[Check]:
     with suppress(ValueError):  # OpenSSL reads some certificates that this parser does not.
         if (end := x509.load_pem_x509_certificate(chain.read_bytes()).not_valid_after_utc) < datetime.now(UTC):
-            message = f"COREATLAS_TLS_CERT expired at {end:%Y-%m-%dT%H:%M:%SZ}, so agents and browsers refuse it."
+            message = f"COREATLAS_TLS_CERT expired at {utc_text(end)}, so agents and browsers refuse it."
             yield Check("setting-values", "error", message, "Renew it. `serve` reads the files again by itself.")
 
 

@@ -10,7 +10,8 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from dashboard.accounts.models import Role, SignInLink, Token, User
-from dashboard.signin.agents import AgentHolder, agent_for
+from dashboard.signin.agents import agent_for
+from dashboard.signin.holders import AgentHolder
 
 LINK_LIFETIME = timedelta(minutes=15)
 LINK_USER = "sign-in-link"

@@ -3,14 +3,15 @@
 import asyncio
 from collections.abc import Collection
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 
 from django.db import Error
 
 from dashboard.accounts.handshake import Doorkeeper
 from dashboard.accounts.revocation import Watch, credential_of
-from dashboard.signin.agents import TryLaterError
-from dashboard.sockets import CLOSE_TRY_LATER
+from dashboard.signin.holders import TryLaterError
+from dashboard.sockets import refuse
 
 CLOSE_CREDENTIAL_ENDED = 4401
 
@@ -28,8 +29,8 @@ class RequireRole:
         try:
             holder, session_key = await self._doorkeeper.identify(scope)
         except (Error, TryLaterError):
-            await receive()
-            await _say_try_later(scope, send)
+            detail = "The credentials cannot be checked now. Try again later."
+            await refuse(scope, receive, send, HTTPStatus.SERVICE_UNAVAILABLE, detail)
             return
         if getattr(holder, "role", None) not in self._roles:
             await receive()
@@ -64,14 +65,3 @@ class _Socket:
         reason = "the credential has ended, or its rights have changed"
         with suppress(OSError, RuntimeError):  # It was closing anyway.
             await self._send({"type": "websocket.close", "code": CLOSE_CREDENTIAL_ENDED, "reason": reason})
-
-
-async def _say_try_later(scope: dict[str, Any], send: Any) -> None:
-    """A plain refusal is a 403, on which a new agent gives up."""
-    reason = "The credentials cannot be checked now. Try again later."
-    if "websocket.http.response" in (scope.get("extensions") or {}):
-        await send({"type": "websocket.http.response.start", "status": 503, "headers": [(b"retry-after", b"5")]})
-        await send({"type": "websocket.http.response.body", "body": reason.encode()})
-    else:
-        await send({"type": "websocket.accept"})
-        await send({"type": "websocket.close", "code": CLOSE_TRY_LATER, "reason": reason})

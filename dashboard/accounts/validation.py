@@ -1,6 +1,5 @@
 """The rules for users and tokens, which the API and the commands share. Each error names its field."""
 
-import re
 from collections.abc import Iterable
 
 from django.contrib.auth.password_validation import validate_password
@@ -10,10 +9,10 @@ from django.db.models import Q, QuerySet
 from cpumodel.text import excerpt
 from dashboard.accounts.credentials import LINK_USER
 from dashboard.accounts.models import Role, User
+from dashboard.names import is_namespace
 
 MOST_NAMESPACES = 500
 LONGEST_TOKEN_DAYS = 3660
-_NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 
 
 def people() -> QuerySet[User]:
@@ -28,7 +27,7 @@ def namespace_list(names: Iterable[str]) -> list[str]:
     unique = sorted({name.strip() for name in names})
     if len(unique) > MOST_NAMESPACES:
         raise ValidationError({"namespaces": f"A viewer can be limited to at most {MOST_NAMESPACES} namespaces."})
-    if wrong := [name for name in unique if not _NAMESPACE.fullmatch(name)]:
+    if wrong := [name for name in unique if not is_namespace(name)]:
         rule = "up to 63 lower-case letters, digits and inner hyphens, with no wildcard"
         raise ValidationError({"namespaces": f"{excerpt(wrong[0])} is not a namespace's name: {rule}."})
     return unique

@@ -25,11 +25,7 @@ def name_target(request: Request, name: str) -> None:
     request.META[_TARGET] = name
 
 
-def record_changes(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
-    return _Recorder(get_response)
-
-
-class _Recorder:
+class AuditMiddleware:
     """It calls the view itself, so no middleware with a `process_view` may come after it.
 
     When a client hangs up, Django cancels what waits around the view, and the view still finishes its change.

@@ -15,9 +15,10 @@ from dashboard.allowances import Allowance, Allowances
 from dashboard.live.followers import Follower, MapFollower, NodeFollower, follower_of
 from dashboard.live.hub import Hub
 from dashboard.live.news import News
+from dashboard.live.plain_consumer import PlainConsumer
 from dashboard.live.subscriptions import OfMap, Subscription
 from dashboard.outages import SparingLog, is_outage
-from dashboard.sockets import CLOSE_TRY_LATER, PlainConsumer, close_reason, holder_key
+from dashboard.sockets import CLOSE_TRY_LATER, close_reason, holder_key
 
 log = SparingLog(logging.getLogger(__name__))
 
@@ -67,7 +68,7 @@ class LiveConsumer(PlainConsumer):
             except (msgspec.DecodeError, RecursionError) as error:
                 await self._end(wire.CLOSE_MALFORMED, f"not a subscription: {error}")
 
-    def ended(self, code: int | None) -> None:
+    def ended(self) -> None:
         self._hub.listeners.discard(self)
         self._follow(None)
         if self._sender:

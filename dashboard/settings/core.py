@@ -33,7 +33,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "dashboard.audit.middleware.record_changes",  # It calls the view, so no later `process_view` would run.
+    "dashboard.audit.middleware.AuditMiddleware",  # It calls the view, so no later `process_view` would run.
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "dashboard.urls"

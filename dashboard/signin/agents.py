@@ -12,8 +12,6 @@ from django.core.exceptions import ImproperlyConfigured
 from dashboard.signin.holders import AgentHolder, TryLaterError
 from dashboard.signin.reviews import Reviewer
 
-__all__ = ["AgentHolder", "TryLaterError", "agent_for", "agent_for_socket", "reviewer"]
-
 _WAIT_SECONDS = 8  # An agent gives up on its handshake after 10.
 
 

@@ -11,8 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from cpumodel.addresses import is_loopback
 from dashboard import environment
+from dashboard.names import is_namespace
 
-_NAMESPACE = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 _ROLES = ("admin", "operator", "viewer")
 
 
@@ -97,7 +97,7 @@ def _namespace_groups(variable: str) -> dict[str, list[str]]:
         ) from error
     groups = {group: _split(names) if isinstance(names, str) else names for group, names in given.items()}
     for group, names in groups.items():
-        if problem := next((f"{name!r} is not a namespace" for name in names if not _NAMESPACE.fullmatch(name)), None):
+        if problem := next((f"{name!r} is not a namespace" for name in names if not is_namespace(name)), None):
             raise ImproperlyConfigured(f"COREATLAS_{variable}, group {group!r}: {problem}")
         if not names:
             raise ImproperlyConfigured(f"COREATLAS_{variable}, group {group!r}: it has no namespace")

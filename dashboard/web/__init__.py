@@ -1,1 +1,1 @@
-"""The page that loads the front end, and the health checks."""
+"""The page that loads the front end, the manual's pages, and how they are served."""

@@ -12,7 +12,8 @@ import pytest
 from dashboard.cluster.api import Api
 from dashboard.cluster.credentials import read_kubeconfig
 from dashboard.signin import agents, recent, reviews
-from dashboard.signin.agents import TryLaterError, agent_for, agent_for_socket
+from dashboard.signin.agents import agent_for, agent_for_socket
+from dashboard.signin.holders import TryLaterError
 from dashboard.signin.reviews import REFUSALS_PER_ADDRESS, Reviewer
 from tests.support.kube import running_cluster, write_kubeconfig
 from tests.support.servers import Process, run_command, wait_for
