@@ -12,7 +12,8 @@ from cpumodel.document import Container, by_subject
 from cpumodel.objects import ClusterObjects
 from cpumodel.settling import Episode
 from cpumodel.state import NodeState
-from cpumodel.text import cpus_phrase
+from cpumodel.subjects import namespace_of, pod_of
+from cpumodel.text import counted, cpus_phrase
 
 EventKind = Literal[
     "node-joined",
@@ -80,7 +81,7 @@ def change_of(episode: Episode, was_open: bool) -> Change | None:
     """Episodes that never opened are in the findings' history, but are not events."""
     finding = episode.finding
     subject = finding.subjects[0] if finding.subjects else None
-    namespace, pod = subject.split("/")[:2] if subject and subject.count("/") == 2 else (None, None)
+    namespace, pod = (pod_of(subject) or (namespace_of(subject), None)) if subject else (None, None)
     if episode.state == "open" and not was_open:
         return Change("finding-opened", finding.message, subject, namespace, pod, finding.cpus, finding.code)
     if episode.state == "resolved" and was_open:
@@ -131,8 +132,8 @@ def _grant_changes(before: _Grants, after: _Grants, waits_for_names: bool) -> It
 
 def _resize(container: Container, had: CpuSet, has: CpuSet) -> Change:
     moves = [f"{verb} {cpus_phrase(cpus)}" for verb, cpus in (("gained", has - had), ("lost", had - has)) if cpus]
-    size = f"{len(has) if moves else container.admitted:g}"
-    predicate = f"was resized to {size} CPUs and {' and '.join(moves) or f'kept {cpus_phrase(has)}'}"
+    size = counted(len(has) if moves else container.admitted or 0, "CPU")
+    predicate = f"was resized to {size} and {' and '.join(moves) or f'kept {cpus_phrase(has)}'}"
     return replace(_about(container, "resized", predicate, (had ^ has) or has), gained=has - had, lost=had - has)
 
 

@@ -11,7 +11,6 @@ from cpumodel.text import clean, excerpt
 
 T = TypeVar("T")
 
-_UNSET = ("", "~", "null", "Null", "NULL")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -61,7 +60,7 @@ class Fields:
     def parsed(self, parse: Callable[[str], T], *keys: str) -> T | None:
         """The whole value, however long, through a parser that raises `ValueError`."""
         value = self._value(keys)
-        if value is None or value in _UNSET:
+        if value is None or value == "":
             return None
         text = value if type(value) is str else self._scalar(value, keys)
         try:
@@ -71,7 +70,7 @@ class Fields:
 
     def text(self, *keys: str) -> str | None:
         value = self._value(keys)
-        if value is None or value in _UNSET:
+        if value is None or value == "":
             return None
         return clean(value if type(value) is str else self._scalar(value, keys))
 
@@ -126,7 +125,7 @@ _Path = tuple[Fields, tuple[str, ...], int | None]  # A parent, the keys from th
 
 
 def _is_unset(value: object) -> bool:
-    return value is None or value in _UNSET
+    return value is None or value == ""
 
 
 def _parse_integer(text: str) -> int:

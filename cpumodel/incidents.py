@@ -10,6 +10,7 @@ from cpumodel.answers import Event, NodeFinding
 from cpumodel.document import Severity, severity_rank
 from cpumodel.moments import to_moment
 from cpumodel.records import fingerprint, history_id
+from cpumodel.subjects import object_subject, pod_of
 
 IncidentState = Literal["open", "accepted", "resolved"]
 # The workload of each container, as `namespace/Kind/name`, by its node and its subject.
@@ -139,7 +140,8 @@ def _cause_of(root: NodeFinding, workloads: Workloads) -> _Cause:
 
 def _workload_in(subject: str) -> str | None:
     """A pod whose controller is unknown is its own workload. A pool or a source has none."""
-    return "{}/Pod/{}".format(*subject.split("/")) if subject.count("/") == 2 else None
+    pod = pod_of(subject)
+    return object_subject(pod[0], "Pod", pod[1]) if pod else None
 
 
 def _runs(chains: list[list[NodeFinding]]) -> Iterator[list[NodeFinding]]:

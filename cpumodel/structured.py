@@ -10,14 +10,20 @@ import yaml
 
 _TOO_DEEP = "it is nested too deeply"
 _MAX_DEPTH = 64
+_NULLS = ("~", "null", "Null", "NULL")
 _BASE: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # The base loaders construct no objects.
 
 
 class _Loader(_BASE):  # type: ignore[misc]
-    """Adds YAML's merge key, which kubectl follows too."""
+    """Adds YAML's null and its merge key, which kubectl follows too."""
+
+    def construct_scalar(self, node: yaml.ScalarNode) -> str | None:
+        return None if not node.style and node.value in _NULLS else node.value
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[str, Any]:
-        own: dict[str, Any] = super().construct_mapping(node, deep)
+        own: dict[Any, Any] = super().construct_mapping(node, deep)
+        if None in own:  # Keys are always text.
+            own["null"] = own.pop(None)
         if "<<" not in own:
             return own
         values = (self.construct_object(value, deep=True) for key, value in node.value if key.value == "<<")
@@ -48,7 +54,7 @@ def parse_json(text: str) -> Any:
 
 
 def parse_documents(text: str, max_values: int | None = None) -> list[Any]:
-    """The non-empty documents of a JSON or YAML text. YAML scalars stay strings, so `010` or `1-3` keep their form."""
+    """The non-empty documents of a JSON or YAML text. YAML's numbers stay text, so `010` or `1-3` keep their form."""
     text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # Files that were joined keep their marks.
     try:
         return [parse_json(text)]

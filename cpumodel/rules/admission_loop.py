@@ -11,6 +11,7 @@ from cpumodel.fit.refusals import describe_refusal
 from cpumodel.fit.rejections import Rejected, cause_of, rejections_by_workload
 from cpumodel.moments import MINUTE, to_datetime
 from cpumodel.state import NodeState
+from cpumodel.subjects import object_subject
 
 CODE = "admission-loop"
 _REJECTIONS = 3
@@ -39,7 +40,8 @@ def _finding(state: NodeState, workload: str, rejected: list[Rejected]) -> Findi
         key=workload,
         severity="critical",
         title="The kubelet keeps rejecting a workload",
-        subjects=[workload],
+        # Its kind is unknown once the failed pods are deleted, and a subject must not change with that.
+        subjects=[object_subject(last.namespace, "Workload", workload.partition("/")[2])],
         message=f"The kubelet rejected {number} pods of {workload} within 5 minutes, with {last.reason}: "
         f"{_cause(state, rejected)}.",
         remedy="The scheduler does not know the kubelet's rules, so it keeps choosing this node. Steer the workload "

@@ -25,7 +25,8 @@ def show_grants(state: NodeState, manager: str | None) -> str:
     """A command that prints a manager's own record."""
     node = shlex.quote(state.name)
     if manager == "cmk":
-        has_folder = state.report.cmk and state.report.cmk.lists
+        is_overruled = any(not config.is_reconfigure for config in state.objects.cmk_configs or ())
+        has_folder = state.report.cmk and state.report.cmk.lists and not is_overruled
         return (
             "grep -r . /etc/cmk/pools"
             if has_folder

@@ -14,7 +14,6 @@ from cpumodel.text import excerpt
 _LIMIT_BYTES = 2**20
 _MOST_VALUES = 100_000
 _SECTIONS = {"receivers": "receiver", "rules": "rule"}
-_NULLS = ("~", "null", "Null", "NULL")
 _LISTS = ("codes", "receivers", "to")
 
 
@@ -77,7 +76,7 @@ def _entries(document: Any, root: yaml.Node) -> Iterator[Entry]:
         items = document.get(section)
         if section not in _SECTIONS:
             raise FileError(f"line {_line(key)}: {excerpt(section)} is not `rules` or `receivers`")
-        if not isinstance(items, list) and items not in (None, "", *_NULLS):
+        if not isinstance(items, list) and items not in (None, ""):
             raise FileError(f"line {_line(key)}: {section} must be a list, each item starting with `- name:`")
         for item, its_node in zip(items, node.value, strict=True) if isinstance(items, list) else ():
             if not isinstance(item, dict):
@@ -98,7 +97,7 @@ def _fields_of(mapping: yaml.Node) -> dict[str, tuple[yaml.Node, yaml.Node]]:
 def _as_json(item: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     """A list of one may be written as that one."""
     for name, value in item.items():
-        if value not in ("", *_NULLS):
+        if value not in (None, ""):
             yield name, [value] if name in _LISTS and isinstance(value, str) else value
 
 

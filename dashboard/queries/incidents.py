@@ -12,6 +12,7 @@ from cpumodel.incidents import Incident, Workloads, group_incidents
 from cpumodel.moments import MINUTE, to_datetime, to_moment
 from cpumodel.rules import node_silent
 from cpumodel.selector import Requirement
+from cpumodel.subjects import pod_of
 from cpumodel.tenants.tenant import Tenant
 from dashboard.acceptances.ledger import in_force
 from dashboard.history.at_once import at_once
@@ -78,7 +79,7 @@ def _just_before(incident: Incident) -> tuple[int, int]:
 
 def _workloads(findings: Sequence[NodeFinding]) -> Workloads:
     """From history, since the pod of a resolved finding may be long gone."""
-    pods = {tuple(subject.split("/")[:2]) for f in findings for subject in f.subjects if subject.count("/") == 2}
+    pods = {pod for finding in findings for subject in finding.subjects if (pod := pod_of(subject))}
     found: dict[tuple[str, str], str] = {}
     for some in batches(sorted(pods)):
         rows = Assignment.objects.filter(namespace__in={n for n, _ in some}, pod__in={pod for _, pod in some})

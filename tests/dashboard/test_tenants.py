@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.facts.host import HostProcesses, HostTask
+from cpumodel.moments import rfc3339
 from cpumodel.report import Source
 from cpumodel.simulation.fleet import build_fleet
 from cpumodel.simulation.node import SimulatedNode
@@ -19,6 +20,7 @@ from dashboard.live.news import News
 from dashboard.live.subscriptions import OfFleet, OfMap, OfNode
 from tests.dashboard.conftest import Api
 from tests.support.feeds import Feed
+from tests.support.manifests import node_object, objects_from, rejected_pod
 from tests.support.routes import API_ROUTES
 from tests.support.stories import TOPOLOGY, report
 
@@ -248,3 +250,14 @@ def test_a_viewer_without_pods_sees_only_the_machines(invaded, client, namespace
     assert [(c["subject"], c["owned"]) for c in viewer.json("nodes/edge-07/")["containers"]] == [(OTHERS, "1-3,9-10")]
     assert [viewer.all(path) for path in ("assignments/", "findings/", "waste/", "cpu-hours/")] == [[]] * 4
     assert viewer.json("nodes/edge-07/usage/", start="-2m", step="1m")["mean"][0][:5] == [10, None, None, None, 14]
+
+
+def test_a_tenant_sees_its_own_workload_being_rejected(story, api, tenant):
+    story.agent("ran-1", report())
+    failed = [rejected_pod(f"upf-{n}", 4, rfc3339(story.now), node="ran-1") for n in range(3)]
+    store_objects("ran-1", objects_from([node_object("ran-1"), *failed], "ran-1"), story.now + 1)
+    story.wait(60)
+
+    (loop,) = tenant.all("findings/", code="admission-loop")
+    assert loop["subjects"] == ["telco/Workload/upf"]
+    assert [one["id"] for one in api.all("findings/", code="admission-loop", namespace="telco")] == [loop["id"]]

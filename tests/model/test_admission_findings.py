@@ -101,7 +101,7 @@ def test_what_is_not_a_loop(raw_objects, minutes_later):
 def test_a_loop_shows_in_events_alone_where_the_failed_pods_are_deleted(names):
     loop = findings(ALIGNED, *(event(name, number) for number, name in enumerate(names)))["admission-loop"]
 
-    assert loop.subjects == ["telco/upf"]
+    assert loop.subjects == ["telco/Workload/upf"]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from cpumodel.managers.cmk import notes
 from cpumodel.managers.cmk.books import RESOURCES, Books, show_config
 from cpumodel.managers.placing import has_current_pods
 from cpumodel.state import NodeState
+from cpumodel.subjects import object_subject
 from cpumodel.text import counted, cpus_phrase
 
 _LOCK_STUCK = "cmk-lock-stuck"
@@ -87,7 +88,7 @@ def _held_lock(state: NodeState, config: CmkConfig, owner: str) -> Finding:
         key=f"cmk/{owner}/{config.resource_version or ''}",
         severity="warning",
         title="CMK's lock is stuck",
-        subjects=[f"{config.namespace}/{config.name}"],
+        subjects=[object_subject(config.namespace, "ConfigMap", config.name)],
         message=f"CMK's lock in {config.name} is held by {owner}, {how}, so no task can start or be reclaimed.",
         remedy="The lock never expires. Delete that pod if it still runs, then set the annotation Owner to nothing.",
         confirm=show_config(config),
@@ -113,7 +114,7 @@ def _unreadable(config: CmkConfig) -> Finding:
         key="cmk-config",
         severity="warning",
         title="A source cannot be read",
-        subjects=[f"{config.namespace}/{config.name}"],
+        subjects=[object_subject(config.namespace, "ConfigMap", config.name)],
         message=f"The ConfigMap {config.name} cannot be read: {config.problem}.",
         remedy="Restore it, or drain the node and run cmk init again. What depends on it is unchecked.",
         confirm=show_config(config),

@@ -14,6 +14,7 @@ from cpumodel.managers.dra.holders import Holders, named_in_specs
 from cpumodel.managers.dra.scheduled import size_of
 from cpumodel.managers.placing import has_current_pods
 from cpumodel.state import NodeState
+from cpumodel.subjects import object_subject
 from cpumodel.text import counted, cpus_phrase, listed
 
 CODE = "claim-invalid"
@@ -111,7 +112,7 @@ def _overlaps(state: NodeState, books: Books, holders: Holders) -> Iterator[Find
         both = first_cpus & second_cpus
         if not both or {first.uid, second.uid} <= judged or any(r.is_admin for r in (*first.results, *second.results)):
             continue
-        problem = f"names {cpus_phrase(both)}, and so does {_subject(second)}"
+        problem = f"names {cpus_phrase(both)}, and so does {second.namespace}/{second.name}"
         yield _invalid(f"overlap/{second.uid}", [first, second], problem, _ALLOCATE_AGAIN, both)
 
 
@@ -135,7 +136,7 @@ def _overdrawn(books: Books) -> Iterator[Finding]:
 
 
 def _subject(claim: Claim) -> str:
-    return f"{claim.namespace}/{claim.name}"
+    return object_subject(claim.namespace, "ResourceClaim", claim.name)
 
 
 def _invalid(rule: str, claims: list[Claim], problem: str, remedy: str, cpus: CpuSet = NO_CPUS) -> Finding:
@@ -147,7 +148,7 @@ def _invalid(rule: str, claims: list[Claim], problem: str, remedy: str, cpus: Cp
         title="A CPU claim breaks the driver's rules",
         cpus=cpus,
         subjects=[_subject(one) for one in claims],
-        message=f"The claim {_subject(claim)} {problem}.",
+        message=f"The claim {claim.namespace}/{claim.name} {problem}.",
         remedy=remedy,
         confirm=f"kubectl get resourceclaim -n {shlex.quote(claim.namespace)} {shlex.quote(claim.name)} -o yaml",
     )

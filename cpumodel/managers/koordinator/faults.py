@@ -10,6 +10,7 @@ from cpumodel.kinds.pods import PodObject
 from cpumodel.managers.koordinator.books import NAME, STATUS, Books, books_of
 from cpumodel.managers.placing import misconfigured, publication_faults
 from cpumodel.state import NodeState
+from cpumodel.subjects import object_subject
 from cpumodel.text import cpus_phrase
 
 _REMEDY = "Recreate the pod, so that koord-scheduler places it again, and check what else writes this annotation."
@@ -26,7 +27,7 @@ def faults(state: NodeState) -> Iterator[Finding | Unchecked]:
     for uid, status in books.statuses.items():
         if status.error:
             pod = state.pods[uid]
-            message = f"The annotation {STATUS} of {_subject(pod)} does not parse: {status.error}."
+            message = f"The annotation {STATUS} of {pod.namespace}/{pod.name} does not parse: {status.error}."
             title = "A pod's CPU annotation does not parse"
             yield misconfigured(f"{NAME}/unparsed/{uid}", title, message, _REMEDY, _show(pod), [_subject(pod)])
     if state.report.pods is None:  # With the cgroups in sight, this is `exclusive-overlap`.
@@ -45,7 +46,7 @@ def _overlaps(state: NodeState, books: Books) -> Iterator[Finding]:
 
 
 def _subject(pod: PodObject) -> str:
-    return f"{pod.namespace}/{pod.name}"
+    return object_subject(pod.namespace, "Pod", pod.name)
 
 
 def _show(pod: PodObject) -> str:

@@ -9,7 +9,7 @@ from cpumodel.document import SEVERITIES, TrackedFinding, severity_rank
 from cpumodel.managers import MANAGER_NAMES
 from cpumodel.moments import to_moment
 from cpumodel.rules import node_silent
-from cpumodel.subjects import namespace_of
+from cpumodel.subjects import namespace_of, pod_of
 from dashboard.acceptances.ledger import in_force
 from dashboard.alerts.conditions.fleet import Fleet
 from dashboard.alerts.conditions.reading import Reading, Verdict, key_of
@@ -92,7 +92,7 @@ def _concerns(spec: RuleSpec, fleet: Fleet, node: int, finding: TrackedFinding) 
         return True
     if pools := [subject.partition("/")[2] for subject in finding.subjects if _is_pool(subject)]:
         return spec.pool in pools
-    if namespaces:
+    if any(map(pod_of, finding.subjects)):
         return Assignment.objects.filter(node=node, subject__in=finding.subjects[:100], pool=spec.pool).exists()
     return fleet.has_pool(node, spec.pool)
 

@@ -19,7 +19,6 @@ _LIMIT_BYTES = 256 * 1024
 _MOST_OPTIONS = 64
 _MOST_DROP_INS = 100
 _MAP_KEYS = {FLAG_KEYS[flag] for flag in MAP_FLAGS}
-_NULLS = (None, "~", "null")
 # kubeadm, EKS (two generations), GKE, AKS, Talos and k0s.
 _FILES = (
     "var/lib/kubelet/config.yaml",
@@ -97,7 +96,7 @@ def to_config(settings: Settings) -> KubeletConfig:
 
 
 def _options(fields: Fields, key: str) -> dict[str, str]:
-    options = {name: value for name, value in fields.text_map(key).items() if value and value not in _NULLS}
+    options = {name: value for name, value in fields.text_map(key).items() if value}
     if len(options) > _MOST_OPTIONS:
         raise ValueError(f"{key} has more than {_MOST_OPTIONS} options")
     return options
