@@ -53,7 +53,7 @@ def breakdowns(last: Evaluation, now: int) -> Iterator[str]:
         cure = "Check Celery's worker and beat, and Redis." if settings.REDIS_URL else "See the log of `serve`."
         yield f"The rules have {'not been evaluated lately' if last.evaluated_at else 'never been evaluated'}. {cure}"
     problems = {int(rule): RuleRun(*run).problem for rule, run in last.rules.items() if RuleRun(*run).problem}
-    for rule in Rule.objects.filter(pk__in=problems):
+    for rule in Rule.objects.filter(pk__in=problems, is_enabled=True):
         yield f"The rule {rule.name} cannot be evaluated. {problems[rule.pk]}"
     # A node that stops reporting is marked silent within a minute, but only by a dashboard that is running.
     heard_at = present_nodes().exclude(stream="").filter(is_silent=False).aggregate(at=Max("heard_at"))["at"]

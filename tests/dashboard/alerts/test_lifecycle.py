@@ -337,7 +337,7 @@ def test_of_two_evaluations_that_overlap_one_counts(story, alerting, monkeypatch
 
 
 def test_a_rule_that_fails_is_shown_and_stops_no_other(story, alerting, hook, monkeypatch):
-    alerting.rule("broken", condition="room", size=2)
+    broken = alerting.rule("broken", condition="room", size=2)
     alerting.rule(**EXHAUSTED)
     monkeypatch.setitem(CONDITIONS, "room", CONDITIONS["room"]._replace(read=None))
     story.agent(state=FULL)
@@ -347,6 +347,8 @@ def test_a_rule_that_fails_is_shown_and_stops_no_other(story, alerting, hook, mo
     assert alerting.admin.json("alerting/")["problems"] == [
         "The rule broken cannot be evaluated. It failed with TypeError; the log has more."
     ]
+    alerting.admin.patch(f"alert-rules/{broken['id']}/", enabled=False)
+    assert alerting.admin.json("alerting/")["problems"] == []
 
 
 @pytest.fixture
