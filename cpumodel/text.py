@@ -26,7 +26,8 @@ def clean(text: str) -> str:
 
 def cpus_phrase(cpus: Sized) -> str:
     """`CPU 4`, `CPUs 4-5` or `no CPUs`."""
-    return {0: "no CPUs", 1: f"CPU {cpus}"}.get(len(cpus), f"CPUs {cpus}")
+    number = len(cpus)
+    return f"CPUs {cpus}" if number > 1 else f"CPU {cpus}" if number else "no CPUs"
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:

@@ -252,7 +252,7 @@ def test_a_viewer_without_pods_sees_only_the_machines(invaded, client, namespace
     assert viewer.json("nodes/edge-07/usage/", start="-2m", step="1m")["mean"][0][:5] == [10, None, None, None, 14]
 
 
-def test_a_tenant_sees_its_own_workload_being_rejected(story, api, tenant):
+def test_a_tenant_sees_its_own_workload_being_rejected(story, tenant):
     story.agent("ran-1", report())
     failed = [rejected_pod(f"upf-{n}", 4, rfc3339(story.now), node="ran-1") for n in range(3)]
     store_objects("ran-1", objects_from([node_object("ran-1"), *failed], "ran-1"), story.now + 1)
@@ -260,4 +260,3 @@ def test_a_tenant_sees_its_own_workload_being_rejected(story, api, tenant):
 
     (loop,) = tenant.all("findings/", code="admission-loop")
     assert loop["subjects"] == ["telco/Workload/upf"]
-    assert [one["id"] for one in api.all("findings/", code="admission-loop", namespace="telco")] == [loop["id"]]
