@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import TypeVar
 
+from cpumodel.report import NodeReport
 from nodeagent.readers.cpu_times import CpuTimes, busy_percent
 from nodeagent.roots.folder import FolderRoot
 from nodeagent.sampling import CounterSampler
@@ -37,6 +38,7 @@ class Agent:
         self._counters = CounterSampler()
         self._hint = asyncio.Event()
         self._must_look_everywhere = False
+        self._reported: NodeReport | None = None
         self._cpu_times: CpuTimes | None = None
         # Reading happens off the loop, so that a slow file cannot stop the socket's pings.
         self._reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="scan")
@@ -45,8 +47,9 @@ class Agent:
         """Run until cancelled, or until the dashboard refuses the token."""
         # The first state is at hand before connecting, so that an unchanged one need not be sent.
         first = await self._read(self._scanner.scan)
-        self._stream.report(first.report)
+        self._report(first.report)
         self._sample(first, 0)
+        del first  # This frame lasts as long as the agent.
         jobs = (self._scan_forever(), self._obey_forever(), self._live_forever(), self._stream.run())
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
@@ -77,7 +80,7 @@ class Agent:
                 hint.clear()
                 is_due = time.monotonic() >= next_sample
                 scan = await self._read(self._pick_scan(is_due, is_hinted, written, samples + 1))
-                self._stream.report(scan.report)
+                self._report(scan.report)
                 if is_due:
                     samples += 1
                     self._sample(scan, samples)
@@ -100,6 +103,10 @@ class Agent:
         if not is_due:
             return partial(self._scanner.scan_changes, written)
         return self._scanner.scan if _has_counters(sample) else partial(self._scanner.scan_lightly, is_hinted)
+
+    def _report(self, report: NodeReport) -> None:
+        self._stream.report(report, is_as_before=report == self._reported)
+        self._reported = report
 
     def _sample(self, scan: Scan, count: int) -> None:
         self._on_sample()

@@ -14,6 +14,10 @@ _TIMEOUT_SECONDS = 5
 _PREFIX_BYTES = 5  # A compression flag and a length; all zero for an empty message.
 _RESOURCE_EXHAUSTED = "8"
 _RATE_LIMIT_PAUSES = (0.2, 0.5)
+# The request's headers are constants.
+_CONFIGURATION = H2Configuration(
+    header_encoding="latin-1", validate_outbound_headers=False, normalize_outbound_headers=False
+)
 
 
 class CallError(OSError):
@@ -57,7 +61,7 @@ def _call(path: str, method: str, limit: int) -> bytes:
 
 
 def _exchange(channel: socket.socket, method: str, limit: int) -> tuple[dict[str, str], bytes]:
-    connection = H2Connection(H2Configuration(header_encoding="latin-1"))
+    connection = H2Connection(_CONFIGURATION)
     connection.initiate_connection()
     request = {":method": "POST", ":scheme": "http", ":path": method, ":authority": "localhost"}
     connection.send_headers(1, {**request, "content-type": "application/grpc", "te": "trailers"}.items())

@@ -1,9 +1,20 @@
 """Which CPUs look exclusively held. It only steers the agent's attention: the dashboard decides what is."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.report import NodeReport
+
+
+class Held(NamedTuple):
+    cpus: CpuSet
+    containers: set[str]
+
+
+def held_in(report: NodeReport) -> Held:
+    cpus = held_cpus(report)
+    return Held(cpus, pinned_containers(report, cpus))
 
 
 def held_cpus(report: NodeReport) -> CpuSet:

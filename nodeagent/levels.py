@@ -25,7 +25,7 @@ class Levels(Generic[K]):
         for key in before.keys() | rates.keys():
             rate, (level, lows) = rates.get(key, 0), before.get(key, (0, 0))
             lows = 0 if rate > level / 2 else lows + 1
-            if lows >= HOLD_READINGS or self._level_of(rate) > level:
+            if lows >= HOLD_READINGS or rate > (10 * level or self._lowest):
                 level, lows = self._level_of(rate), 0
             if level:
                 self._held[key] = level, lows

@@ -45,9 +45,10 @@ class InterruptRates:
         rates = {}
         for irq, row in counts.items():
             then = dict(zip(before[irq].cpus, before[irq].counts, strict=True)) if irq in before else {}
-            # A count that is new may be that of a CPU which came back online, or of a renumbered interrupt.
-            grown = ((cpu, count - then.get(cpu, count)) for cpu, count in zip(row.cpus, row.counts, strict=True))
-            rates.update({(irq, cpu, row.name): growth / seconds for cpu, growth in grown if growth > 0})
+            for cpu, count in zip(row.cpus, row.counts, strict=True):
+                # A count that is new may be that of a CPU which came back online, or of a renumbered interrupt.
+                if (growth := count - then.get(cpu, count)) > 0:
+                    rates[irq, cpu, row.name] = growth / seconds
         self._levels.update(rates)
         # The first reading is a short one.
         if self._readings == 0 or self._readings % _CALM_READINGS == 1:

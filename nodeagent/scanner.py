@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from cpumodel.facts.numbering import Numbering
 from cpumodel.report import CpuCounters, NodeReport, PodCgroup, PodName, Source, short_id
 from cpumodel.topology import Topology
-from nodeagent.held import held_cpus, pinned_containers
+from nodeagent.held import held_in
 from nodeagent.readers import cmk, dra, nri, openshift
-from nodeagent.readers.cgroup_tree import CGROUP_FOLDER
+from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, read_ahead
 from nodeagent.readers.context import ScanContext, patch_context, read_context
 from nodeagent.readers.counters import read_counters
 from nodeagent.readers.cpu_times import CpuTimes, read_cpu_times
 from nodeagent.readers.kubelet import KubeletReader
-from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, pod_names, read_names
+from nodeagent.readers.names import CONTAINER_LOGS, POD_LOGS, Names, pod_names, read_names
 from nodeagent.readers.numbering import read_numbering
 from nodeagent.readers.pods import PodReader
 from nodeagent.readers.source import SourceReader
@@ -49,6 +49,8 @@ class Scanner:
         self._kubelet = KubeletReader(root)
         self._pod_names: dict[str, PodName] = {}
         self._pods = PodReader()
+        self._names: tuple[Names | None, SourceReader] | None = None
+        self._pinned: set[str] = set()
         self._managers: set[str] = set()
         self._surroundings = Surroundings(root, clock)
         self._counters: tuple[dict[str, CpuCounters], Source] | None = None
@@ -69,9 +71,8 @@ class Scanner:
         """
         if self._last is None or len(self._last[1].readings) <= _FEW_CGROUPS:
             return self.scan()
-        report, context = self._last
-        for container in pinned_containers(report, held_cpus(report)):
-            self._pods.forget(context.readings[container])
+        for container in self._pinned:
+            self._pods.forget(self._last[1].readings[container])
         return self._scan("light", has_changes)
 
     def scan_changes(self, written: Set[str] | None = None) -> Scan:
@@ -94,7 +95,9 @@ class Scanner:
         tree, readings = context.tree, context.readings
         # After the cgroups: a container is granted its CPUs before it starts, so none is seen without its grant.
         kubelet = self._kubelet.read(depth != "changes", frozenset(readings), may_search=depth == "full")
-        names = read_names(names_source)
+        if context.written is None or self._names is None:
+            self._names = read_names(names_source), names_source
+        names, names_source = self._names
         if tree and (kubelet.checkpoint or kubelet.config) and not tree.has_pod_root:
             pods, why_no_pods = None, f"no kubepods cgroup: is the host's /{CGROUP_FOLDER} mounted?"
         else:
@@ -123,14 +126,16 @@ class Scanner:
             pod_resources=kubelet.pod_resources,
             **facts,
         )
-        report = self._surroundings.with_limits(report, cgroups, context, is_full=depth == "full")
+        held = held_in(report)
+        self._pinned = held.containers
+        report = self._surroundings.with_limits(report, cgroups, context, held, is_full=depth == "full")
         is_reading = depth == "full" and self._surroundings.is_reading_due()
         if depth != "changes":
-            self._surroundings.read_host(report, context, is_reading)
+            self._surroundings.read_host(report, context, held, is_reading)
         if is_reading:
             self._surroundings.take_reading(report, counters, cpu_times)
         self._last = None if cgroups.failures or processes.failures else (report, context)
-        report = self._surroundings.with_host(report, bool(counters))
+        report = self._surroundings.with_host(report, held, bool(counters))
         sources = [
             topology_status,
             cgroups.status(pods is not None, why_no_pods),
@@ -189,6 +194,8 @@ def _read_all_counters(
     source: SourceReader, context: ScanContext, sandboxes: set[str]
 ) -> tuple[dict[str, CpuCounters], Source]:
     tree, readings = context.tree, {one: reading for one, reading in context.readings.items() if one not in sandboxes}
+    if tree:
+        read_ahead(source, tree, (one.folder for one in tree.containers if one.id in readings), "cpu.stat")
     found = {
         short_id(one.id): counters
         for one in (tree.containers if tree else ())

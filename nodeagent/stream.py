@@ -8,12 +8,15 @@ import ssl
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
+import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from cpumodel import __version__, wire
 from cpumodel.addresses import is_loopback
+from cpumodel.codec import to_msgpack
 from cpumodel.report import ContainerCounters, NodeReport
 from cpumodel.text import printable
 from nodeagent.clock import StreamClock
@@ -78,11 +81,14 @@ class Stream:
         self._has_news = asyncio.Event()
         self._asked_pause_seconds = 0.0
 
-    def report(self, report: NodeReport) -> None:
+    def report(self, report: NodeReport, is_as_before: bool = False) -> None:
         """Give the result of a scan. Only a change is sent, unless the dashboard asked."""
-        digest = wire.report_digest(report)
+        if is_as_before and not (self._owes_state or self._owes_answer):
+            return
+        packed = cast(NodeReport, msgspec.Raw(to_msgpack(report)))  # Once, for both the digest and the message.
+        digest = wire.report_digest(packed)
         if digest != self._digest or self._owes_state:
-            self._keep(wire.State(self._number + 1, self._clock.now(), report, digest))
+            self._keep(wire.State(self._number + 1, self._clock.now(), packed, digest))
         elif self._owes_answer:
             self._pass_on(wire.Unchanged(self._clock.now(), digest))
         self._digest = digest

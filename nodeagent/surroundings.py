@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.facts.host import HostProcesses, Rates
 from cpumodel.report import ContainerCgroup, CpuCounters, NodeReport, Source, short_id
-from nodeagent.held import held_cpus, pinned_containers
+from nodeagent.held import Held
 from nodeagent.rates import InterruptRates, RunningTasks, Saturation, Throttling
 from nodeagent.readers.context import ScanContext
 from nodeagent.readers.cpu_times import CpuTimes
@@ -42,7 +42,9 @@ class Surroundings:
         wait = _RATES_SECONDS if self._readings > 1 else _FIRST_RATES_SECONDS
         return not self._readings or self._clock() - self._read_at >= wait
 
-    def with_limits(self, report: NodeReport, cgroups: SourceReader, context: ScanContext, is_full: bool) -> NodeReport:
+    def with_limits(
+        self, report: NodeReport, cgroups: SourceReader, context: ScanContext, held: Held, is_full: bool
+    ) -> NodeReport:
         if is_full:
             self._limits.forget()
         if context.tree is None or report.pods is None:
@@ -50,19 +52,18 @@ class Surroundings:
         wanted = {
             c.id: context.readings[c.id] for pod in report.pods for c in pod.containers if c.running and not c.is_pause
         }
-        pinned = pinned_containers(report, held_cpus(report))
-        limits, sources = self._limits.read(cgroups, context.tree, wanted, pinned, context.may_have_changed)
+        limits, sources = self._limits.read(cgroups, context.tree, wanted, held.containers, context.written)
         pods = [
             replace(pod, containers=[_limited(c, limits[c.id]) if c.id in limits else c for c in pod.containers])
             for pod in report.pods
         ]
         return replace(report, pods=pods, sources=[*report.sources, *sources])
 
-    def read_host(self, report: NodeReport, context: ScanContext, is_reading: bool) -> None:
+    def read_host(self, report: NodeReport, context: ScanContext, held: Held, is_reading: bool) -> None:
         topology = report.topology
         is_in_sight = topology is not None and report.pods is not None
         online = topology.online if topology else NO_CPUS
-        self._host = self._tasks.read(context.readings, online, held_cpus(report), is_reading) if is_in_sight else None
+        self._host = self._tasks.read(context.readings, online, held.cpus, is_reading) if is_in_sight else None
         self._kernel_args = read_kernel_args(SourceReader(self._root, ""))
 
     def take_reading(self, report: NodeReport, counters: dict[str, CpuCounters], cpu_times: CpuTimes | None) -> None:
@@ -78,14 +79,14 @@ class Surroundings:
         self._saturation.update(cpu_times, is_whole_minute=seconds >= _RATES_SECONDS)
         self._running.update(seconds)
 
-    def with_host(self, report: NodeReport, has_counters: bool) -> NodeReport:
-        held, rates = held_cpus(report), None
+    def with_host(self, report: NodeReport, held: Held, has_counters: bool) -> NodeReport:
+        rates = None
         if self._readings > 1:
             rates = Rates(
-                interrupts=self._interrupts.firing(held, report.topology.online) if report.topology else None,
-                running_tasks=self._running.on(held) if self._host else None,
-                throttled=self._throttling.of(pinned_containers(report, held)) if has_counters else None,
-                saturated=self._saturation.among(_shared_sets(report, held)) if report.pods is not None else None,
+                interrupts=self._interrupts.firing(held.cpus, report.topology.online) if report.topology else None,
+                running_tasks=self._running.on(held.cpus) if self._host else None,
+                throttled=self._throttling.of(held.containers) if has_counters else None,
+                saturated=self._saturation.among(_shared_sets(report, held.cpus)) if report.pods is not None else None,
             )
         sources = [*report.sources, *self._interrupt_sources, *([Source("host-tasks", "ok")] if self._host else [])]
         return replace(report, kernel_args=self._kernel_args, host=self._host, rates=rates, sources=sources)

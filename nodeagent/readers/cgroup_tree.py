@@ -1,8 +1,9 @@
 """Find the pods and containers in the cgroup tree, wherever the kubelet's root is in it."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from cpumodel.limits import MAX_CONTAINERS
 from cpumodel.report import Qos
@@ -50,9 +51,16 @@ class CgroupTree:
         """A kubelet makes it before any pod. Without it, this is not the tree that the kubelet sees."""
         return bool(self.pods) or any("kubepods" in folder for folder in self.folders)
 
-    @property
+    @cached_property
     def containers(self) -> list[FoundContainer]:
+        """Once the walk is over."""
         return [container for pod in self.pods.values() for container in pod.containers.values()]
+
+
+def read_ahead(source: SourceReader, tree: CgroupTree, folders: Iterable[str], name: str) -> None:
+    """That file in each of these cgroups of a v2 tree."""
+    if not tree.is_v1:
+        source.read_ahead(tree.top, [folder[len(tree.top) + 1 :] for folder in folders], name)
 
 
 class _UnknownTreeError(Exception):

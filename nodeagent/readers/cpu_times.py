@@ -2,6 +2,8 @@
 
 import re
 
+import msgspec
+
 from cpumodel.limits import MAX_CPUS
 from cpumodel.wire import UNKNOWN_PERCENT
 from nodeagent.readers.source import SourceReader
@@ -10,7 +12,7 @@ CpuTimes = dict[int, tuple[int, int]]  # Busy and idle ticks, by CPU.
 
 _LIMIT_BYTES = 4 * 2**20
 _CPU_LINE = re.compile(r"^cpu([0-9]{1,12}) (.*)$", re.MULTILINE)
-_AS_THE_KERNEL_WRITES = re.compile(r"\ncpu([0-9]{1,4})" + r" ([0-9]{1,20})" * 8 + " ")
+_AS_THE_KERNEL_WRITES = re.compile(r"\ncpu([0-9]{1,4} " + "[0-9]{1,18} " * 8 + ")")
 
 
 def read_cpu_times(source: SourceReader) -> CpuTimes | None:
@@ -18,10 +20,7 @@ def read_cpu_times(source: SourceReader) -> CpuTimes | None:
 
 
 def parse_cpu_times(text: str) -> CpuTimes:
-    usual = {
-        int(cpu): (int(user) + int(nice) + int(system) + int(irq) + int(soft) + int(steal), int(idle) + int(waiting))
-        for cpu, user, nice, system, idle, waiting, irq, soft, steal in _AS_THE_KERNEL_WRITES.findall(text)
-    }
+    usual = _parse_usual(text)
     if usual and len(usual) == text.count("cpu") - text.startswith("cpu ") and max(usual) < MAX_CPUS:
         return usual
     times = {}
@@ -37,6 +36,19 @@ def parse_cpu_times(text: str) -> CpuTimes:
     if not times:
         raise ValueError("it lists no CPU")
     return times
+
+
+def _parse_usual(text: str) -> CpuTimes:
+    """Read as JSON, thousands of numbers take a fraction of the time that `int` would."""
+    rows = "],[".join(_AS_THE_KERNEL_WRITES.findall(text)).replace(" ", ",")
+    try:
+        numbers = msgspec.json.decode(f"[[{rows}]]".replace(",]", "]"))
+        return {
+            cpu: (user + nice + system + irq + soft + steal, idle + waiting)
+            for cpu, user, nice, system, idle, waiting, irq, soft, steal in numbers
+        }
+    except ValueError:  # No row, or a leading zero.
+        return {}
 
 
 def busy_percent(before: CpuTimes | None, after: CpuTimes | None) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from cpumodel.cpuset import CpuSet
@@ -59,15 +59,11 @@ class HostTaskReader:
         init = None if is_hidden else read_mask(self._quiet, 1, by_system_call)
         if init is None:
             return None
-        entries = self._quiet.entries("proc") or {}
-        names = entries.keys() - self._ignored
-        if len(names) + len(self._ignored) > len(entries):
-            self._ignored = set(filter(entries.__contains__, self._ignored))
-        pids = {int(name) for name in names if entries[name] and name.isdecimal() and len(name) < 10}
         known, self._processes = self._processes, {}
-        for pid in sorted(pids - in_pods):
+        for pid in sorted(self._list() - in_pods):
             if process := known.get(pid) or self._meet(pid, readings):
-                process.is_established |= self._is_first or (is_refresh and pid in known)
+                if self._is_first or (is_refresh and pid in known):
+                    process.is_established = True
                 self._processes[pid] = process
         self._read_masks(by_system_call, is_refresh)
         self._is_first = False
@@ -98,6 +94,14 @@ class HostTaskReader:
 
     def command(self, pid: int) -> str:
         return read_command(self._quiet, pid) or "unknown"
+
+    def _list(self) -> set[int]:
+        """Less the ignored ones, which are forgotten once they are gone."""
+        folders = self._quiet.subfolders_in_any_order("proc") or []
+        names = list(filterfalse(self._ignored.__contains__, folders))
+        if len(names) + len(self._ignored) > len(folders):
+            self._ignored = self._ignored.intersection(folders)
+        return {int(name) for name in filter(str.isdecimal, names) if len(name) < 10}
 
     def _meet(self, pid: int, readings: dict[str, CgroupReading]) -> _Process | None:
         stat = self._quiet.parsed(f"proc/{pid}/stat", parse_stat)

@@ -13,10 +13,8 @@ from cpumodel.text import clean
 from nodeagent.readers.source import SourceReader
 
 _LIMIT_BYTES = 16 * 2**20
-_ROW = re.compile(r"^ *([0-9]{1,9}):(.*)$", re.MULTILINE)
+_NUMBER = re.compile(r" *([0-9]{1,9}):")
 _WIDTH = 11
-_RUN = 16
-_ZEROS = "0".rjust(_WIDTH) * _RUN
 _HEADER = re.compile(r"\s*(?:CPU[0-9]{1,4}\s+)+")
 # Where x86 has named rows, ARM, RISC-V, POWER and Xen give their timers and IPIs numbers.
 _NOT_A_DEVICE = re.compile(
@@ -46,34 +44,67 @@ def parse_interrupts(parts: Iterator[str]) -> dict[int, InterruptCounts] | None:
     if not cpus or max(cpus) >= MAX_CPUS:
         raise ValueError("its first line does not name the CPUs")
     found = {}
-    for row in chain.from_iterable(map(_ROW.finditer, chain([first], parts))):
-        fired, description = _split_aligned(row[2], len(cpus)) or _split(row[2], len(cpus))
-        if fired is None or not all(count.isdecimal() and len(count) < 20 for count in fired.values()):
-            raise ValueError(f"the line of interrupt {row[1]} is cut short or malformed")
+    for irq, row in chain.from_iterable(map(_numbered_rows, chain([first], parts))):
+        fired, description = _split_aligned(row, len(cpus)) or _split(row, len(cpus))
+        if fired is None:
+            raise ValueError(f"the line of interrupt {irq} is cut short or malformed")
         if fired and (name := _device_name(description[:512])) is not None:
             on_cpus = array("H", [cpus[place] for place in fired])
-            found[int(row[1])] = InterruptCounts(name, on_cpus, array("Q", map(int, fired.values())))
+            found[irq] = InterruptCounts(name, on_cpus, array("Q", list(map(int, fired.values()))))
     return found
 
 
+def _numbered_rows(text: str) -> Iterator[tuple[int, str]]:
+    """`find` goes through long lines many times faster than a pattern or `split` does."""
+    start = 0
+    while start < len(text):
+        end = found if (found := text.find("\n", start)) >= 0 else len(text)
+        if number := _NUMBER.match(text, start, end):
+            yield int(number[1]), text[number.end() : end]
+        start = end + 1
+
+
 def _split(row: str, columns: int) -> tuple[dict[int, str] | None, str]:
-    """The counts other than zero by column, or `None` if there are too few, and the rest of the row."""
+    """The counts other than zero by column, or `None` if some are missing or bad, and the rest of the row."""
     words = row.split(None, columns)
     fired = {place: word for place, word in enumerate(words[:columns]) if word != "0"}
-    return fired if len(words) >= columns else None, "".join(words[columns:])
+    is_sound = len(words) >= columns and all(count.isdecimal() and len(count) < 20 for count in fired.values())
+    return fired if is_sound else None, "".join(words[columns:])
 
 
 def _split_aligned(row: str, columns: int) -> tuple[dict[int, str], str] | None:
     """The same, but it steps over runs of zeros. `None` unless the columns are as wide as the kernel makes them."""
     fired: dict[int, str] = {}
-    end = columns * _WIDTH
-    for start in range(0, end, _RUN * _WIDTH):
-        if not row.startswith(_ZEROS, start, end):
-            first, words = start // _WIDTH, row[start : min(end, start + _RUN * _WIDTH)].split()
-            if len(words) != min(_RUN, columns - first) or row[start] != " ":
-                return None
-            fired |= {place: word for place, word in enumerate(words, first) if word != "0"}
-    return (fired, row[end:].lstrip()) if row.startswith(" ", end) else None
+    end, zeros, checked = columns * _WIDTH, _zeros(columns), 0
+    if not (row.startswith(" ", end) and row.isascii()):
+        return None
+    # Each column's last two characters tell where the counts are. What lies between is then compared whole.
+    units, tens = row[_WIDTH - 1 : end : _WIDTH], row[_WIDTH - 2 : end : _WIDTH]
+    differences = (int.from_bytes(units.encode()) ^ zeros.units) | (int.from_bytes(tens.encode()) ^ zeros.tens)
+    while differences:
+        place = columns - 1 - (differences.bit_length() - 1) // 8
+        start = place * _WIDTH
+        if not (zeros.row.startswith(row[checked:start]) and row[start] == " "):
+            return None
+        checked = start + _WIDTH
+        fired[place] = count = row[start:checked].lstrip(" ")
+        if not count.isdecimal():
+            return None
+        differences &= (1 << 8 * (columns - 1 - place)) - 1
+    return (fired, row[end:].lstrip()) if zeros.row.startswith(row[checked:end]) else None
+
+
+class _Zeros(NamedTuple):
+    """The counts of an interrupt that never fired, and each one's last and last but one character as a byte."""
+
+    row: str
+    units: int
+    tens: int
+
+
+@lru_cache(maxsize=1)
+def _zeros(columns: int) -> _Zeros:
+    return _Zeros("0".rjust(_WIDTH) * columns, int.from_bytes(b"0" * columns), int.from_bytes(b" " * columns))
 
 
 @lru_cache(maxsize=MAX_INTERRUPTS)

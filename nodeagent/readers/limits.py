@@ -1,20 +1,22 @@
 """What else is set on a container's cgroups: its quota, its memory nodes, and systemd's own record of its CPUs."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.report import Quota, Source
 from cpumodel.text import clean, excerpt
-from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, FoundContainer
+from nodeagent.readers.cgroup_tree import CGROUP_FOLDER, CgroupTree, FoundContainer, read_ahead
 from nodeagent.readers.cgroups import CgroupReading
 from nodeagent.readers.source import OptionalSource, SourceReader
 from nodeagent.readers.sysfs import parse_number
 from nodeagent.roots.base import HostRoot
 
 UNITS_FOLDER = "run/systemd/transient"
+_DROP_IN = "50-AllowedCPUs.conf"
+_V2_MEMORY_NODES = "cpuset.mems.effective"
 _ALLOWED_CPUS = re.compile(r"^[ \t]*AllowedCPUs[ \t]*=(.*)$", re.MULTILINE)
 _CPU_MAX = re.compile(r"\s*(max|[0-9]{1,15})(?:\s+([1-9][0-9]{0,9}))?\s*")
 _USUAL_PERIOD = 100_000
@@ -25,9 +27,6 @@ class Limits(NamedTuple):
     quota: Quota | None = None
     memory_nodes: list[int] | None = None
     allowed_cpus: CpuSet | None = None
-
-
-_NEVER_READ = (None, False, Limits())
 
 
 class LimitReader:
@@ -46,24 +45,35 @@ class LimitReader:
         tree: CgroupTree,
         readings: dict[str, CgroupReading],
         pinned: Container[str],
-        may_have_changed: Callable[[str], bool],
+        written: Container[str] | None,
     ) -> tuple[dict[str, Limits], list[Source]]:
-        """By container id. Sandboxes are best left out of `readings`."""
+        """By container id. Sandboxes are best left out of `readings`. `written` is as in a scan's context."""
         systemd = OptionalSource(self._root, "systemd")
         units = None if tree.is_v1 else systemd.entries(UNITS_FOLDER)
         quotas = _Quotas(cgroups, tree)
-        known, self._known, found = self._known, {}, {}
-        for container in (container for container in tree.containers if container.id in readings):
+        self._known = {
+            one: (was, was_pinned, limits)
+            for one, (was, was_pinned, limits) in self._known.items()
+            if was == readings.get(one)
+            and was_pinned == (one in pinned)
+            and not (was_pinned and (written is None or one in written))
+        }
+        found = {one: limits for one, (_, _, limits) in self._known.items()}
+        due = [container for container in tree.containers if container.id in readings and container.id not in found]
+        if written is None:  # The tree has just been looked at.
+            parents = {one.folder.rpartition("/")[0] for one in due} - {tree.top}
+            read_ahead(cgroups, tree, [*parents, *(readings[one.id].folder for one in due)], "cpu.max")
+            read_ahead(cgroups, tree, (readings[one.id].folder for one in due if one.id in pinned), _V2_MEMORY_NODES)
+            drop_ins = (f"{one.folder.rpartition('/')[2]}.d" for one in due)
+            systemd.read_ahead(UNITS_FOLDER, [name for name in drop_ins if units and units.get(name)], _DROP_IN)
+        for container in due:
             reading, failures = readings[container.id], cgroups.failures + systemd.failures
-            was, was_pinned, limits = known.get(container.id, _NEVER_READ)
             is_pinned = container.id in pinned
-            if was != reading or is_pinned != was_pinned or (is_pinned and may_have_changed(container.id)):
-                limits = Limits(
-                    quotas.tightest(reading.folder),
-                    _memory_nodes(cgroups, tree, reading.folder) if is_pinned else None,
-                    _allowed_cpus(systemd, units, tree, container, reading),
-                )
-            found[container.id] = limits
+            found[container.id] = limits = Limits(
+                quotas.tightest(reading.folder),
+                _memory_nodes(cgroups, tree, reading.folder) if is_pinned else None,
+                _allowed_cpus(systemd, units, tree, container, reading),
+            )
             # A difference may be an update that was caught halfway.
             is_steady = limits.allowed_cpus in (None, NO_CPUS, reading.enforced)
             if is_steady and cgroups.failures + systemd.failures == failures:
@@ -118,9 +128,7 @@ def _parse_cpu_max(text: str) -> tuple[int, int]:
 
 
 def _memory_nodes(source: SourceReader, tree: CgroupTree, folder: str) -> list[int] | None:
-    nodes = source.parsed(
-        f"{folder}/{'cpuset.effective_mems' if tree.is_v1 else 'cpuset.mems.effective'}", CpuSet.parse
-    )
+    nodes = source.parsed(f"{folder}/{'cpuset.effective_mems' if tree.is_v1 else _V2_MEMORY_NODES}", CpuSet.parse)
     return list(nodes) if nodes else None
 
 
@@ -148,7 +156,7 @@ def _recorded_cpus(source: SourceReader, units: Container[str], unit: str) -> Cp
         return None
     failures = source.failures
     # An update goes to the drop-in, which first resets what the unit was created with.
-    for name, file in ((f"{unit}.d", f"{unit}.d/50-AllowedCPUs.conf"), (unit, unit)):
+    for name, file in ((f"{unit}.d", f"{unit}.d/{_DROP_IN}"), (unit, unit)):
         path = f"{UNITS_FOLDER}/{file}"
         cpus = source.parsed(path, parse_allowed_cpus) if name in units else None
         source.root.redact(path, b"" if cpus is None else f"AllowedCPUs={cpus}\n".encode())

@@ -40,15 +40,16 @@ class PodReader:
         by_system_call = source.root.shares_our_pids()
         known, self._masks = self._masks, {}
         joined, self._joined = self._joined, {}
-        self._pauses &= set(readings.values())
+        self._pauses.intersection_update(readings.values())
+        online = topology.online if topology else None
 
         def container(container_id: str, reading: CgroupReading) -> ContainerCgroup:
             named = names.of_container(container_id) if names else None
             masks = known.get(reading) or read_masks(source, reading.pids, by_system_call) or set()
             if masks:
                 self._masks[reading] = masks
-            command = self._command(source, reading) if any(reading.pids) and not named else None
-            parts = reading, named[1] if named else None, command, masks, topology.online if topology else None
+            command = self._command(source, reading) if not named and any(reading.pids) else None
+            parts = reading, named[1] if named else None, command, masks, online
             was = joined.get(container_id)
             self._joined[container_id] = now = was if was and was[0] == parts else (parts, _join(container_id, *parts))
             return now[1]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from cpumodel.cpuset import CpuSet
 from cpumodel.text import clean
@@ -13,8 +14,7 @@ _NAME = re.compile(r"^Name:[ \t]*(.*?)\r?$", re.MULTILINE)
 
 
 def list_threads(source: SourceReader, pid: int) -> list[str]:
-    entries = source.entries(f"proc/{pid}/task") or {}
-    return [name for name, is_folder in entries.items() if is_folder and name.isdecimal()]
+    return list(filter(str.isdecimal, source.subfolders_in_any_order(f"proc/{pid}/task") or ()))
 
 
 def read_affinity(source: SourceReader, pids: Iterable[int], by_system_call: bool) -> CpuSet | None:
@@ -68,9 +68,14 @@ def _skim_masks(source: SourceReader, pid: int) -> list[CpuSet]:
     """Thousands of threads share a few masks, so each is parsed once. Nothing if a file is not as the kernel's are."""
     lines = source.root.skim_lines(f"proc/{pid}/task", "status", b"Cpus_allowed_list:")
     try:
-        return [parse_allowed_cpus(line.decode()) for line in lines or ()]
+        return list(map(_parse_line, lines or ()))
     except ValueError:
         return []
+
+
+@lru_cache(maxsize=64)
+def _parse_line(line: bytes) -> CpuSet:
+    return parse_allowed_cpus(line.decode())
 
 
 def _parse_masks(source: SourceReader, pid: int) -> list[CpuSet | None]:

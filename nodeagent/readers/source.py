@@ -22,10 +22,16 @@ class SourceReader:
         self.name = name
         self.failures = 0
         self._first_failure = ""
+        self._ahead: dict[str, bytes | None] = {}
+
+    def read_ahead(self, folder: str, subfolders: list[str], name: str) -> None:
+        """Halves the cost of `parsed` for the small file `name` in each of `subfolders`, which were just listed."""
+        paths = [f"{folder}/{subfolder}/{name}" for subfolder in subfolders]
+        self._ahead.update(zip(paths, self.root.skim(folder, subfolders, name), strict=True) if paths else ())
 
     def parsed(self, path: str, parse: Callable[[str], T], limit: int = SMALL_FILE_BYTES) -> T | None:
         try:
-            data = self.root.read(path, limit)
+            data = self._ahead.pop(path, None) or self.root.read(path, limit)
             return None if data is None else parse(data.decode() if data.isascii() else decode_text(data))
         except ReadError as error:
             self.fail(error.path, error.reason)
@@ -65,6 +71,9 @@ class SourceReader:
 
     def subfolders(self, path: str) -> list[str] | None:
         return self._listed(self.root.subfolders, path)
+
+    def subfolders_in_any_order(self, path: str) -> list[str] | None:
+        return self._listed(self.root.subfolders_in_any_order, path)
 
     def names(self, path: str) -> list[str] | None:
         return self._listed(self.root.names, path)

@@ -52,6 +52,10 @@ class HostRoot(ABC):
         entries = self.entries(path)
         return None if entries is None else sorted(name for name, is_folder in entries.items() if is_folder)
 
+    def subfolders_in_any_order(self, path: str) -> list[str] | None:
+        """For a folder with thousands of them, and few files."""
+        return self.subfolders(path)
+
     def read_in_pieces(self, path: str, limit: int) -> Iterator[bytes]:
         """For a file too large to be held whole. There are none if it is missing."""
         if data := self.read(path, limit):

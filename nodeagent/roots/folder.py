@@ -3,8 +3,9 @@
 import errno
 import os
 import stat
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
+from typing import TypeVar
 
 from nodeagent.roots.base import (
     MAX_FOLDER_ENTRIES,
@@ -16,8 +17,10 @@ from nodeagent.roots.base import (
     RootError,
     too_large,
 )
-from nodeagent.roots.skimming import OPEN_FLAGS, distinct_lines, read_each
+from nodeagent.roots.skimming import OPEN_FLAGS, NumberedFolders, read_each
 from nodeagent.roots.subfolders import KnownSubfolders, counts_match
+
+T = TypeVar("T")
 
 # ENODEV and ESRCH are how a cgroup and a process vanish between open and read.
 _GONE = {errno.ENOENT, errno.ENOTDIR, errno.ENODEV, errno.ESRCH}
@@ -32,7 +35,8 @@ class FolderRoot(HostRoot):
             raise RootError(f"cannot read the root {folder}: {error.strerror}") from error
         self._prefix = os.path.abspath(folder).rstrip("/") + "/"
         self._subfolders = KnownSubfolders()
-        self._listed: dict[str, Container[str]] = {}  # In this reading, the names that were seen to be no links.
+        self._numbered = NumberedFolders()
+        self._listed: dict[str, Mapping[str, bool]] = {}  # In this reading, which names were seen to be folders.
 
     def forget(self) -> None:
         super().forget()
@@ -79,7 +83,7 @@ class FolderRoot(HostRoot):
         try:
             descriptor = os.open(f"{self.real_folder(parent)}/{last}", OPEN_FLAGS | os.O_DIRECTORY)
             try:
-                return distinct_lines(descriptor, name, start)
+                return self._numbered.distinct_lines(descriptor, name, start)
             finally:
                 os.close(descriptor)
         except (OSError, ReadError):
@@ -108,19 +112,19 @@ class FolderRoot(HostRoot):
                 return None
             names = sorted([name for name, is_folder in entries.items() if is_folder])
             self._subfolders.note(folder, names, files=len(entries) - len(names))
-        self._listed[path] = frozenset(names)
+        self._listed[path] = dict.fromkeys(names, True)
         return names
 
     def entries(self, path: str) -> dict[str, bool] | None:
-        try:
-            with os.scandir(self.real_folder(path)) as listing:
-                found = {e.name: e.is_dir(follow_symlinks=False) for e in islice(listing, MAX_FOLDER_ENTRIES + 1)}
-        except OSError as error:
-            _raise_unless_gone(path, error)
-            return None
-        if len(found) > MAX_FOLDER_ENTRIES:
-            raise ReadError(path, f"it has more than the limit of {MAX_FOLDER_ENTRIES} entries")
+        found = self._list(path, lambda listing: {e.name: e.is_dir(follow_symlinks=False) for e in listing})
+        self._listed[path] = found or {}
         return found
+
+    def subfolders_in_any_order(self, path: str) -> list[str] | None:
+        return self._list(path, lambda listing: [e.name for e in listing if e.is_dir(follow_symlinks=False)])
+
+    def names(self, path: str) -> list[str] | None:
+        return self._list(path, lambda listing: sorted([entry.name for entry in listing]))
 
     def call(self, socket: str, method: str) -> bytes | None:
         real_path = self._prefix + self._resolve(socket)
@@ -142,6 +146,17 @@ class FolderRoot(HostRoot):
         except (OSError, ReadError):
             return False
 
+    def _list(self, path: str, collect: Callable[[Iterator[os.DirEntry[str]]], T]) -> T | None:
+        try:
+            with os.scandir(self.real_folder(path)) as listing:
+                found = collect(islice(listing, MAX_FOLDER_ENTRIES))
+                if next(listing, None):
+                    raise ReadError(path, f"it has more than the limit of {MAX_FOLDER_ENTRIES} entries")
+                return found
+        except OSError as error:
+            _raise_unless_gone(path, error)
+            return None
+
     def _open(self, path: str) -> int:
         folder, _, name = path.rpartition("/")
         try:
@@ -153,7 +168,7 @@ class FolderRoot(HostRoot):
 
     def _resolve(self, path: str) -> str:
         parent, _, name = path.rpartition("/")
-        if name in self._listed.get(parent, ()) and path.count("/") <= MAX_PATH_DEPTH:
+        if parent in self._listed and self._listed[parent].get(name) and path.count("/") <= MAX_PATH_DEPTH:
             return f"{self._resolve_folder(parent)}/{name}".lstrip("/")
         return super()._resolve(path)
 

@@ -138,8 +138,11 @@ class Reports:
 
     def __init__(self):
         self.rescan, self.watched, self._queue = asyncio.Event(), asyncio.Event(), asyncio.Queue()
-        self.report, self.run = self._queue.put_nowait, asyncio.Event().wait
+        self.run = asyncio.Event().wait
         self.usage = self.counters = lambda _: None
+
+    def report(self, report, is_as_before):
+        self._queue.put_nowait(report)
 
     async def reach(self, pods):
         async with asyncio.timeout(60):

@@ -14,6 +14,7 @@ from nodeagent.readers.cpu_times import parse_cpu_times
 from nodeagent.readers.interrupts import parse_interrupts, read_interrupts
 from nodeagent.readers.processes import read_masks
 from nodeagent.readers.source import SourceReader
+from nodeagent.roots import skimming
 from nodeagent.roots.folder import FolderRoot
 
 STATUS = "Name:\tworker\nCpus_allowed_list:\t{}\n"
@@ -146,3 +147,58 @@ def test_no_interrupt_is_lost_between_the_pieces_of_a_large_file(tmp_path, encod
     assert {irq: (row.name, *row.cpus, *row.counts) for irq, row in found.items()} == {
         irq: (f"queue-{irq}", 1, irq) for irq in range(1, 4000)
     }
+
+
+def write_threads(root, masks):
+    for thread, mask in masks.items():
+        (root / f"proc/7/task/{thread}").mkdir(parents=True)
+        (root / f"proc/7/task/{thread}/status").write_text(STATUS.format(mask))
+
+
+@pytest.mark.parametrize("keeps_times", [True, False])
+@pytest.mark.parametrize(
+    ("gone", "new", "expected"),
+    [
+        pytest.param([], {9: 3}, {"1", "2", "3"}, id="started"),
+        pytest.param([8], {}, {"1"}, id="ended"),
+        pytest.param([8], {9: 3}, {"1", "3"}, id="replaced"),
+    ],
+)
+def test_threads_that_were_listed_before_show_their_change(tmp_path, monkeypatch, keeps_times, gone, new, expected):
+    def timeless(descriptor, fstat=os.fstat):
+        return SimpleNamespace(**{n: getattr(fstat(descriptor), n) for n in fields}, st_ctime_ns=0)
+
+    fields = ("st_dev", "st_ino", "st_nlink", "st_mode")
+    if not keeps_times:
+        monkeypatch.setattr(skimming, "os", SimpleNamespace(**{**vars(os), "fstat": timeless}))
+    write_threads(tmp_path, {7: 1, 8: 2})
+    source = source_of(tmp_path)
+    read_masks(source, [7], by_system_call=False)
+    for thread in gone:
+        shutil.rmtree(tmp_path / f"proc/7/task/{thread}")
+    write_threads(tmp_path, new)
+
+    assert set(map(str, read_masks(source, [7], by_system_call=False))) == expected
+
+
+def test_skimming_closes_all_of_its_own_files_and_no_other(tmp_path):
+    write_threads(tmp_path, dict.fromkeys(range(100), 1))
+    opened = [os.open(tmp_path, os.O_RDONLY) for _ in range(20)]
+    for descriptor in opened[::2]:
+        os.close(descriptor)
+    root, before = FolderRoot(str(tmp_path)), set(os.listdir("/dev/fd"))
+
+    files = list(root.skim("proc/7/task", list(map(str, range(-1, 100))), "status"))
+
+    assert files == [None, *[STATUS.format(1).encode()] * 100]
+    assert set(os.listdir("/dev/fd")) == before
+    for descriptor in opened[1::2]:
+        os.close(descriptor)
+
+
+@pytest.mark.parametrize("place", range(22))
+def test_a_stray_character_among_the_zeros_of_an_interrupt_is_noticed(place):
+    counts = f"{0:11}{0:11}"
+
+    with pytest.raises(ValueError, match="malformed"):
+        parse_interrupts(iter([f" CPU0 CPU1\n9:{counts[:place]}x{counts[place + 1 :]}  MSI 1-edge  eth0\n"]))
