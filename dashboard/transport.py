@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from types import FrameType
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn.server import Server
@@ -16,6 +16,7 @@ from websockets.http11 import Request
 
 from cpumodel.wire import AGENT_PATH
 from dashboard.selector import TwoSpeedLoop, TwoSpeedSelector
+from dashboard.shortcut import EXTENSION, Shortcut
 
 _UNREAD_PONGS = 100
 _FRAGMENTS = 10_000
@@ -67,10 +68,15 @@ class LeanWebSocket(GuardedWebSocket, asyncio.BufferedProtocol):
 
     _heard_at = 0.0
     _selector: TwoSpeedSelector | None = None
+    _shortcut = Shortcut()
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
-        if self._is_agent and isinstance(self.loop, TwoSpeedLoop) and not self.transport.is_closing():
+        if not self._is_agent or self.transport.is_closing():
+            return
+        self._shortcut = Shortcut()
+        cast(dict[str, Any], self.scope)["extensions"][EXTENSION] = self._shortcut
+        if isinstance(self.loop, TwoSpeedLoop):
             self._selector, self._file = self.loop.selector, self.transport.get_extra_info("socket").fileno()
             self._selector.set_patient(self._file, True)
 
@@ -92,7 +98,8 @@ class LeanWebSocket(GuardedWebSocket, asyncio.BufferedProtocol):
         """uvicorn stops reading at every message until it is handled, which costs more than a sample does."""
         is_small = len(self.frames) == 1 and len(self.frames[0]) <= _SMALL_BYTES
         if is_small and self.curr_msg_data_type == "bytes" and self.queue.empty() and not self.close_sent:
-            self.queue.put_nowait({"type": "websocket.receive", "bytes": self.frames.pop()})
+            if not self._shortcut.passes(frame := self.frames.pop()):
+                self.queue.put_nowait({"type": "websocket.receive", "bytes": frame})
         else:
             super().send_receive_event_to_app()
 

@@ -10,6 +10,7 @@ from django.db import Error
 
 from dashboard.accounts.handshake import Doorkeeper
 from dashboard.accounts.revocation import Watch, credential_of
+from dashboard.shortcut import Shortcut, shortcut_in
 from dashboard.signin.holders import TryLaterError
 from dashboard.sockets import refuse
 
@@ -36,7 +37,7 @@ class RequireRole:
             await receive()
             await send({"type": "websocket.close"})
             return
-        socket = _Socket(receive, send)
+        socket = _Socket(receive, send, shortcut_in(scope))
         with self.watch.over(credential_of(holder, session_key), socket.end):
             await self._inner({**scope, "holder": holder}, socket.receive, socket.send)
 
@@ -44,11 +45,12 @@ class RequireRole:
 class _Socket:
     """Once it is ended nothing passes either way, even if the peer ignores the close."""
 
-    def __init__(self, receive: Any, send: Any) -> None:
-        self._receive, self._send = receive, send
+    def __init__(self, receive: Any, send: Any, shortcut: Shortcut) -> None:
+        self._receive, self._send, self._shortcut = receive, send, shortcut
         self._closing: asyncio.Task[None] | None = None
 
     def end(self) -> None:
+        self._shortcut.is_closed = True
         self._closing = self._closing or asyncio.create_task(self._close())
 
     async def receive(self) -> Any:

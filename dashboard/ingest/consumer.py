@@ -12,6 +12,7 @@ from dashboard.ingest.links import Arrival, Close, Link, Reply, Timed
 from dashboard.ingest.writer import Writer
 from dashboard.live.hub import Hub
 from dashboard.outages import SparingLog
+from dashboard.shortcut import Shortcut, shortcut_in
 from dashboard.sockets import CLOSE_TRY_LATER, close_reason, holder_key
 
 log = SparingLog(logging.getLogger(__name__))
@@ -41,14 +42,28 @@ class AgentConsumer:
         await send({"type": "websocket.accept"})
         loop = asyncio.get_running_loop()
         self._hello_timer = loop.call_later(limits.HELLO_SECONDS, self._refuse, "no hello was sent")
+        shortcut = shortcut_in(scope)
         try:
-            while (event := await receive())["type"] == "websocket.receive":
+            while (event := await self._next_event(receive, shortcut))["type"] == "websocket.receive":
                 while self._link and not self._has_room(self._link):
                     await self._wait_for_writer()
                 self._receive(event.get("bytes"))
             code = event["code"]
         finally:
             self._end(code)
+
+    async def _next_event(self, receive: Any, shortcut: Shortcut) -> Any:
+        shortcut.take = self._take
+        try:
+            return await receive()
+        finally:
+            shortcut.take = None
+
+    def _take(self, frame: bytes) -> bool:
+        if self._link is None or not self._has_room(self._link):
+            return False
+        self._receive(frame)
+        return True
 
     def _receive(self, frame: bytes | None) -> None:
         if self._is_closing:
