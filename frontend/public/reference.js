@@ -6,6 +6,8 @@ SwaggerUIBundle({
   url: domNode.dataset.schema,
   deepLinking: true,
   validatorUrl: null,
+  // Its own is a link inside a button, which screen readers cannot reach. Opening an operation still sets the address.
+  plugins: [({ React }) => ({ components: { DeepLink: ({ text }) => React.createElement("span", null, text) } })],
   requestInterceptor(request) {
     if (request.method && request.method !== "GET") request.headers["X-CSRFToken"] = domNode.dataset.csrfToken;
     return request;

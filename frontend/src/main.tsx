@@ -1,5 +1,6 @@
 import "./ui/theme.css";
 import "./ui/base.css";
+import "./ui/stacked.css";
 
 import { render } from "preact";
 

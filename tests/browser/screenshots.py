@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from tests.browser.chromium import DESKTOP, PHONE, running_chromium
-from tests.browser.pages import sign_in
+from tests.browser.pages import choose_in_account_menu, sign_in
 from tests.browser.tour import STOPS, furnished_dashboard
 from tests.support.needs import REPOSITORY
 
@@ -28,11 +28,23 @@ def for_the_manual(page, tour):
 def every_view(page, tour, folder):
     for name in STOPS:
         tour.go(page, name)
-        for look, (scheme, viewport) in LOOKS.items():
-            page.emulate_media(color_scheme=scheme)
-            page.set_viewport_size(viewport)
-            page.screenshot(path=folder / f"{name}-{look}.png", full_page=True, animations="disabled")
-        page.set_viewport_size(DESKTOP)
+        in_every_look(page, folder, name)
+    tour.go(page, "users")
+    choose_in_account_menu(page, "API")
+    page.get_by_text("Every change, in order").wait_for()
+    in_every_look(page, folder, "api")
+    page.context.clear_cookies()
+    page.goto(tour.server.url)
+    page.get_by_label("Username").wait_for()
+    in_every_look(page, folder, "sign-in")
+
+
+def in_every_look(page, folder, name):
+    for look, (scheme, viewport) in LOOKS.items():
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size(viewport)
+        page.screenshot(path=folder / f"{name}-{look}.png", full_page=True, animations="disabled")
+    page.set_viewport_size(DESKTOP)
 
 
 def main(folder=None):

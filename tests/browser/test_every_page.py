@@ -30,6 +30,24 @@ OVERFLOW = """async () => {
   for (let frames = 0; frames < 30 && excess() > 0; frames++) await new Promise(requestAnimationFrame);
   return excess();
 }"""
+# A map's table may scroll, and a command or an id may break anywhere.
+CRAMPED = r"""() => {
+  const scrolling = [...document.querySelectorAll("main *:not(.as-table *)")]
+    .filter((one) => one.scrollWidth > one.clientWidth && getComputedStyle(one).overflowX === "auto")
+    .map((one) => `scrolls sideways: ${one.cloneNode().outerHTML}`);
+  const broken = [];
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) {
+    if (text.parentElement.closest("code")) continue;
+    for (const { 0: word, index } of text.data.matchAll(/\b\w{2,16}\b/g)) {
+      const range = new Range();
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(`breaks a word: ${word}`);
+    }
+  }
+  return [...scrolling, ...broken];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +88,7 @@ def faults_of(page):
     page.set_viewport_size(PHONE)
     if (excess := page.evaluate(OVERFLOW)) > 0:
         faults.append(f"phone: too wide: by {excess} px")
+    faults += [f"phone: {fault}" for fault in page.evaluate(CRAMPED)]
     page.set_viewport_size(DESKTOP)
     return faults
 
@@ -101,9 +120,26 @@ def test_the_sign_in_page_and_that_the_checks_can_fail(page, server):
 
     button.evaluate("button => button.replaceChildren()")
     page.get_by_text("Username").evaluate("label => Object.assign(label.style, { color: '#333', width: '500px' })")
+    page.get_by_text("No password?").evaluate("note => note.style = 'width: 20px; overflow: auto'")
+    page.get_by_role("heading").evaluate("title => title.style.width = '35px'")
 
     found = [fault.split(": ")[:2] for fault in faults_of(page)]
-    assert found == [["light", "button-name"], ["dark", "color-contrast"], ["phone", "too wide"]]
+    assert found == [
+        ["light", "button-name"],
+        ["light", "scrollable-region-focusable"],
+        ["dark", "color-contrast"],
+        ["phone", "too wide"],
+        ["phone", "scrolls sideways"],
+        ["phone", "breaks a word"],
+    ]
+
+
+def test_a_search_that_was_left_does_not_follow_to_the_next_page(signed_in, tour):
+    tour.go(signed_in, "search")
+
+    signed_in.get_by_role("link", name="Waste", exact=True).click()
+
+    expect(signed_in.get_by_role("combobox", name="Search")).to_have_value("")
 
 
 def test_the_api_page_lists_its_operations(signed_in, tour):
@@ -112,5 +148,7 @@ def test_the_api_page_lists_its_operations(signed_in, tour):
     choose_in_account_menu(signed_in, "API")
 
     expect(signed_in.get_by_text("Every change, in order")).to_be_visible()
+    assert faults_of(signed_in) == []
+    expect(signed_in.locator("html")).to_have_class("dark-mode")
     signed_in.get_by_text("The node document", exact=True).first.click()
     expect(signed_in.get_by_text("Answer as of this moment")).to_be_visible()

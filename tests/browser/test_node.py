@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.chromium import PHONE
 from tests.browser.pages import UPF, WEB, alarms, cell, connection, expect_lit, row, was_reloaded
 from tests.support.hosts import CHECKPOINT
 
@@ -26,6 +27,22 @@ def test_the_page_follows_a_pod_starting_and_ending(page, host, show_node):
     host.delete_pod("data/db")
     expect(row(page, DB)).to_have_count(0)
     assert not was_reloaded(page)
+
+
+def test_on_a_phone_a_selection_is_named_in_full_moves_no_cpu_and_can_be_closed(page, show_node):
+    page.set_viewport_size(PHONE)
+    show_node()
+    place = "cell => cell.getBoundingClientRect().top - cell.closest('section').getBoundingClientRect().top"
+    before = cell(page, 1).evaluate(place)
+
+    cell(page, 1).click()
+
+    assert page.get_by_text("Selected: CPU 1").evaluate("note => note.scrollWidth <= note.clientWidth")
+    assert cell(page, 1).evaluate(place) == before
+    detail = page.get_by_role("region", name="CPU detail")
+    detail.get_by_role("button", name="Close").click()
+    expect(page.get_by_text("Selected: CPU 1")).to_have_count(0)
+    assert "cpu=" not in page.url
 
 
 def test_a_fault_opens_and_resolves(page, host, open_node):

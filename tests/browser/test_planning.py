@@ -34,6 +34,9 @@ def test_a_pasted_manifest_shows_its_cpus_and_the_other_pages_their_numbers(page
     node = page.locator('[data-fit="edge-07.example"]')
     expect(node.get_by_role("img")).to_have_accessible_name("app on CPUs 2-3,10-11")
     assert sorted(map(int, node.locator("[data-granted]").all_inner_texts())) == [2, 3, 10, 11]
+    node.get_by_text("The map as a table").click()
+    expect(node.get_by_role("row").filter(has_text="app").get_by_role("rowheader")).to_have_text(["2", "3", "10", "11"])
+    expect(node.get_by_role("row").filter(has_text="held").get_by_role("rowheader")).to_have_text(["1", "9"])
     expect(page.get_by_role("region", name="Answer")).to_contain_text(
         "Deployment/<b>upf</b> · It would be pinned on 1 of 1 node, with room for 3 replicas."
     )

@@ -35,23 +35,36 @@ def _open_tables(page):
         page.get_by_text(f"{name} as a table").click()
 
 
+def _search(text, finds):
+    def search(page):
+        page.get_by_role("combobox", name="Search").fill(text)
+        expect(page.get_by_role("option", name=finds).first).to_be_visible()
+        expect(page.locator('[aria-busy="true"]')).to_have_count(0)
+
+    return search
+
+
 STOPS = {
     "fleet": Stop("", "cpuset-drift"),
     "fleet-table": Stop("?show=table", "sim-gen-01"),
     "view-menu": Stop("admin/users", "on-call", _click("View")),
+    "search-hints": Stop("admin/tokens", "viewers", _search("", "What is wrong now?")),
+    "search": Stop("admin/tokens", "viewers", _search("ran", NODE)),
     "findings": Stop("findings", "Full by design"),
     "alerts": Stop("alerts", NODE),
     "rules": Stop("alerts/rules", "Few CPUs"),
     "rule": Stop("alerts/rules?edit={rule}", "exclusive CPUs are free on"),
     "receivers": Stop("alerts/receivers", "delivered"),
     "silences": Stop("alerts/silences?edit=new", "Kernel upgrade"),
-    "fit": Stop("fit?cpus=16", "room for"),
+    "fit": Stop("fit?cpus=16", "room for", _click("The map as a table")),
     "capacity": Stop("capacity", NODE),
     "waste": Stop("waste", "core5g"),
+    "fit-advice": Stop("fit?cpus=70&selector=pool=ran", "What to move"),
     "preflight": Stop("preflight", "Would move to"),
     "compare": Stop(f"compare?a={NODE}&b=sim-db-01", "differs"),
     "pod": Stop("pods/{pod}", "Where it may run"),
     "node": Stop(f"nodes/{NODE}", "The timeline as a table"),
+    "node-selection": Stop(f"nodes/{NODE}?container={{pod}}", "Selected: "),
     "node-tables": Stop("nodes/sim-edge-01?at=-1h&cpu=1&colour=load", "The timeline as a table", _open_tables),
     "node-moments": Stop("nodes/sim-edge-01?compare=-5h", "Findings in between"),
     "node-wall": Stop(f"nodes/{NODE}?wall=1", "cpuset-drift"),

@@ -1,5 +1,5 @@
 /* global addEventListener, document, localStorage, matchMedia */
-// Runs before the first paint, on the manual's pages too, so that no page flashes in the other theme.
+// Runs before the first paint, on the manual's and the API's pages too, so that no page flashes in the other theme.
 {
   const KEY = "coreatlas.theme";
   const system = matchMedia("(prefers-color-scheme: dark)");
@@ -13,6 +13,7 @@
   const apply = () => {
     const isDark = chosen === "dark" || (chosen !== "light" && system.matches);
     document.documentElement.dataset.theme = isDark ? "dark" : "light";
+    document.documentElement.classList.toggle("dark-mode", isDark); // Swagger UI's name for it.
   };
   apply();
   system.addEventListener("change", apply);

@@ -19,19 +19,25 @@ interface Props {
 
 export function HeadroomTable({ title, rows, label }: Props) {
   const [shown, setShown] = useState(ROWS_AT_ONCE);
+  const columns = [
+    ["total", "Exclusive CPUs"],
+    ["free", "Free"],
+    ["free_cores", "Free cores"],
+    ["largest_fit", "Largest fit"],
+    ["room", `More pods of ${rows[0]?.size}`],
+  ] as const;
   return (
     <section class="card scrolling" aria-label={title}>
-      <table class="figures headroom">
+      <h2>{title}</h2>
+      <table class="figures stacked headroom">
         <thead>
           <tr>
-            <th>
-              <h2>{title}</h2>
-            </th>
-            <th class="number">Exclusive CPUs</th>
-            <th class="number">Free</th>
-            <th class="number">Free cores</th>
-            <th class="number">Largest fit</th>
-            <th class="number">More pods of {rows[0]?.size}</th>
+            <th>{label ?? (rows[0]?.node ? "Node" : "Nodes")}</th>
+            {columns.map(([field, heading]) => (
+              <th key={field} class="number">
+                {heading}
+              </th>
+            ))}
             <th>Free over time</th>
             <th>Outlook</th>
           </tr>
@@ -42,12 +48,10 @@ export function HeadroomTable({ title, rows, label }: Props) {
               <th scope="row">
                 <Name row={row} label={label} />
               </th>
-              <Figure value={row.total} />
-              <Figure value={row.free} />
-              <Figure value={row.free_cores} />
-              <Figure value={row.largest_fit} />
-              <Figure value={row.room} />
-              <td>
+              {columns.map(([field, heading]) => (
+                <Figure key={field} heading={heading} value={row[field]} />
+              ))}
+              <td class="number" data-heading="Free over time">
                 <Sparkline free={row.trend.free} total={row.total} />
               </td>
               <td>

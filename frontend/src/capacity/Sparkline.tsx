@@ -19,7 +19,15 @@ export function Sparkline({ free, total }: { free: (number | null)[]; total: num
   if (known.length === 0) return null;
   const label = `From ${known[0]} to ${known.at(-1)} free CPUs; at least ${Math.min(...known)}`;
   return (
-    <svg class="sparkline" width={WIDTH} height={HEIGHT} role="img" aria-label={label}>
+    <svg
+      class="sparkline"
+      width={WIDTH}
+      height={HEIGHT}
+      viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+      preserveAspectRatio="none"
+      role="img"
+      aria-label={label}
+    >
       <title>{label}</title>
       <path d={sparkPath(free, Math.max(1, total ?? 0, ...known))} />
     </svg>

@@ -27,7 +27,7 @@ export function FitForm({ cpus, onCpus, onManifest }: Props) {
           value={count}
           onInput={(event) => setCount(event.currentTarget.value)}
         />
-        <button type="submit" class="primary">
+        <button type="submit" class="button primary">
           Fit CPUs
         </button>
       </form>
@@ -45,7 +45,7 @@ export function FitForm({ cpus, onCpus, onManifest }: Props) {
             if (inputType === "insertFromPaste") onManifest(value);
           }}
         />
-        <button type="submit" class="primary">
+        <button type="submit" class="button primary">
           Fit manifest
         </button>
       </form>

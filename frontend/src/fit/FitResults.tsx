@@ -1,10 +1,9 @@
 import type { FitAnswer, NodeFit } from "../api/planning";
 import type { NodeMap } from "../api/types";
-import { Legend, ToneKey } from "../cpus/Legend";
 import { NodeLink } from "../fleet/NodeLinks";
 import { formatNumber, plural } from "../ui/format";
 import { Some } from "../ui/Some";
-import { containerTone, FitMap } from "./FitMap";
+import { FitLegend, FitMap } from "./FitMap";
 import { MoveAdvice } from "./MoveAdvice";
 import { headline, type Outcome, outcomeOf } from "./outcomes";
 
@@ -22,7 +21,8 @@ interface Props {
 export function FitResults({ answer, maps }: Props) {
   const { pod, nodes, advice } = answer;
   const having = (outcome: Outcome) => nodes.filter((node) => outcomeOf(node) === outcome);
-  const pinned = having("pinned");
+  const pinned = having("pinned").sort((a, b) => Number(isPredicted(b)) - Number(isPredicted(a)));
+  const hasMixed = pinned.some(({ name }) => maps.get(name)?.mixed);
   const unchecked = [...new Set(nodes.flatMap((node) => node.unchecked))];
   return (
     <>
@@ -46,16 +46,10 @@ export function FitResults({ answer, maps }: Props) {
         <section class="card" aria-label="Would be pinned">
           <div class="toolbar">
             <h2>Would be pinned · {formatNumber(pinned.length)}</h2>
-            <Legend>
-              {pod.containers.map(
-                ({ name, why_shared }, index) =>
-                  !why_shared && <ToneKey key={name} tone={containerTone(index)} label={`for ${name}`} />,
-              )}
-              <ToneKey tone="exclusive" label="held" />
-              <ToneKey tone="shared" label="free" />
-              <ToneKey tone="reserved-solid" label="reserved" />
-              {pinned.some(({ name }) => maps.get(name)?.mixed) && <ToneKey tone="mixed" label="mixed" />}
-            </Legend>
+            <FitLegend
+              names={pod.containers.map(({ name, why_shared }) => (why_shared ? null : name))}
+              hasMixed={hasMixed}
+            />
           </div>
           <Some items={pinned} most={12} class="fit-tiles">
             {(node) => <Placed node={node} map={maps.get(node.name)} />}
@@ -69,6 +63,11 @@ export function FitResults({ answer, maps }: Props) {
   );
 }
 
+/** Whether its very CPUs are known, and not only that there are enough. */
+function isPredicted({ basis }: NodeFit): boolean {
+  return basis === "allocator";
+}
+
 function Placed({ node, map }: { node: NodeFit; map: NodeMap | null | undefined }) {
   return (
     <div data-fit={node.name}>
@@ -76,7 +75,7 @@ function Placed({ node, map }: { node: NodeFit; map: NodeMap | null | undefined 
         <NodeLink node={node.name} simulated={node.simulated} />
         {node.replicas !== null && <span class="muted">room for {plural(node.replicas, "replica")}</span>}
       </p>
-      {map && node.basis === "allocator" && <FitMap map={map} containers={node.containers} />}
+      {map && isPredicted(node) && <FitMap map={map} containers={node.containers} />}
       <p>{node.message}</p>
     </div>
   );

@@ -5,7 +5,7 @@ import type { NodeMap } from "../api/types";
 import { NodeLink } from "../fleet/NodeLinks";
 import { Link } from "../routing/Link";
 import { podUrl } from "../routing/routes";
-import { FitMap } from "./FitMap";
+import { FitLegend, FitMap } from "./FitMap";
 
 interface Props {
   advice: Advice;
@@ -21,7 +21,7 @@ export function MoveAdvice({ advice: { node, message, moves, containers }, map, 
       <p>{message}</p>
       {moves.length > 0 && (
         <>
-          <table class="figures">
+          <table class="figures stacked">
             <thead>
               <tr>
                 <th>Pod</th>
@@ -36,16 +36,21 @@ export function MoveAdvice({ advice: { node, message, moves, containers }, map, 
                   <td>
                     <Link href={podUrl(move.namespace, move.pod, { node })}>{`${move.namespace}/${move.pod}`}</Link>
                   </td>
-                  <td>{move.cpus || "its request"}</td>
-                  <td>
+                  <td data-heading="Frees">{move.cpus || "its request"}</td>
+                  <td data-heading="Would fit on">
                     <NodeLink node={move.to} simulated={isSimulated(move.to)} />
                   </td>
-                  <td>{grants(move.containers)}</td>
+                  <td data-heading="With">{grants(move.containers)}</td>
                 </tr>
               ))}
             </tbody>
           </table>
-          {map && <FitMap map={map} containers={containers} />}
+          {map && (
+            <>
+              <FitLegend names={containers.map(({ name, cpus }) => (cpus ? name : null))} hasMixed={map.mixed !== ""} />
+              <FitMap map={map} containers={containers} />
+            </>
+          )}
           <p class="muted">
             The new pod would get {grants(containers)}, if it starts before the others are recreated. This is advice
             only: nothing is moved, and disruption budgets are not considered.

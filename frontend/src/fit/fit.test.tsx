@@ -36,6 +36,16 @@ test("the map draws an app over the init container whose CPU it reuses", () => {
   expect([...cells].map((cell) => cell.getAttribute("title"))).toEqual(["CPU 2, for setup", "CPU 1, for app"]);
 });
 
+test.each([
+  ["8-9", "89"],
+  ["99-100", "••"],
+])("on a crowded map the CPUs %s are written as %s", (cpus, text) => {
+  const socket = (first: number) => Array.from({ length: 32 }, (_, core) => `${first + core},${first + core + 64}`);
+  const map = { frames: [], groups: [socket(0), socket(32)], reserved: "", exclusive: "", mixed: "", offline: "" };
+
+  expect(render(<FitMap map={map} containers={[{ name: "app", cpus }]} />).getByRole("img").textContent).toBe(text);
+});
+
 test("a trend's line breaks where there was no data", () => {
   expect(sparkPath([4, 2, null, 0], 4)).toBe("M0.0 1.0H35.0V11.0H70.0M105.0 21.0H140.0");
 });

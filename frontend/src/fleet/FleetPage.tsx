@@ -21,7 +21,8 @@ import { FLEET_MODES } from "./map/tones";
 import { MatchList } from "./MatchList";
 import { NeedsAttention } from "./NeedsAttention";
 import { colourOwners, type OwnerColours } from "./owners";
-import { type Matches, podWords, searchFleet, wordsOf } from "./search";
+import { type Matches, podWords, searchFleet } from "./search";
+import { wordsOf } from "./selector";
 import { StatTiles } from "./StatTiles";
 import { useLook } from "./useLook";
 

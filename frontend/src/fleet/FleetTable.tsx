@@ -35,7 +35,7 @@ export function FleetTable({ nodes, means, matches, groupBy }: Props) {
   const isGrouped = groupBy !== BY_NOTHING;
   return (
     <div class="fleet-table" role="region" aria-label="Table of the fleet" tabIndex={0}>
-      <table class="figures">
+      <table class="figures stacked">
         <thead>
           <tr>
             <th>Node</th>
@@ -56,13 +56,13 @@ export function FleetTable({ nodes, means, matches, groupBy }: Props) {
                 <Link href={nodeUrl(node.name, { container: matches?.get(node.name)?.pod ?? null })}>{node.name}</Link>
                 {node.simulated && <SimulatedTag />}
               </th>
-              {isGrouped && <td>{groupOf(node, groupBy)}</td>}
+              {isGrouped && <td data-heading="Group">{groupOf(node, groupBy)}</td>}
               {figuresOf(node, means).map((figure, index) => (
-                <td key={index} class="number">
+                <td key={index} class="number" data-heading={NUMBERS[index]}>
                   {figure ?? <Unknown />}
                 </td>
               ))}
-              <td>{Object.keys(node.owners).sort().join(", ")}</td>
+              <td data-heading="Held by">{Object.keys(node.owners).sort().join(", ") || null}</td>
               <td>
                 <p class="muted">
                   {[silenceOf(node, now) ?? (node.map ? [] : absenceOf(node)), tagsOf(node)].flat().join(" · ")}

@@ -7,7 +7,8 @@ import { connectCommands } from "./connectCommands";
 import { fleetOf } from "./fleet";
 import { BY_MANAGER, groupOf } from "./grouping";
 import { colourOwners } from "./owners";
-import { searchFleet, wordsOf } from "./search";
+import { searchFleet } from "./search";
+import { wordsOf } from "./selector";
 import { meanLoad, sumFleet } from "./totals";
 
 const NODES = [
@@ -44,6 +45,14 @@ test.each([
   ["one=east", []],
   ["rack!=1", ["b"]],
   ["rack==1,zone=east", ["a"]],
+  ["rack in (1, 12)", ["a", "b"]],
+  ["rack in(12),rack!=1", ["b"]],
+  ["Zone in (West,East) rack=1", ["a"]],
+  ["cmk rack in (1,12)", ["b"]],
+  ["rack in (12,", ["b"]],
+  ["rack notin (1,2)", ["b"]],
+  ["zone notin (east)", ["b"]],
+  ["!zone", ["b"]],
   ["cmk", ["b"]],
   ["cmk rack=1", []],
 ])("searching labels and managers for %j", (query, names) => {

@@ -2,6 +2,7 @@ import type { CpuSet, NodeSummary, PodMatches } from "../api/types";
 import { formatCpus, parseCpus, unionOf } from "../cpus/cpuset";
 import { markedCpus } from "../findings/findings";
 import type { Fleet, FleetNode } from "./fleet";
+import { meets, parseRequirement } from "./selector";
 
 export interface Match {
   /** The pod that made the node match, if it took one. */
@@ -16,11 +17,6 @@ export type Matches = ReadonlyMap<string, Match>;
 const MOST_WORDS = 8;
 const LONGEST_WORD = 317; // A namespace, a slash and a pod's name.
 const WHOLE_NODE: Match = { pod: null, cpus: "" };
-
-/** Commas part words too, so that a label selector can be pasted. */
-export function wordsOf(query: string): string[] {
-  return [...new Set(query.toLowerCase().split(/[\s,]+/))].filter(Boolean);
-}
 
 /** Those that could be in a pod's name. */
 export function podWords(words: string[]): string[] {
@@ -78,16 +74,11 @@ function findPods(node: NodeSummary | undefined, words: string[]): PodMatches {
   );
 }
 
-/** `key=value` needs the whole value, so that rack=1 is not rack=12. The key's prefix may be left out. */
 function describer(word: string): (node: FleetNode) => boolean {
-  const [, wantedKey, operator, wantedValue] = /^(.*?)(!=|==?)(.*)$/.exec(word) ?? [];
-  if (wantedKey === undefined) {
-    return ({ name, findings, managers }) =>
-      name.toLowerCase().includes(word) ||
-      findings.some(({ code }) => code.includes(word)) ||
-      managers.some((manager) => manager.includes(word));
-  }
-  const isWanted = ([key, value]: [string, string]) =>
-    (!wantedValue || value.toLowerCase() === wantedValue) && `/${key.toLowerCase()}`.endsWith(`/${wantedKey}`);
-  return ({ labels }) => labels !== null && Object.entries(labels).some(isWanted) === (operator !== "!=");
+  const requirement = parseRequirement(word);
+  if (requirement) return ({ labels }) => labels !== null && meets(labels, requirement);
+  return ({ name, findings, managers }) =>
+    name.toLowerCase().includes(word) ||
+    findings.some(({ code }) => code.includes(word)) ||
+    managers.some((manager) => manager.includes(word));
 }

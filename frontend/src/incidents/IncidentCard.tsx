@@ -34,8 +34,9 @@ export function IncidentCard({ incident, onChange }: Props) {
       <header>
         <h3>
           <MarkIcon mark={mark} label={state === "resolved" ? state : undefined} /> {incident.title}{" "}
-          <span class="muted">
-            {workload && `· ${workload} `}· {plural(nodes.length, "node")}
+          <span class="muted scope">
+            {workload && `${workload} · `}
+            <span class="unbroken">{plural(nodes.length, "node")}</span>
           </span>
         </h3>
         {onChange && state === "open" && !accepting && (

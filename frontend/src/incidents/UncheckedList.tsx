@@ -20,7 +20,7 @@ export function UncheckedList({ gaps }: { gaps: UncheckedRules[] }) {
           return (
             <li key={reason}>
               <p class="reason">
-                {reason} <span class="muted">· {plural(nodes.length, "node")}</span>
+                {reason} <span class="muted unbroken">· {plural(nodes.length, "node")}</span>
               </p>
               {codes.length > CODES_SHOWN ? (
                 <details class="meta">

@@ -71,7 +71,6 @@ export function NodeState({ node, load, owners, loading }: Props) {
                   </button>
                 ))}
               </div>
-              {selected && <SelectionNote node={node.name} selected={selected} found={selectedLit !== null} />}
               <HeatmapLegend
                 cpus={[...cpus.values()]}
                 pools={node.pools}
@@ -80,6 +79,13 @@ export function NodeState({ node, load, owners, loading }: Props) {
                 overlay={overlay && overlayKey(node, overlay)}
               />
             </div>
+            <p class="selection">
+              {selected ? (
+                <SelectionNote node={node.name} selected={selected} found={selectedLit !== null} />
+              ) : (
+                <span class="muted">Select a CPU to see who had it.</span>
+              )}
+            </p>
             <Heatmap
               node={node}
               cpus={cpus}

@@ -19,7 +19,7 @@ export function SelectionNote({ node, selected, found }: { node: string; selecte
   ];
   const subject = selected.id.split("/").length === 2 ? `${selected.id}/` : selected.id;
   return (
-    <p class="selection">
+    <>
       <span>{found ? `Selected: ${name}` : `Not on this node at this moment: ${name}`}</span>
       {selected.kind === "container" && podOf(subject) && (
         <PodLink subject={subject} node={node}>
@@ -29,6 +29,6 @@ export function SelectionNote({ node, selected, found }: { node: string; selecte
       <button type="button" class="text-button" aria-keyshortcuts="Escape" onClick={() => select(null)}>
         Clear
       </button>
-    </p>
+    </>
   );
 }

@@ -44,7 +44,7 @@ function Pool({ members }: { members: Members }) {
       </h2>
       {rows.length > 0 && (
         <div class="containers listing traits">
-          <table>
+          <table class="stacked">
             <thead>
               <tr>
                 <th>In</th>
@@ -95,11 +95,11 @@ function Row({ difference, nodes, pool }: { difference: Difference; nodes: Outli
   return (
     <tr data-differs={usual !== null || undefined}>
       <th scope="row">{trait}</th>
-      <td>
+      <td data-heading="These nodes">
         <NodeLinks nodes={nodes} most={3} />
       </td>
-      <td>{value}</td>
-      <td>
+      <td data-heading="Have">{value}</td>
+      <td data-heading="The rest have">
         {usual ?? <span class="muted">no usual value</span>}{" "}
         <Link class="unbroken" href={href}>
           Side by side

@@ -5,14 +5,17 @@ import { Unknown } from "../ui/Unknown";
 
 export function SideBySide({ comparison: { nodes, traits } }: { comparison: Comparison }) {
   return (
-    <div class="containers listing traits">
+    <div class="containers listing traits side-by-side">
       <table>
         <thead>
           <tr>
             <td />
             {nodes.map(({ name, simulated, observed_at }, index) => (
               <th key={index}>
-                <NodeLink node={name} simulated={simulated} /> · seen <Age since={Date.parse(observed_at)} /> ago
+                <NodeLink node={name} simulated={simulated} />{" "}
+                <span class="unbroken">
+                  · seen <Age since={Date.parse(observed_at)} /> ago
+                </span>
               </th>
             ))}
           </tr>

@@ -13,7 +13,7 @@ export function Company({ pod }: { pod: TrackedPod }) {
   return (
     <section class="card" aria-label="Neighbours">
       <h2>Who else is there</h2>
-      <dl class="facts">
+      <dl class="facts company">
         {Object.entries(SHARING).map(([shares, label]) => (
           <Fragment key={shares}>
             <dt>{label}</dt>

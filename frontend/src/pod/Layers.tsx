@@ -18,7 +18,7 @@ const NUMBERS = ["Asked", "Used", "Throttled"];
 export function Layers({ pod }: { pod: TrackedPod }) {
   return (
     <section class="card containers listing" aria-label="Layers">
-      <table>
+      <table class="stacked">
         <thead>
           <tr>
             <th>Container</th>

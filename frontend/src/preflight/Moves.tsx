@@ -7,7 +7,7 @@ import { Some } from "../ui/Some";
 export function Moves({ node, moves }: { node: string; moves: Move[] }) {
   return (
     <div class="containers listing moves">
-      <table>
+      <table class="stacked">
         <thead>
           <tr>
             <th>Container</th>
@@ -30,7 +30,7 @@ export function Moves({ node, moves }: { node: string; moves: Move[] }) {
                 <td data-heading="Would move to">
                   <CpuList cpus={after_reload} />
                 </td>
-                <td data-heading="Onto the CPUs of">
+                <td data-heading="Onto CPUs of">
                   <Some items={lands_on} most={2}>
                     {(owner) => <PodLink subject={owner} node={node} />}
                   </Some>

@@ -1,6 +1,6 @@
 import "./search.css";
 
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { search } from "../api/search";
 import { useAnswer } from "../api/useAnswer";
@@ -24,6 +24,9 @@ export function SearchBox({ onFleet }: { onFleet: boolean }) {
   const [isOpen, setOpen] = useState(false);
   const [pointedHref, setPointedHref] = useState<string>();
   const [isEntered, setEntered] = useState(false);
+
+  // On the next page it would pass for a filter.
+  useLayoutEffect(() => setDraft(""), [url.pathname]);
 
   const typed = useMemo(() => readTyped(text, dashboardTime()), [text]);
   const q = isOpen && isForNames(typed) ? typed.words : null;

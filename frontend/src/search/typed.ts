@@ -1,3 +1,4 @@
+import { parseRequirement, wordsOf } from "../fleet/selector";
 import { parseMoment } from "../time/moments";
 
 /** What is in the search box, such as "edge-07 cpu 12 03:14". */
@@ -20,5 +21,5 @@ export function readTyped(text: string, now: number): Typed {
 
 /** Labels are matched by the fleet's map, and the API refuses punctuation alone. */
 export function isForNames({ words }: Typed): boolean {
-  return /[\p{L}\d]/u.test(words) && !words.includes("=");
+  return /[\p{L}\d]/u.test(words) && !wordsOf(words).some(parseRequirement);
 }

@@ -29,9 +29,13 @@ export function AsTable({ label, headings, rows }: Props) {
             <tbody>
               {rows().map(([name, ...cells], row) => (
                 <tr key={row}>
-                  <th scope="row">{name}</th>
+                  <th scope="row">
+                    <div>{name}</div>
+                  </th>
                   {cells.map((cell, column) => (
-                    <td key={column}>{cell}</td>
+                    <td key={column}>
+                      <div>{cell}</div>
+                    </td>
                   ))}
                 </tr>
               ))}

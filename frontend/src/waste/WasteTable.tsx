@@ -21,7 +21,7 @@ const COLUMNS = [
 export function WasteTable({ rows }: { rows: Waste[] }) {
   return (
     <section class="card scrolling" aria-label="Exclusive CPUs">
-      <table class="figures waste">
+      <table class="figures stacked waste">
         <thead>
           <tr>
             <th>Holder</th>
@@ -50,8 +50,8 @@ function Holder({ row }: { row: Waste }) {
           {row.namespace ?? <span class="unknown">unknown pods</span>} <span class="muted">{row.workload}</span>{" "}
           {row.simulated && <SimulatedTag />}
         </th>
-        {COLUMNS.map(([field]) => (
-          <Figure key={field} value={row[field]} />
+        {COLUMNS.map(([field, title]) => (
+          <Figure key={field} heading={title} value={row[field]} />
         ))}
         <td>
           {row.grants.length > 0 && (

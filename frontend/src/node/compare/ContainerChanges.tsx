@@ -24,7 +24,7 @@ export function ContainerChanges({ before, after, owners, onPoint }: Props) {
     return <p class="card">The containers and their CPUs are the same at both moments.</p>;
   return (
     <div class="card containers">
-      <table aria-label="Containers that differ" onMouseLeave={() => onPoint(null)}>
+      <table class="stacked" aria-label="Containers that differ" onMouseLeave={() => onPoint(null)}>
         <thead>
           <tr>
             <th>Container</th>
@@ -48,9 +48,9 @@ export function ContainerChanges({ before, after, owners, onPoint }: Props) {
                     <PodLink subject={row.subject} />
                   </span>
                 </th>
-                <td>{row.change}</td>
-                <Sets container={row.before} />
-                <Sets container={row.after} />
+                <td data-heading="Change">{row.change}</td>
+                <Sets heading="Before" container={row.before} />
+                <Sets heading="After" container={row.after} />
               </tr>
             );
           })}
@@ -59,9 +59,9 @@ export function ContainerChanges({ before, after, owners, onPoint }: Props) {
               <th scope="row" class="muted">
                 {name}
               </th>
-              <td>changed</td>
+              <td data-heading="Change">changed</td>
               {sets.map((cpus, index) => (
-                <td key={index}>
+                <td key={index} data-heading={index ? "After" : "Before"}>
                   <CpuList cpus={cpus} />
                 </td>
               ))}
@@ -73,11 +73,16 @@ export function ContainerChanges({ before, after, owners, onPoint }: Props) {
   );
 }
 
-function Sets({ container }: { container: Container | undefined }) {
-  if (!container) return <td class="muted">—</td>;
+function Sets({ heading, container }: { heading: string; container: Container | undefined }) {
+  if (!container)
+    return (
+      <td class="muted" data-heading={heading}>
+        —
+      </td>
+    );
   const { exclusive, declared, enforced, running } = container;
   return (
-    <td>
+    <td data-heading={heading}>
       {exclusive === false ? <span class="muted">shared</span> : <CpuList cpus={declared} />}
       {running === false && <p class="muted">not running</p>}
       {running !== false && enforced !== declared && (

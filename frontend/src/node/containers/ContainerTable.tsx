@@ -45,7 +45,7 @@ export function ContainerTable({ node, owners, lit, selected, point }: Props) {
 
   return (
     <section class="card containers" aria-label="Containers">
-      <table>
+      <table class="stacked">
         <thead>
           <tr>
             <th>Container</th>

@@ -12,7 +12,7 @@ import { allowedCpus } from "../containers/agreement";
 import { type CpuFacts, ROLE_LABELS } from "../cpuFacts";
 import { describeInterrupt, describeTask } from "../heatmap/noise";
 import { OTHER_TENANTS } from "../owners";
-import { isSame, useFocus } from "../useFocus";
+import { isSame, select, useFocus } from "../useFocus";
 
 const MOST_NAMED = 4;
 
@@ -30,6 +30,11 @@ export function CpuDetail({ node, topology, facts, percent }: Props) {
   const traits = [ROLE_LABELS[facts.role], facts.kind, facts.isolated && "isolated", facts.tickless && "tickless"];
   return (
     <section class="card cpu-detail" aria-label="CPU detail">
+      {isSame(selected, "cpu", String(cpu)) && (
+        <button type="button" class="text-button" onClick={() => select(null)}>
+          Close
+        </button>
+      )}
       <h2>
         CPU {cpu} <span class="muted">· {traits.filter(Boolean).join(", ")}</span>
       </h2>
