@@ -135,7 +135,7 @@ class Timeline:
         else:
             if self.is_interrupted:
                 self._tell(at, Change("data-resumed", f"{self._name} reports again."))
-            for change in changes_between(before, self.state):
+            for change in () if before is self.state else changes_between(before, self.state):
                 self._tell(at, change)
         self._note(self._settling.observe(at, self.document.findings, self.document.unchecked))
         self._note(self._settling.confirm(at, self._settle_ms))

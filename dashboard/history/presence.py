@@ -30,7 +30,11 @@ def newest_run(node_id: int) -> Run | None:
 
 
 def begin_run(node_id: int, at: int) -> Run:
-    return Run(Presence.objects.create(node_id=node_id, first=at, last=at).pk, at, at, at)
+    """After all of the node's others."""
+    sql.insert(Presence, "node_id first last", [(node_id, at, at)])
+    run = newest_run(node_id)
+    assert run
+    return run
 
 
 def save_runs(runs: Collection[Run]) -> None:

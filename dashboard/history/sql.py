@@ -33,7 +33,7 @@ def execute(statement: str, values: Sequence[Any] = ()) -> int:
 
 def marks(values: Collection[Any]) -> str:
     """A placeholder for each, in brackets."""
-    return f"({', '.join(['%s'] * len(values))})"
+    return f"({','.join(['%s'] * len(values))})"
 
 
 def insert(table: type[Model], columns: str, rows: Sequence[Row], on_conflict: str = "") -> None:
@@ -50,6 +50,10 @@ def replacing(key: str, columns: str) -> str:
 
 
 def update_each(table: type[Model], column: str, values_by_id: Mapping[int, Any]) -> None:
+    if len(values_by_id) == 1:  # The join below takes longer to set up than one row takes to write.
+        ((identity, value),) = values_by_id.items()
+        execute(f'UPDATE {table._meta.db_table} SET "{column}" = %s WHERE id = %s', [value, identity])
+        return
     for places, values in _in_parts(list(values_by_id.items())):
         source = f"(VALUES {places}) AS given WHERE id = given.column1"
         execute(f'UPDATE {table._meta.db_table} SET "{column}" = given.column2 FROM {source}', values)
