@@ -31,8 +31,9 @@ def test_each_managers_node_shows_its_pools_and_no_alarm(page, signed_in, server
         expect(tile).to_contain_text(f", {manager}")
         tile.click()
 
-        # When the events arrive they push the pools down, from under the pointer.
+        # When the events and the timeline arrive they push the pools down, from under the pointer.
         expect(page.get_by_role("region", name="What changed").get_by_role("listitem").first).to_be_visible()
+        expect(page.get_by_text("The timeline as a table")).to_be_visible()
         pools = page.get_by_role("region", name="Pools").get_by_role("group", name=manager)
         pools.get_by_role("listitem").filter(has=page.locator("code")).first.hover()
         expect(page.locator("[data-cpu][data-lit]").first).to_be_visible()
