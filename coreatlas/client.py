@@ -15,10 +15,10 @@ from cpumodel.answers import (
     ContainerUsageSeries,
     CpuHours,
     Event,
+    NodeDetail,
     NodeFinding,
     NodePool,
-    ServedNode,
-    ServedSummary,
+    NodeSummary,
     UncheckedRules,
     UsageSeries,
 )
@@ -30,7 +30,7 @@ from cpumodel.incidents import Incident
 from cpumodel.outliers import Outlier
 from cpumodel.preflight import Preflight
 from cpumodel.traits import Comparison
-from cpumodel.verdict.shapes import TrackedPod
+from cpumodel.verdict.shapes import PodDetail
 
 __all__ = [
     "Acceptance",
@@ -46,15 +46,15 @@ __all__ = [
     "FitAnswer",
     "Headroom",
     "Incident",
+    "NodeDetail",
     "NodeFinding",
     "NodePool",
+    "NodeSummary",
     "Outlier",
+    "PodDetail",
     "Preflight",
-    "ServedNode",
-    "ServedSummary",
     "Silence",
     "Time",
-    "TrackedPod",
     "UncheckedRules",
     "UsageSeries",
     "Waste",
@@ -103,11 +103,11 @@ class Client:
         simulated: bool | None = None,
         include_deleted: bool | None = None,
         selector: str | None = None,
-    ) -> Iterator[ServedSummary]:
-        return self._api.pages("nodes/", Page[ServedSummary], locals())
+    ) -> Iterator[NodeSummary]:
+        return self._api.pages("nodes/", Page[NodeSummary], locals())
 
-    def node(self, name: str, *, at: Time | None = None) -> ServedNode:
-        return self._api.get(_under(name), ServedNode, {"at": at})
+    def node(self, name: str, *, at: Time | None = None) -> NodeDetail:
+        return self._api.get(_under(name), NodeDetail, {"at": at})
 
     def svg(self, name: str, *, at: Time | None = None) -> str:
         return self._api.request("GET", _under(name, "svg/"), parameters({"at": at})).text
@@ -115,8 +115,8 @@ class Client:
     def compare(self, name: str, other: str, *, at: Time | None = None) -> Comparison:
         return self._api.get(_under(name, f"compare/{_escaped(other)}/"), Comparison, {"at": at})
 
-    def pod(self, namespace: str, name: str, *, at: Time | None = None, node: str | None = None) -> TrackedPod:
-        return self._api.get(f"pods/{_escaped(namespace)}/{_escaped(name)}/", TrackedPod, {"at": at, "node": node})
+    def pod(self, namespace: str, name: str, *, at: Time | None = None, node: str | None = None) -> PodDetail:
+        return self._api.get(f"pods/{_escaped(namespace)}/{_escaped(name)}/", PodDetail, {"at": at, "node": node})
 
     def usage(
         self, name: str, *, start: Time | None = None, end: Time | None = None, step: int | str | None = None

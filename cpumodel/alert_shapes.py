@@ -194,7 +194,7 @@ class AlertingStatus(Struct, frozen=True, kw_only=True):
 
     runs_in: Literal["celery", "serve"]
     evaluated_at: datetime | None
-    is_late: bool
+    late: bool
     pending: int
     firing: int
     unattended: int

@@ -7,7 +7,7 @@ from msgspec import Struct
 from cpumodel.acceptance import Accepted
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Capacity, Container, Role, TrackedFinding, TrackedNode
-from cpumodel.summary import NodeSummary
+from cpumodel.summary import Summary
 
 
 class Assignment(Container, frozen=True, kw_only=True):
@@ -38,29 +38,29 @@ class NodePool(Struct, frozen=True, kw_only=True):
     since: datetime
 
 
-class ServedFinding(TrackedFinding, frozen=True, kw_only=True):
+class FindingDetail(TrackedFinding, frozen=True, kw_only=True):
     """`docs_url` is the page that explains its code. `acceptance` is null unless an operator has accepted it."""
 
     docs_url: str
     acceptance: Accepted | None
 
 
-class ServedNode(TrackedNode, frozen=True, kw_only=True):
+class NodeDetail(TrackedNode, frozen=True, kw_only=True):
     """The node document from the API. The offset is how far the node's clock is behind; times are corrected."""
 
-    findings: list[ServedFinding]  # type: ignore[assignment]
+    findings: list[FindingDetail]  # type: ignore[assignment]
 
 
-class ServedSummary(NodeSummary, frozen=True, kw_only=True):
+class NodeSummary(Summary, frozen=True, kw_only=True):
     """`findings` holds the open ones only, and `severity` the worst of those that are not accepted.
 
     With `in_gap`, the node was not heard from: its present summary is its last known one, and a past one is unknown.
     """
 
-    findings: list[ServedFinding]  # type: ignore[assignment]
+    findings: list[FindingDetail]  # type: ignore[assignment]
 
 
-class NodeFinding(ServedFinding, frozen=True, kw_only=True):
+class NodeFinding(FindingDetail, frozen=True, kw_only=True):
     """`opened_at` is null for a finding that has not outlasted settling."""
 
     node: str

@@ -17,7 +17,7 @@ class Box(Struct, frozen=True):
     cpus: CpuSet
     boxes: list[Box]
     cores: list[CpuSet]
-    is_hardware: bool = True
+    hardware: bool = True
 
 
 _Level = dict[int, str]  # The label of each core, by its first CPU.
@@ -39,7 +39,7 @@ def lay_out(topology: Topology) -> list[Box]:
     boxes = [whole] if whole.label or not whole.boxes else whole.boxes
     unplaced = (("Place unknown", topology.online - placed), ("Offline", topology.offline))
     return [box for box in boxes if box.cpus] + [
-        Box(label, cpus, [], [CpuSet.of([cpu]) for cpu in cpus], is_hardware=False) for label, cpus in unplaced if cpus
+        Box(label, cpus, [], [CpuSet.of([cpu]) for cpu in cpus], hardware=False) for label, cpus in unplaced if cpus
     ]
 
 

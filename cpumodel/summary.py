@@ -34,7 +34,7 @@ class NodeMap(Struct, frozen=True):
     frames: list[MapFrame] = []
 
 
-class NodeSummary(Struct, frozen=True, kw_only=True):
+class Summary(Struct, frozen=True, kw_only=True):
     """`findings` holds the open ones only, and `severity` the worst of them.
 
     `in_gap` says that the node was not heard from around the time asked about. Its present summary is then its last
@@ -58,9 +58,9 @@ class NodeSummary(Struct, frozen=True, kw_only=True):
     map: NodeMap | None
 
 
-def summarise(document: NodeDocument, findings: Sequence[TrackedFinding]) -> NodeSummary:
+def summarise(document: NodeDocument, findings: Sequence[TrackedFinding]) -> Summary:
     opened = [finding for finding in findings if finding.state == "open"]
-    return NodeSummary(
+    return Summary(
         name=document.name,
         observed_at=document.observed_at,
         simulated=document.simulated,

@@ -2868,7 +2868,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/ServedSummaryPage'
+                $ref: '#/components/schemas/NodeSummaryPage'
               examples:
                 Example:
                   value:
@@ -2993,7 +2993,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/ServedNode'
+                $ref: '#/components/schemas/NodeDetail'
               examples:
                 Example:
                   value:
@@ -3029,7 +3029,7 @@ paths:
                       cores:
                       - 0,2
                       - 1,3
-                      is_hardware: true
+                      hardware: true
                     managers:
                     - name: kubelet
                       policy: static
@@ -3785,7 +3785,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/TrackedPod'
+                $ref: '#/components/schemas/PodDetail'
               examples:
                 Example:
                   value:
@@ -6430,7 +6430,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-        is_late:
+        late:
           type: boolean
         pending:
           type: integer
@@ -6465,7 +6465,7 @@ components:
       required:
       - runs_in
       - evaluated_at
-      - is_late
+      - late
       - pending
       - firing
       - unattended
@@ -6786,14 +6786,14 @@ components:
           items:
             type: string
             pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
-        is_hardware:
+        hardware:
           type: boolean
       required:
       - label
       - cpus
       - boxes
       - cores
-      - is_hardware
+      - hardware
     Capacity:
       title: Capacity
       type: object
@@ -7636,6 +7636,78 @@ components:
       - confirm
       - settle_seconds
       - expires_at
+    FindingDetail:
+      title: FindingDetail
+      description: '`docs_url` is the page that explains its code. `acceptance` is
+        null unless an operator has accepted it.'
+      type: object
+      properties:
+        code:
+          type: string
+        key:
+          type: string
+        severity:
+          enum:
+          - critical
+          - info
+          - warning
+        title:
+          type: string
+        cpus:
+          type: string
+          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        subjects:
+          type: array
+          items:
+            type: string
+        message:
+          type: string
+        remedy:
+          type: string
+        confirm:
+          anyOf:
+          - type: string
+          - type: 'null'
+        settle_seconds:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        expires_at:
+          anyOf:
+          - type: string
+          - type: 'null'
+        id:
+          type: string
+        since:
+          type: string
+        state:
+          enum:
+          - open
+          - pending
+          - resolved
+        docs_url:
+          type: string
+        acceptance:
+          anyOf:
+          - $ref: '#/components/schemas/Accepted'
+          - type: 'null'
+      required:
+      - code
+      - key
+      - severity
+      - title
+      - cpus
+      - subjects
+      - message
+      - remedy
+      - confirm
+      - settle_seconds
+      - expires_at
+      - id
+      - since
+      - state
+      - docs_url
+      - acceptance
     FitAnswer:
       title: FitAnswer
       description: There is `advice` only when the pod fits nowhere.
@@ -8385,6 +8457,107 @@ components:
       - code
       - last_observed_at
       - node
+    NodeDetail:
+      title: NodeDetail
+      description: The node document from the API. The offset is how far the node's
+        clock is behind; times are corrected.
+      type: object
+      properties:
+        name:
+          type: string
+        observed_at:
+          type: string
+        simulated:
+          type: boolean
+        deleted:
+          type: boolean
+        labels:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
+        topology:
+          anyOf:
+          - $ref: '#/components/schemas/Topology'
+          - type: 'null'
+        layout:
+          type: array
+          items:
+            $ref: '#/components/schemas/Box'
+        managers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Manager'
+        grants_known:
+          type: boolean
+        pools:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+        capacity:
+          anyOf:
+          - $ref: '#/components/schemas/Capacity'
+          - type: 'null'
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Container'
+        interrupts:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Interrupt'
+          - type: 'null'
+        host_tasks:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/HostTask'
+          - type: 'null'
+        kernel_args:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/FindingDetail'
+        unchecked:
+          type: array
+          items:
+            $ref: '#/components/schemas/Unchecked'
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+        agent_version:
+          type: string
+        clock_offset_seconds:
+          type: number
+      required:
+      - name
+      - observed_at
+      - simulated
+      - deleted
+      - labels
+      - topology
+      - layout
+      - managers
+      - grants_known
+      - pools
+      - capacity
+      - containers
+      - interrupts
+      - host_tasks
+      - kernel_args
+      - findings
+      - unchecked
+      - sources
+      - agent_version
+      - clock_offset_seconds
     NodeFinding:
       title: NodeFinding
       description: '`opened_at` is null for a finding that has not outlasted settling.'
@@ -8643,6 +8816,105 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/NodePool'
+      required:
+      - next
+      - previous
+      - results
+    NodeSummary:
+      title: NodeSummary
+      description: |-
+        `findings` holds the open ones only, and `severity` the worst of those that are not accepted.
+
+        With `in_gap`, the node was not heard from: its present summary is its last known one, and a past one is unknown.
+      type: object
+      properties:
+        name:
+          type: string
+        observed_at:
+          type: string
+        simulated:
+          type: boolean
+        in_gap:
+          type: boolean
+        severity:
+          anyOf:
+          - enum:
+            - critical
+            - info
+            - warning
+          - type: 'null'
+        has_agent:
+          type: boolean
+        deleted:
+          type: boolean
+        labels:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
+        online:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        managers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Manager'
+        capacity:
+          anyOf:
+          - $ref: '#/components/schemas/Capacity'
+          - type: 'null'
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/FindingDetail'
+        pods:
+          type: array
+          items:
+            type: string
+        holders:
+          type: object
+          additionalProperties:
+            type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+        map:
+          anyOf:
+          - $ref: '#/components/schemas/NodeMap'
+          - type: 'null'
+      required:
+      - name
+      - observed_at
+      - simulated
+      - in_gap
+      - severity
+      - has_agent
+      - deleted
+      - labels
+      - online
+      - managers
+      - capacity
+      - findings
+      - pods
+      - holders
+      - map
+    NodeSummaryPage:
+      title: NodeSummaryPage
+      type: object
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/NodeSummary'
       required:
       - next
       - previous
@@ -8970,6 +9242,111 @@ components:
         active:
           type: boolean
           description: An inactive user is signed out and cannot sign in.
+    PodDetail:
+      title: PodDetail
+      description: |-
+        The verdict from the dashboard. With `in_gap`, its node is silent and this is the last known state.
+
+        `changes` are the latest events about the pod or its exclusive CPUs, newest first.
+      type: object
+      properties:
+        namespace:
+          type: string
+        name:
+          type: string
+        uid:
+          anyOf:
+          - type: string
+          - type: 'null'
+        node:
+          type: string
+        simulated:
+          type: boolean
+        observed_at:
+          type: string
+        workload:
+          anyOf:
+          - type: string
+          - type: 'null'
+        qos:
+          anyOf:
+          - enum:
+            - BestEffort
+            - Burstable
+            - Guaranteed
+          - type: 'null'
+        pinned:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        alone:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        message:
+          type: string
+        cpus:
+          anyOf:
+          - type: string
+            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
+          - type: 'null'
+        containers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ContainerVerdict'
+        neighbours:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Neighbour'
+          - type: 'null'
+        interrupts:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Interrupt'
+          - type: 'null'
+        host_tasks:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/HostTask'
+          - type: 'null'
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/FindingDetail'
+        unchecked:
+          type: array
+          items:
+            $ref: '#/components/schemas/Unchecked'
+        in_gap:
+          type: boolean
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+      required:
+      - namespace
+      - name
+      - uid
+      - node
+      - simulated
+      - observed_at
+      - workload
+      - qos
+      - pinned
+      - alone
+      - message
+      - cpus
+      - containers
+      - neighbours
+      - interrupts
+      - host_tasks
+      - findings
+      - unchecked
+      - in_gap
+      - changes
     PodMove:
       title: PodMove
       description: A pod to recreate, the exclusive CPUs that it gives up, and where
@@ -9712,278 +10089,6 @@ components:
       - nodes
       - unknown
       - alerts
-    ServedFinding:
-      title: ServedFinding
-      description: '`docs_url` is the page that explains its code. `acceptance` is
-        null unless an operator has accepted it.'
-      type: object
-      properties:
-        code:
-          type: string
-        key:
-          type: string
-        severity:
-          enum:
-          - critical
-          - info
-          - warning
-        title:
-          type: string
-        cpus:
-          type: string
-          pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
-        subjects:
-          type: array
-          items:
-            type: string
-        message:
-          type: string
-        remedy:
-          type: string
-        confirm:
-          anyOf:
-          - type: string
-          - type: 'null'
-        settle_seconds:
-          anyOf:
-          - type: integer
-          - type: 'null'
-        expires_at:
-          anyOf:
-          - type: string
-          - type: 'null'
-        id:
-          type: string
-        since:
-          type: string
-        state:
-          enum:
-          - open
-          - pending
-          - resolved
-        docs_url:
-          type: string
-        acceptance:
-          anyOf:
-          - $ref: '#/components/schemas/Accepted'
-          - type: 'null'
-      required:
-      - code
-      - key
-      - severity
-      - title
-      - cpus
-      - subjects
-      - message
-      - remedy
-      - confirm
-      - settle_seconds
-      - expires_at
-      - id
-      - since
-      - state
-      - docs_url
-      - acceptance
-    ServedNode:
-      title: ServedNode
-      description: The node document from the API. The offset is how far the node's
-        clock is behind; times are corrected.
-      type: object
-      properties:
-        name:
-          type: string
-        observed_at:
-          type: string
-        simulated:
-          type: boolean
-        deleted:
-          type: boolean
-        labels:
-          anyOf:
-          - type: object
-            additionalProperties:
-              type: string
-          - type: 'null'
-        topology:
-          anyOf:
-          - $ref: '#/components/schemas/Topology'
-          - type: 'null'
-        layout:
-          type: array
-          items:
-            $ref: '#/components/schemas/Box'
-        managers:
-          type: array
-          items:
-            $ref: '#/components/schemas/Manager'
-        grants_known:
-          type: boolean
-        pools:
-          type: array
-          items:
-            $ref: '#/components/schemas/Pool'
-        capacity:
-          anyOf:
-          - $ref: '#/components/schemas/Capacity'
-          - type: 'null'
-        containers:
-          type: array
-          items:
-            $ref: '#/components/schemas/Container'
-        interrupts:
-          anyOf:
-          - type: array
-            items:
-              $ref: '#/components/schemas/Interrupt'
-          - type: 'null'
-        host_tasks:
-          anyOf:
-          - type: array
-            items:
-              $ref: '#/components/schemas/HostTask'
-          - type: 'null'
-        kernel_args:
-          anyOf:
-          - type: object
-            additionalProperties:
-              type: string
-          - type: 'null'
-        findings:
-          type: array
-          items:
-            $ref: '#/components/schemas/ServedFinding'
-        unchecked:
-          type: array
-          items:
-            $ref: '#/components/schemas/Unchecked'
-        sources:
-          type: array
-          items:
-            $ref: '#/components/schemas/Source'
-        agent_version:
-          type: string
-        clock_offset_seconds:
-          type: number
-      required:
-      - name
-      - observed_at
-      - simulated
-      - deleted
-      - labels
-      - topology
-      - layout
-      - managers
-      - grants_known
-      - pools
-      - capacity
-      - containers
-      - interrupts
-      - host_tasks
-      - kernel_args
-      - findings
-      - unchecked
-      - sources
-      - agent_version
-      - clock_offset_seconds
-    ServedSummary:
-      title: ServedSummary
-      description: |-
-        `findings` holds the open ones only, and `severity` the worst of those that are not accepted.
-
-        With `in_gap`, the node was not heard from: its present summary is its last known one, and a past one is unknown.
-      type: object
-      properties:
-        name:
-          type: string
-        observed_at:
-          type: string
-        simulated:
-          type: boolean
-        in_gap:
-          type: boolean
-        severity:
-          anyOf:
-          - enum:
-            - critical
-            - info
-            - warning
-          - type: 'null'
-        has_agent:
-          type: boolean
-        deleted:
-          type: boolean
-        labels:
-          anyOf:
-          - type: object
-            additionalProperties:
-              type: string
-          - type: 'null'
-        online:
-          anyOf:
-          - type: string
-            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
-          - type: 'null'
-        managers:
-          type: array
-          items:
-            $ref: '#/components/schemas/Manager'
-        capacity:
-          anyOf:
-          - $ref: '#/components/schemas/Capacity'
-          - type: 'null'
-        findings:
-          type: array
-          items:
-            $ref: '#/components/schemas/ServedFinding'
-        pods:
-          type: array
-          items:
-            type: string
-        holders:
-          type: object
-          additionalProperties:
-            type: string
-            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
-        map:
-          anyOf:
-          - $ref: '#/components/schemas/NodeMap'
-          - type: 'null'
-      required:
-      - name
-      - observed_at
-      - simulated
-      - in_gap
-      - severity
-      - has_agent
-      - deleted
-      - labels
-      - online
-      - managers
-      - capacity
-      - findings
-      - pods
-      - holders
-      - map
-    ServedSummaryPage:
-      title: ServedSummaryPage
-      type: object
-      properties:
-        next:
-          anyOf:
-          - type: string
-          - type: 'null'
-        previous:
-          anyOf:
-          - type: string
-          - type: 'null'
-        results:
-          type: array
-          items:
-            $ref: '#/components/schemas/ServedSummary'
-      required:
-      - next
-      - previous
-      - results
     Session:
       title: Session
       description: |-
@@ -10287,111 +10392,6 @@ components:
       - kinds
       - isolated
       - nohz_full
-    TrackedPod:
-      title: TrackedPod
-      description: |-
-        The verdict from the dashboard. With `in_gap`, its node is silent and this is the last known state.
-
-        `changes` are the latest events about the pod or its exclusive CPUs, newest first.
-      type: object
-      properties:
-        namespace:
-          type: string
-        name:
-          type: string
-        uid:
-          anyOf:
-          - type: string
-          - type: 'null'
-        node:
-          type: string
-        simulated:
-          type: boolean
-        observed_at:
-          type: string
-        workload:
-          anyOf:
-          - type: string
-          - type: 'null'
-        qos:
-          anyOf:
-          - enum:
-            - BestEffort
-            - Burstable
-            - Guaranteed
-          - type: 'null'
-        pinned:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-        alone:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-        message:
-          type: string
-        cpus:
-          anyOf:
-          - type: string
-            pattern: ^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$
-          - type: 'null'
-        containers:
-          type: array
-          items:
-            $ref: '#/components/schemas/ContainerVerdict'
-        neighbours:
-          anyOf:
-          - type: array
-            items:
-              $ref: '#/components/schemas/Neighbour'
-          - type: 'null'
-        interrupts:
-          anyOf:
-          - type: array
-            items:
-              $ref: '#/components/schemas/Interrupt'
-          - type: 'null'
-        host_tasks:
-          anyOf:
-          - type: array
-            items:
-              $ref: '#/components/schemas/HostTask'
-          - type: 'null'
-        findings:
-          type: array
-          items:
-            $ref: '#/components/schemas/ServedFinding'
-        unchecked:
-          type: array
-          items:
-            $ref: '#/components/schemas/Unchecked'
-        in_gap:
-          type: boolean
-        changes:
-          type: array
-          items:
-            $ref: '#/components/schemas/Event'
-      required:
-      - namespace
-      - name
-      - uid
-      - node
-      - simulated
-      - observed_at
-      - workload
-      - qos
-      - pinned
-      - alone
-      - message
-      - cpus
-      - containers
-      - neighbours
-      - interrupts
-      - host_tasks
-      - findings
-      - unchecked
-      - in_gap
-      - changes
     Trait:
       title: Trait
       description: '`values` has one for each node, or null where it is unknown. So

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from coreatlas.client import Client, Comparison, ContainerUsageSeries, ServedNode, TrackedPod, UsageSeries
+from coreatlas.client import Client, Comparison, ContainerUsageSeries, NodeDetail, PodDetail, UsageSeries
 from coreatlas.options import add_server, pod_name
 from coreatlas.output import print_json, print_lines, print_node, print_preflight, print_verdict
 from coreatlas.remote import open_client
@@ -71,14 +71,16 @@ def run(options: Namespace) -> int:
     with open_client(options) as client:
         answer = getattr(client, kind.replace("-", "_"))(**filters)
         answer = list(answer) if isinstance(answer, Iterator) else answer
-    if isinstance(answer, ServedNode):
+        if answer == [] and filters.get("node"):
+            client.node(filters["node"][0])  # Fails for a mistyped name, which would read as "nobody was there".
+    if isinstance(answer, NodeDetail):
         print_node(answer, options.form)
     elif options.form == "json":
         print_json(answer)
     elif options.form == "csv":
         columns = CSV_COLUMNS.get(kind) or (*_TABLE_COLUMNS[kind], "simulated")
         sys.stdout.buffer.write(to_csv(columns, _rows(answer)).encode())
-    elif isinstance(answer, TrackedPod):
+    elif isinstance(answer, PodDetail):
         print_verdict(answer)
     elif isinstance(answer, Comparison):
         print_lines(comparison_lines(answer))

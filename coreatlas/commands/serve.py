@@ -108,6 +108,7 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
     print(f"CoreAtlas is at {public_url}/ and keeps its data in {folder}")
     if options.demo:
         print(f"It shows {counted(options.demo, 'simulated node')}.")
+        print(f"For a script, run: coreatlas token create scripts --role viewer --data-dir {shlex.quote(str(folder))}")
     if address.is_loopback:
         print(f"Sign in (once, within 15 minutes): {create_link(public_url)}", flush=True)
     else:

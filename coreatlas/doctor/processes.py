@@ -35,7 +35,7 @@ def _of_replicas(beats: list[int], now: int) -> Check:
 
 def _of_jobs(status: AlertingStatus, has_workers: bool, is_served: bool) -> Check:
     last = utc_text(status.evaluated_at)
-    if not status.is_late:
+    if not status.late:
         return Check("jobs", "ok", f"The periodic jobs run in {status.runs_in}. Last run: {last}.")
     if not (settings.REDIS_URL or is_served):
         return Check("jobs", "unchecked", "The periodic jobs run in `coreatlas serve`, which is not running.")
@@ -47,7 +47,7 @@ def _of_jobs(status: AlertingStatus, has_workers: bool, is_served: bool) -> Chec
 
 def _of_alerts(status: AlertingStatus) -> Iterator[Check]:
     # Lateness is listed first, and the check of the jobs has told of it.
-    problems = status.problems[1:] if status.is_late else status.problems
+    problems = status.problems[1:] if status.late else status.problems
     if status.file_problem:
         yield Check("alerts", "error", status.file_problem, "Try the file with `coreatlas check-alerts`.")
     for problem in problems:

@@ -4,7 +4,7 @@ import string
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from cpumodel.answers import ServedFinding
+from cpumodel.answers import FindingDetail
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, Finding, NodeDocument, TrackedFinding, Unchecked
 from cpumodel.summary import node_map
@@ -44,7 +44,7 @@ def is_settled(finding: Finding) -> bool:
 
 
 def is_accepted(finding: Finding) -> bool:
-    return isinstance(finding, ServedFinding) and finding.acceptance is not None
+    return isinstance(finding, FindingDetail) and finding.acceptance is not None
 
 
 def cells(document: NodeDocument) -> dict[int, Cell]:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from cpumodel.answers import ServedFinding
+from cpumodel.answers import FindingDetail
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, Finding
 from cpumodel.drawing.cells import is_settled
@@ -41,7 +41,7 @@ def layers(container: Container) -> tuple[str, str, str]:
 
 
 def finding_lines(finding: Finding, width: int, colour: bool) -> Iterator[str]:
-    if isinstance(finding, ServedFinding) and (accepted := finding.acceptance):
+    if isinstance(finding, FindingDetail) and (accepted := finding.acceptance):
         yield printable(f"accepted: {finding.code}. {finding.message}")
         until = f"{accepted.expires_at:%Y-%m-%d %H:%M} UTC"
         yield from wrapped(f"By {accepted.accepted_by}, until {until}: {' '.join(accepted.reason.split())}", width)

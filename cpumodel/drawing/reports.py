@@ -8,7 +8,7 @@ from cpumodel.drawing.terminal import table
 from cpumodel.preflight import Preflight
 from cpumodel.text import counted, cpus_phrase, listed, printable
 from cpumodel.traits import Comparison
-from cpumodel.verdict.shapes import ContainerVerdict, PodVerdict, TrackedPod
+from cpumodel.verdict.shapes import ContainerVerdict, PodDetail, PodVerdict
 
 _ANSWERS = {True: "yes", False: "no", None: "?"}
 _SHARING = {"cpu": "On its CPUs", "core": "Others on its cores", "l3": "Others under its L3"}
@@ -19,7 +19,7 @@ def verdict_lines(verdict: PodVerdict, width: int, colour: bool) -> Iterator[str
     yield from (styled(line, "1", colour) for line in wrapped(verdict.message, width, ""))
     about = (node_label(verdict.node, verdict.simulated), verdict.workload, verdict.qos)
     yield printable(" · ".join([*filter(None, about), f"{verdict.observed_at:%Y-%m-%d %H:%M:%S} UTC"]))
-    if isinstance(verdict, TrackedPod) and verdict.in_gap:
+    if isinstance(verdict, PodDetail) and verdict.in_gap:
         yield "The node is silent, and this is its last known state."
     if verdict.containers:
         header = ("CONTAINER", "PINNED", "ASKED", "DECLARED", "ENFORCED", "AFFINITY", "USED", "THROTTLED", "QUOTA")
@@ -29,7 +29,7 @@ def verdict_lines(verdict: PodVerdict, width: int, colour: bool) -> Iterator[str
             yield from wrapped(f"{label}: {text}", width, "")
     for finding in verdict.findings:
         yield from ("", *finding_lines(finding, width, colour))
-    if isinstance(verdict, TrackedPod) and verdict.changes:
+    if isinstance(verdict, PodDetail) and verdict.changes:
         yield from ("", "Last changes:")
         for event in verdict.changes:
             opened = "Opened: " if event.kind == "finding-opened" else ""

@@ -73,8 +73,8 @@ class _Picture:
         y = self._wrap(_MARGIN, _MARGIN, title(document), size=18, weight=700) + 6
         y = self._wrap(_MARGIN, y, headline(document), _MUTED, size=12) + _PADDING
         # As on the page, CPUs without a place go below the hardware and push none of it aside.
-        hardware = [box for box in document.layout if box.is_hardware]
-        for boxes in (hardware, *([box] for box in document.layout if not box.is_hardware)):
+        hardware = [box for box in document.layout if box.hardware]
+        for boxes in (hardware, *([box] for box in document.layout if not box.hardware)):
             y = self._boxes(boxes, _MARGIN, y, _WIDTH - 2 * _MARGIN)
         y = self._legend(y)
         for finding in filter(is_settled, document.findings):

@@ -7,12 +7,12 @@ from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, HostTask, Pool, Severity, TrackedNode, Unchecked, severity_rank
 from cpumodel.managers.nri.balloons import IDLE_POOL
 from cpumodel.managers.nri.common import NAME as NRI
-from cpumodel.summary import NodeSummary
+from cpumodel.summary import Summary
 from cpumodel.tenants.findings import findings_for
 from cpumodel.tenants.tenant import OTHERS, Tenant, keeping
 
 D = TypeVar("D", bound=TrackedNode)
-S = TypeVar("S", bound=NodeSummary)
+S = TypeVar("S", bound=Summary)
 
 _OF_BOTH = ("name", "observed_at", "simulated", "deleted", "labels", "managers", "capacity")
 _OF_DOCUMENT = (

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from cpumodel.answers import Event, ServedFinding
+from cpumodel.answers import Event, FindingDetail
 from cpumodel.cpuset import CpuSet
 from cpumodel.document import Container, Finding, HostTask, Interrupt, Unchecked
 from cpumodel.report import Qos
@@ -57,12 +57,12 @@ class PodVerdict(Struct, frozen=True, kw_only=True):
     unchecked: list[Unchecked]
 
 
-class TrackedPod(PodVerdict, frozen=True, kw_only=True):
+class PodDetail(PodVerdict, frozen=True, kw_only=True):
     """The verdict from the dashboard. With `in_gap`, its node is silent and this is the last known state.
 
     `changes` are the latest events about the pod or its exclusive CPUs, newest first.
     """
 
-    findings: list[ServedFinding]  # type: ignore[assignment]
+    findings: list[FindingDetail]  # type: ignore[assignment]
     in_gap: bool
     changes: list[Event]

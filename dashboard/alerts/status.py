@@ -31,7 +31,7 @@ def current_status(now: int) -> AlertingStatus:
     return AlertingStatus(
         runs_in="celery" if settings.REDIS_URL else "serve",
         evaluated_at=time_or_none(last.evaluated_at),
-        is_late=_is_late(last, now),
+        late=_is_late(last, now),
         pending=numbers["active"] - numbers["firing"],
         firing=numbers["firing"],
         unattended=Silencer(now).count_uncovered(active.exclude(fired_at=None).filter(acknowledged_at=None)),

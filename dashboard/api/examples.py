@@ -17,7 +17,7 @@ from cpumodel.simulation.profiles import Shape, build_topology
 from cpumodel.summary import summarise
 from cpumodel.traits import compare_nodes, traits_of
 from cpumodel.verdict.judge import judge_pod
-from cpumodel.verdict.shapes import TrackedPod
+from cpumodel.verdict.shapes import PodDetail
 
 _NOW = 1_767_582_720_000
 _NAME = "edge-07"
@@ -41,10 +41,10 @@ _SINCE = to_datetime(_NOW - HOUR)
 _DRIFT = TrackedFinding(**asdict(_DOCUMENT.findings[0]), id=_ID, since=_SINCE, state="open")
 _TIMES = [to_datetime(_NOW - 2 * MINUTE), to_datetime(_NOW - MINUTE)]
 _TRACKED = TrackedNode(**{**asdict(_DOCUMENT), "findings": [_DRIFT]}, agent_version="0.1.0", clock_offset_seconds=0.0)
-_SERVED = answers.ServedFinding(**asdict(_DRIFT), docs_url=f"/docs/findings/{_DRIFT.code}", acceptance=None)
+_SERVED = answers.FindingDetail(**asdict(_DRIFT), docs_url=f"/docs/findings/{_DRIFT.code}", acceptance=None)
 
-NODE = answers.ServedNode(**{**asdict(_TRACKED), "findings": [_SERVED]})
-SUMMARY = answers.ServedSummary(**asdict(summarise(NODE, [_SERVED])))
+NODE = answers.NodeDetail(**{**asdict(_TRACKED), "findings": [_SERVED]})
+SUMMARY = answers.NodeSummary(**asdict(summarise(NODE, [_SERVED])))
 ASSIGNMENT = answers.Assignment(
     **asdict(NODE.containers[0]),
     node=_NAME,
@@ -74,7 +74,7 @@ EVENT = answers.Event(
 )
 _VERDICT = judge_pod(NODE, NO_OBJECTS, "core5g", "upf-0")
 assert _VERDICT
-POD = TrackedPod(**asdict(_VERDICT), in_gap=False, changes=[EVENT])
+POD = PodDetail(**asdict(_VERDICT), in_gap=False, changes=[EVENT])
 INCIDENT = replace(group_incidents([FINDING], {}, lambda _: NODE.observed_at)[0], changes_before=[EVENT])
 ACCEPTANCE = Acceptance(
     id=1,

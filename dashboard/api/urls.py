@@ -22,12 +22,12 @@ from dashboard.api.views import (
 
 urlpatterns = [
     path("nodes/", nodes.NodeList.as_view()),
-    path("nodes/<str:name>/", nodes.NodeDetail.as_view()),
+    path("nodes/<str:name>/", nodes.OneNode.as_view()),
     path("nodes/<str:name>/svg/", nodes.NodePicture.as_view()),
     path("nodes/<str:name>/usage/", usage.CpuUsage.as_view()),
     path("nodes/<str:name>/container-usage/", usage.ContainerUsage.as_view()),
     path("nodes/<str:name>/compare/<str:other>/", nodes.NodeComparison.as_view()),
-    path("pods/<str:namespace>/<str:name>/", pods.PodDetail.as_view()),
+    path("pods/<str:namespace>/<str:name>/", pods.OnePod.as_view()),
     path("search/", search.SearchView.as_view()),
     path("assignments/", assignments.AssignmentList.as_view()),
     path("pools/", pools.PoolList.as_view()),

@@ -10,7 +10,7 @@ from dashboard.ingest.links import Arrival, Link
 Taken = dict[Link, list[Arrival]]
 
 # Roughly what each costs the writer, in samples. A turn's worth takes about a tenth of a second.
-_WEIGHTS: dict[type, int] = {wire.Usage: 1, wire.Unchanged: 1, wire.Counters: 5, wire.State: 150}
+_WEIGHTS: dict[type, int] = {wire.Usage: 1, wire.Counters: 5, wire.State: 150}
 _OTHER_WEIGHT = 25
 _TURN_WEIGHT = 3000
 

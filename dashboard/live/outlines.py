@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 
 from cpumodel.codec import from_json, to_json
 from cpumodel.cpuset import NO_CPUS, CpuSet
-from cpumodel.summary import NodeSummary
+from cpumodel.summary import Summary
 from cpumodel.tenants.nodes import summary_for
 from cpumodel.tenants.tenant import Tenant
 
@@ -129,7 +129,7 @@ def entry_of(summary: bytes) -> Entry | None:
 
 
 def entry_for(tenant: Tenant, entry: Entry) -> Entry:
-    limited = entry_of(to_json(summary_for(tenant, from_json(entry.summary, NodeSummary))))
+    limited = entry_of(to_json(summary_for(tenant, from_json(entry.summary, Summary))))
     assert limited is not None
     return limited
 

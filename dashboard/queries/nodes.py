@@ -12,7 +12,7 @@ from cpumodel.document import SEVERITIES, TrackedNode
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.report import NodeReport
 from cpumodel.selector import Requirement
-from cpumodel.summary import NodeSummary, summarise
+from cpumodel.summary import Summary, summarise
 from cpumodel.tenants.tenant import Tenant
 from cpumodel.timeline import GAP_MS
 from dashboard.history import sql
@@ -82,14 +82,14 @@ def find_nodes(
     return nodes.annotate(position=bytewise(F("name")))
 
 
-def summaries_at(nodes: Sequence[Any], at: int) -> list[NodeSummary]:
+def summaries_at(nodes: Sequence[Any], at: int) -> list[Summary]:
     reports = Report.objects.in_bulk([node.report_id for node in nodes])
     objects = ObjectsVersion.objects.in_bulk([node.objects_id for node in nodes if node.objects_id])
     findings: dict[int, list[FindingVersion]] = defaultdict(list)
     for row in unresolved(at).filter(node__in=[node.pk for node in nodes]):
         findings[row.node_id].append(row)
 
-    def summary(node: Any) -> NodeSummary:
+    def summary(node: Any) -> Summary:
         in_gap = at >= node.run_end + GAP_MS
         then = objects_in(objects[node.objects_id]) if node.objects_id else NO_OBJECTS
         report = reports[node.report_id]

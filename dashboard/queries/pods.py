@@ -13,7 +13,7 @@ from cpumodel.tenants.tenant import Tenant
 from cpumodel.tenants.verdicts import verdict_for
 from cpumodel.timeline import GAP_MS
 from cpumodel.verdict.judge import judge_pod
-from cpumodel.verdict.shapes import PodVerdict, TrackedPod
+from cpumodel.verdict.shapes import PodDetail, PodVerdict
 from dashboard.acceptances.ledger import in_force
 from dashboard.history.documents import current_document, reporting_nodes
 from dashboard.history.models import Assignment, Event, Node
@@ -39,7 +39,7 @@ class NoPodError(LookupError):
 
 def pod_verdict(
     namespace: str, name: str, now: int, at: int | None = None, node: str | None = None, tenant: Tenant | None = None
-) -> TrackedPod:
+) -> PodDetail:
     """A name can be on several nodes, as when a StatefulSet's pod has left a silent one. Where it runs comes first."""
     if not f"{namespace}{name}".isprintable():
         raise NoPodError
@@ -63,7 +63,7 @@ def pod_verdict(
 
 def _verdicts(
     node_ids: list[int], namespace: str, name: str, now: int, at: int | None, tenant: Tenant | None
-) -> Iterator[TrackedPod]:
+) -> Iterator[PodDetail]:
     judge = judge_pod if tenant is None else partial(verdict_for, tenant)
     nodes = reporting_nodes().in_bulk(node_ids)
     for node in (nodes[identity] for identity in node_ids if identity in nodes):
@@ -76,7 +76,7 @@ def _verdicts(
         served = served_node(document, in_force(now if at is None else at, node.name))
         if verdict := judge(served, objects_at(node, at), namespace, name):
             in_gap = at is None and now >= (node.heard_at or 0) + GAP_MS
-            yield TrackedPod(**asdict(verdict), in_gap=in_gap, changes=_changes(node, verdict, at, tenant))
+            yield PodDetail(**asdict(verdict), in_gap=in_gap, changes=_changes(node, verdict, at, tenant))
 
 
 def _changes(node: Node, verdict: PodVerdict, at: int | None, tenant: Tenant | None) -> list[answers.Event]:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from cpumodel.codec import from_json
-from cpumodel.summary import NodeSummary
+from cpumodel.summary import Summary
 from cpumodel.tenants.tenant import Tenant
 from dashboard.live.matches import pods_in
 from dashboard.search.shapes import FoundPod
@@ -39,7 +39,7 @@ def find_pods(
         return rank(match_of(pod, words)), pod not in read(node).holders, len(pod), pod, node
 
     best = heapq.nsmallest(limit, set(islice(candidates(), _MOST_RANKED)), key=order)
-    return [_describe(pod, from_json(summaries[node], NodeSummary), words) for pod, node in best]
+    return [_describe(pod, from_json(summaries[node], Summary), words) for pod, node in best]
 
 
 def _mark(word: str, match: Match) -> str:
@@ -48,7 +48,7 @@ def _mark(word: str, match: Match) -> str:
     return {"exact": f'{start}"', "start": start, "part": word}[match]
 
 
-def _describe(pod: str, node: NodeSummary, words: Sequence[str]) -> FoundPod:
+def _describe(pod: str, node: Summary, words: Sequence[str]) -> FoundPod:
     namespace, _, name = pod.partition("/")
     return FoundPod(
         namespace, name, match_of(pod, words), node.name, node.simulated, node.in_gap, node.holders.get(pod)

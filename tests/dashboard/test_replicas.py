@@ -156,9 +156,9 @@ def test_after_an_outage_the_first_replica_back_does_not_blame_the_others_nodes(
 
 
 def test_a_start_that_the_store_holds_up_blames_no_node(story, api, monkeypatch):
-    def held_up(replica, now):
+    def held_up(*arguments):
         story.now += 40 * SECOND
-        return Intake(replica, now)
+        return Intake(*arguments)
 
     story.agent(state=HEALTHY)
     monkeypatch.setattr(writer, "Intake", held_up)

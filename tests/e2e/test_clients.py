@@ -171,6 +171,7 @@ def test_a_maintenance_script_acknowledges_and_silences_through_the_client(serve
 def test_get_refuses_bad_input_in_one_line(get):
     assert get("assignments", "--cpu", "twelve").is_refusal("cpu")
     assert get("node", "nobody").is_refusal("No node of this name")
+    assert get("assignments", "--node", "nobody").is_refusal("No node of this name")
     assert get("pods").is_refusal("KIND")
 
 

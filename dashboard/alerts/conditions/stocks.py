@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Subquery
 
 from cpumodel.codec import from_json
 from cpumodel.document import Pool
-from cpumodel.summary import NodeSummary
+from cpumodel.summary import Summary
 from cpumodel.timeline import GAP_MS
 from dashboard.history.documents import present_nodes, with_summaries
 from dashboard.history.models import PoolVersion
@@ -64,7 +64,7 @@ def _stock(node: int, pool: Pool, known_until: int | None = None, since: int | N
 
 def _pins_nothing(stored_summary: bytes) -> bool:
     """Whether the node is known to have no exclusive pool any more, as after a change of policy."""
-    summary = from_json(stored_summary, NodeSummary)
+    summary = from_json(stored_summary, Summary)
     return bool(summary.managers and summary.capacity is None and summary.map and summary.map.exclusive is not None)
 
 

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from cpumodel.answers import ServedNode
+from cpumodel.answers import NodeDetail
 from cpumodel.document import SEVERITIES
 from cpumodel.drawing.svg import draw_svg
 from cpumodel.moments import rfc3339, to_datetime
@@ -82,7 +82,7 @@ class NodeView(APIView):
             raise Node.DoesNotExist(name)
         return node
 
-    def document(self, request: Request, name: str) -> ServedNode:
+    def document(self, request: Request, name: str) -> NodeDetail:
         now = clock.now()
         at = parameters.AtQuery.read(request, now).get("at")
         document = current_document(self.node(name)) if at is None else document_at(self.node(name), at)
@@ -103,8 +103,8 @@ class NodeView(APIView):
 
 
 @open_to_tenants
-class NodeDetail(NodeView):
-    @operation("getNode", "The node document", parameters.AtQuery, {200: ServedNode, **NO_DATA}, examples.NODE)
+class OneNode(NodeView):
+    @operation("getNode", "The node document", parameters.AtQuery, {200: NodeDetail, **NO_DATA}, examples.NODE)
     def get(self, request: Request, name: str) -> Response:
         return Response(self.document(request, name))
 

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cpumodel.moments import rfc3339, to_datetime
-from cpumodel.verdict.shapes import TrackedPod
+from cpumodel.verdict.shapes import PodDetail
 from dashboard import clock
 from dashboard.accounts.authentication import open_to_tenants, tenant_of
 from dashboard.api import examples, parameters
@@ -32,12 +32,12 @@ class PodQuery(parameters.AtQuery):
 
 
 @open_to_tenants
-class PodDetail(APIView):
+class OnePod(APIView):
     @operation(
         "getPod",
         "Is a pod pinned, is it alone, and if not, why?",
         PodQuery,
-        {200: TrackedPod, 404: OpenApiResponse(NoPod, "No node has such a pod, or there is no data for that moment.")},
+        {200: PodDetail, 404: OpenApiResponse(NoPod, "No node has such a pod, or there is no data for that moment.")},
         examples.POD,
     )
     def get(self, request: Request, namespace: str, name: str) -> Response:

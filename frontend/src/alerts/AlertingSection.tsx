@@ -41,9 +41,9 @@ export function Health({ status }: { status: AlertingStatus }) {
   return (
     <section class="alerting-health" aria-label="Health of alerting">
       {problems.length > 0 && (
-        <div class={`notice ${status.is_late ? "critical" : "warning"}`}>
+        <div class={`notice ${status.late ? "critical" : "warning"}`}>
           <strong role="alert">
-            {status.is_late ? "Alerting has stopped: no alert starts or ends." : "Alerts may not arrive."}
+            {status.late ? "Alerting has stopped: no alert starts or ends." : "Alerts may not arrive."}
           </strong>
           <ul>
             {problems.map((problem) => (

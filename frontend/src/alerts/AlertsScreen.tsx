@@ -48,7 +48,7 @@ export function AlertsScreen() {
   );
   const answer = usePolled(ask, REFRESH_MS);
   const onChange = useRenewal(answer);
-  const isLate = useAlertingStatus().value?.data.is_late;
+  const isLate = useAlertingStatus().value?.data.late;
   const seen = (field: "rule" | "node") =>
     [...new Set(answer.value?.data.items.flatMap((alert) => alert[field] ?? []))].sort();
 

@@ -57,7 +57,7 @@ test.each<Partial<Rule>>([
 const HEALTHY: AlertingStatus = {
   runs_in: "serve",
   evaluated_at: new Date().toISOString(),
-  is_late: false,
+  late: false,
   pending: 2,
   firing: 1,
   unattended: 0,
@@ -87,7 +87,7 @@ test("healthy alerting is quiet", async () => {
 });
 
 test.each<[Partial<AlertingStatus>, string]>([
-  [{ is_late: true, problems: ["Check Redis."] }, "Alerting has stopped: no alert starts or ends.Check Redis."],
+  [{ late: true, problems: ["Check Redis."] }, "Alerting has stopped: no alert starts or ends.Check Redis."],
   [{ unheard_rules: ["Silent node"] }, "Nobody would hear of 1 rule: Silent node."],
   [{ file_problem: "line 3: no such field" }, "it changed nothing: line 3: no such field"],
   [{ heartbeat: { sent_at: null, problem: "It answered 500." } }, "not getting through. It answered 500."],
@@ -97,7 +97,7 @@ test.each<[Partial<AlertingStatus>, string]>([
 });
 
 test.each([
-  [{ is_late: true }, 200, "The rules are not being evaluated"],
+  [{ late: true }, 200, "The rules are not being evaluated"],
   [{}, 503, "The number of alerts is unknown"],
 ])("the header never passes a doubtful count for none", async (changes, status, name) => {
   show(changes, status);

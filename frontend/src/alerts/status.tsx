@@ -48,12 +48,12 @@ export function AlertCount() {
   const { value, error } = useAlertingStatus();
   if (error) return <Count tone="doubt" text="?" meaning="The number of alerts is unknown" />;
   if (!value) return null;
-  const { unattended, is_late } = value.data;
+  const { unattended, late } = value.data;
   const count = formatNumber(unattended);
   return (
     <>
       {unattended > 0 && <Count tone="firing" text={count} meaning={`${count} firing and unattended`} />}
-      {is_late && <Count tone="doubt" text="!" meaning="The rules are not being evaluated" />}
+      {late && <Count tone="doubt" text="!" meaning="The rules are not being evaluated" />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 /** The API's answers about what is wrong, and accepting a finding. */
 import { all, encode, nodePath, type Query } from "./history";
 import { get, Refusal, request } from "./http";
-import type { Acceptance, Comparison, Incident, NoPod, Outlier, Preflight, TrackedPod, UncheckedRules } from "./types";
+import type { Acceptance, Comparison, Incident, NoPod, Outlier, Preflight, PodDetail, UncheckedRules } from "./types";
 
 export function listIncidents(query: Query<"listIncidents">, signal: AbortSignal): Promise<Incident[]> {
   return all("incidents/", query, signal);
@@ -45,7 +45,7 @@ export async function getPod(
   name: string,
   query: Query<"getPod">,
   signal: AbortSignal,
-): Promise<TrackedPod | NoPod> {
+): Promise<PodDetail | NoPod> {
   try {
     return await get(`pods/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}/?${encode(query)}`, signal);
   } catch (error) {

@@ -950,7 +950,7 @@ export interface components {
             /** @enum {unknown} */
             runs_in: "celery" | "serve";
             evaluated_at: string | null;
-            is_late: boolean;
+            late: boolean;
             pending: number;
             firing: number;
             unattended: number;
@@ -1057,7 +1057,7 @@ export interface components {
             cpus: string;
             boxes: components["schemas"]["Box"][];
             cores: string[];
-            is_hardware: boolean;
+            hardware: boolean;
         };
         /** Capacity */
         Capacity: {
@@ -1316,6 +1316,30 @@ export interface components {
             confirm: string | null;
             settle_seconds: number | null;
             expires_at: string | null;
+        };
+        /**
+         * FindingDetail
+         * @description `docs_url` is the page that explains its code. `acceptance` is null unless an operator has accepted it.
+         */
+        FindingDetail: {
+            code: string;
+            key: string;
+            /** @enum {unknown} */
+            severity: "critical" | "info" | "warning";
+            title: string;
+            cpus: string;
+            subjects: string[];
+            message: string;
+            remedy: string;
+            confirm: string | null;
+            settle_seconds: number | null;
+            expires_at: string | null;
+            id: string;
+            since: string;
+            /** @enum {unknown} */
+            state: "open" | "pending" | "resolved";
+            docs_url: string;
+            acceptance: components["schemas"]["Accepted"] | null;
         };
         /**
          * FitAnswer
@@ -1608,6 +1632,36 @@ export interface components {
             node: string | null;
         };
         /**
+         * NodeDetail
+         * @description The node document from the API. The offset is how far the node's clock is behind; times are corrected.
+         */
+        NodeDetail: {
+            name: string;
+            observed_at: string;
+            simulated: boolean;
+            deleted: boolean;
+            labels: {
+                [key: string]: string;
+            } | null;
+            topology: components["schemas"]["Topology"] | null;
+            layout: components["schemas"]["Box"][];
+            managers: components["schemas"]["Manager"][];
+            grants_known: boolean;
+            pools: components["schemas"]["Pool"][];
+            capacity: components["schemas"]["Capacity"] | null;
+            containers: components["schemas"]["Container"][];
+            interrupts: components["schemas"]["Interrupt"][] | null;
+            host_tasks: components["schemas"]["HostTask"][] | null;
+            kernel_args: {
+                [key: string]: string;
+            } | null;
+            findings: components["schemas"]["FindingDetail"][];
+            unchecked: components["schemas"]["Unchecked"][];
+            sources: components["schemas"]["Source"][];
+            agent_version: string;
+            clock_offset_seconds: number;
+        };
+        /**
          * NodeFinding
          * @description `opened_at` is null for a finding that has not outlasted settling.
          */
@@ -1691,6 +1745,39 @@ export interface components {
             next: string | null;
             previous: string | null;
             results: components["schemas"]["NodePool"][];
+        };
+        /**
+         * NodeSummary
+         * @description `findings` holds the open ones only, and `severity` the worst of those that are not accepted.
+         *
+         *     With `in_gap`, the node was not heard from: its present summary is its last known one, and a past one is unknown.
+         */
+        NodeSummary: {
+            name: string;
+            observed_at: string;
+            simulated: boolean;
+            in_gap: boolean;
+            severity: ("critical" | "info" | "warning") | null;
+            has_agent: boolean;
+            deleted: boolean;
+            labels: {
+                [key: string]: string;
+            } | null;
+            online: string | null;
+            managers: components["schemas"]["Manager"][];
+            capacity: components["schemas"]["Capacity"] | null;
+            findings: components["schemas"]["FindingDetail"][];
+            pods: string[];
+            holders: {
+                [key: string]: string;
+            };
+            map: components["schemas"]["NodeMap"] | null;
+        };
+        /** NodeSummaryPage */
+        NodeSummaryPage: {
+            next: string | null;
+            previous: string | null;
+            results: components["schemas"]["NodeSummary"][];
         };
         /**
          * Outlier
@@ -1801,6 +1888,34 @@ export interface components {
             namespaces?: string[] | null;
             /** @description An inactive user is signed out and cannot sign in. */
             active?: boolean;
+        };
+        /**
+         * PodDetail
+         * @description The verdict from the dashboard. With `in_gap`, its node is silent and this is the last known state.
+         *
+         *     `changes` are the latest events about the pod or its exclusive CPUs, newest first.
+         */
+        PodDetail: {
+            namespace: string;
+            name: string;
+            uid: string | null;
+            node: string;
+            simulated: boolean;
+            observed_at: string;
+            workload: string | null;
+            qos: ("BestEffort" | "Burstable" | "Guaranteed") | null;
+            pinned: boolean | null;
+            alone: boolean | null;
+            message: string;
+            cpus: string | null;
+            containers: components["schemas"]["ContainerVerdict"][];
+            neighbours: components["schemas"]["Neighbour"][] | null;
+            interrupts: components["schemas"]["Interrupt"][] | null;
+            host_tasks: components["schemas"]["HostTask"][] | null;
+            findings: components["schemas"]["FindingDetail"][];
+            unchecked: components["schemas"]["Unchecked"][];
+            in_gap: boolean;
+            changes: components["schemas"]["Event"][];
         };
         /**
          * PodMove
@@ -2052,93 +2167,6 @@ export interface components {
             alerts: components["schemas"]["PossibleAlert"][];
         };
         /**
-         * ServedFinding
-         * @description `docs_url` is the page that explains its code. `acceptance` is null unless an operator has accepted it.
-         */
-        ServedFinding: {
-            code: string;
-            key: string;
-            /** @enum {unknown} */
-            severity: "critical" | "info" | "warning";
-            title: string;
-            cpus: string;
-            subjects: string[];
-            message: string;
-            remedy: string;
-            confirm: string | null;
-            settle_seconds: number | null;
-            expires_at: string | null;
-            id: string;
-            since: string;
-            /** @enum {unknown} */
-            state: "open" | "pending" | "resolved";
-            docs_url: string;
-            acceptance: components["schemas"]["Accepted"] | null;
-        };
-        /**
-         * ServedNode
-         * @description The node document from the API. The offset is how far the node's clock is behind; times are corrected.
-         */
-        ServedNode: {
-            name: string;
-            observed_at: string;
-            simulated: boolean;
-            deleted: boolean;
-            labels: {
-                [key: string]: string;
-            } | null;
-            topology: components["schemas"]["Topology"] | null;
-            layout: components["schemas"]["Box"][];
-            managers: components["schemas"]["Manager"][];
-            grants_known: boolean;
-            pools: components["schemas"]["Pool"][];
-            capacity: components["schemas"]["Capacity"] | null;
-            containers: components["schemas"]["Container"][];
-            interrupts: components["schemas"]["Interrupt"][] | null;
-            host_tasks: components["schemas"]["HostTask"][] | null;
-            kernel_args: {
-                [key: string]: string;
-            } | null;
-            findings: components["schemas"]["ServedFinding"][];
-            unchecked: components["schemas"]["Unchecked"][];
-            sources: components["schemas"]["Source"][];
-            agent_version: string;
-            clock_offset_seconds: number;
-        };
-        /**
-         * ServedSummary
-         * @description `findings` holds the open ones only, and `severity` the worst of those that are not accepted.
-         *
-         *     With `in_gap`, the node was not heard from: its present summary is its last known one, and a past one is unknown.
-         */
-        ServedSummary: {
-            name: string;
-            observed_at: string;
-            simulated: boolean;
-            in_gap: boolean;
-            severity: ("critical" | "info" | "warning") | null;
-            has_agent: boolean;
-            deleted: boolean;
-            labels: {
-                [key: string]: string;
-            } | null;
-            online: string | null;
-            managers: components["schemas"]["Manager"][];
-            capacity: components["schemas"]["Capacity"] | null;
-            findings: components["schemas"]["ServedFinding"][];
-            pods: string[];
-            holders: {
-                [key: string]: string;
-            };
-            map: components["schemas"]["NodeMap"] | null;
-        };
-        /** ServedSummaryPage */
-        ServedSummaryPage: {
-            next: string | null;
-            previous: string | null;
-            results: components["schemas"]["ServedSummary"][];
-        };
-        /**
          * Session
          * @description `data_dir` is told to admins only, and only where commands need it as `--data-dir`.
          *
@@ -2256,34 +2284,6 @@ export interface components {
             kinds: components["schemas"]["CoreKind"][];
             isolated: string | null;
             nohz_full: string | null;
-        };
-        /**
-         * TrackedPod
-         * @description The verdict from the dashboard. With `in_gap`, its node is silent and this is the last known state.
-         *
-         *     `changes` are the latest events about the pod or its exclusive CPUs, newest first.
-         */
-        TrackedPod: {
-            namespace: string;
-            name: string;
-            uid: string | null;
-            node: string;
-            simulated: boolean;
-            observed_at: string;
-            workload: string | null;
-            qos: ("BestEffort" | "Burstable" | "Guaranteed") | null;
-            pinned: boolean | null;
-            alone: boolean | null;
-            message: string;
-            cpus: string | null;
-            containers: components["schemas"]["ContainerVerdict"][];
-            neighbours: components["schemas"]["Neighbour"][] | null;
-            interrupts: components["schemas"]["Interrupt"][] | null;
-            host_tasks: components["schemas"]["HostTask"][] | null;
-            findings: components["schemas"]["ServedFinding"][];
-            unchecked: components["schemas"]["Unchecked"][];
-            in_gap: boolean;
-            changes: components["schemas"]["Event"][];
         };
         /**
          * Trait
@@ -4041,7 +4041,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ServedSummaryPage"];
+                    "application/json": components["schemas"]["NodeSummaryPage"];
                     "text/csv": string;
                 };
             };
@@ -4095,7 +4095,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ServedNode"];
+                    "application/json": components["schemas"]["NodeDetail"];
                 };
             };
             /** @description A parameter is unknown or has a bad value. */
@@ -4485,7 +4485,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["TrackedPod"];
+                    "application/json": components["schemas"]["PodDetail"];
                 };
             };
             /** @description A parameter is unknown or has a bad value. */

@@ -34,7 +34,7 @@ export type Move = Schemas["Move"];
 export type NoPod = Schemas["NoPod"];
 export type Outlier = Schemas["Outlier"];
 export type Preflight = Schemas["Preflight"];
-export type TrackedPod = Schemas["TrackedPod"];
+export type PodDetail = Schemas["PodDetail"];
 export type UncheckedRules = Schemas["UncheckedRules"];
 export type Credentials = Schemas["SignIn"];
 export type NodeEvent = Schemas["Event"];
@@ -44,12 +44,12 @@ export type FindingState = TrackedFinding["state"];
 export type Role = Pool["role"];
 
 /** The feed gives findings as they were recorded, without what the REST API adds. */
-export type TrackedFinding = Omit<Schemas["ServedFinding"], "docs_url" | "acceptance"> & {
+export type TrackedFinding = Omit<Schemas["FindingDetail"], "docs_url" | "acceptance"> & {
   acceptance?: Accepted | null;
 };
-export type NodeFinding = TrackedFinding & Omit<Schemas["NodeFinding"], keyof Schemas["ServedFinding"]>;
-export type TrackedNode = Omit<Schemas["ServedNode"], "findings"> & { findings: TrackedFinding[] };
-export type NodeSummary = Omit<Schemas["ServedSummary"], "findings"> & { findings: TrackedFinding[] };
+export type NodeFinding = TrackedFinding & Omit<Schemas["NodeFinding"], keyof Schemas["FindingDetail"]>;
+export type TrackedNode = Omit<Schemas["NodeDetail"], "findings"> & { findings: TrackedFinding[] };
+export type NodeSummary = Omit<Schemas["NodeSummary"], "findings"> & { findings: TrackedFinding[] };
 
 export interface UsageSample {
   observed_at: Timestamp;

@@ -11,6 +11,7 @@ export function Shortage({ rows, noun }: { rows: Headroom[]; noun: string }) {
   const full = rows.filter(({ free }) => free === 0);
   const tight = rows.filter(({ free, room }) => free !== 0 && room === 0);
   const unknown = rows.filter(({ free }) => free === null);
+  const known = rows.filter(({ free }) => free !== null);
   const pod = `a pod of ${plural(rows[0]?.size ?? 0, "CPU")}`;
   return (
     <section class="card shortage" aria-label="Out of CPUs">
@@ -26,7 +27,8 @@ export function Shortage({ rows, noun }: { rows: Headroom[]; noun: string }) {
         <Named title="Unknown" rows={unknown} />
         <dt>In all</dt>
         <dd>
-          {groupBy(rows, ({ simulated }) => String(simulated)).map(([key, alike]) => (
+          {known.length === 0 && "Unknown"}
+          {groupBy(known, ({ simulated }) => String(simulated)).map(([key, alike]) => (
             <p key={key}>
               {formatNumber(sum(alike, "free"))} of {plural(sum(alike, "total"), "CPU")} free, with room for{" "}
               {plural(sum(alike, "room"), "more pod")} of {alike[0].size} {alike[0].simulated && <SimulatedTag />}
@@ -51,7 +53,6 @@ function Named({ title, rows }: { title: string; rows: Headroom[] }) {
   );
 }
 
-/** Over the rows whose free CPUs are known. */
 function sum(rows: Headroom[], figure: "free" | "total" | "room"): number {
-  return rows.reduce((total, row) => total + (row.free === null ? 0 : (row[figure] ?? 0)), 0);
+  return rows.reduce((total, row) => total + (row[figure] ?? 0), 0);
 }

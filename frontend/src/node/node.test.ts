@@ -62,7 +62,7 @@ test("sockets stand side by side when there is room, and stack when there is not
     label: "",
     cpus: "",
     boxes: [],
-    is_hardware: true,
+    hardware: true,
     cores: Array.from({ length: 10 }, () => "0-1"),
   };
   expect(planFrames([socket, socket], 1000, cellSize(40)).columns).toBe(2);

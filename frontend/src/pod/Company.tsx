@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 
-import type { TrackedPod } from "../api/types";
+import type { PodDetail } from "../api/types";
 import { CpuList } from "../node/containers/CpuList";
 import { describeInterrupt, describeTask } from "../node/heatmap/noise";
 import { Some } from "../ui/Some";
@@ -9,7 +9,7 @@ import { PodLink } from "./PodLink";
 const SHARING = { cpu: "On its CPUs", core: "Others on its cores", l3: "Others under its L3" };
 
 /** Each neighbour is listed once, by the closest thing that it shares. */
-export function Company({ pod }: { pod: TrackedPod }) {
+export function Company({ pod }: { pod: PodDetail }) {
   return (
     <section class="card" aria-label="Neighbours">
       <h2>Who else is there</h2>

@@ -1,4 +1,4 @@
-import type { ContainerVerdict, TrackedFinding, TrackedPod } from "../api/types";
+import type { ContainerVerdict, TrackedFinding, PodDetail } from "../api/types";
 import { markFor } from "../findings/findings";
 import { Asked, GrantDetails, Throttling } from "../node/containers/cells";
 import { CpuList } from "../node/containers/CpuList";
@@ -15,7 +15,7 @@ const LAYERS = {
 };
 const NUMBERS = ["Asked", "Used", "Throttled"];
 
-export function Layers({ pod }: { pod: TrackedPod }) {
+export function Layers({ pod }: { pod: PodDetail }) {
   return (
     <section class="card containers listing" aria-label="Layers">
       <table class="stacked">

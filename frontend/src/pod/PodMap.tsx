@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 
-import type { TrackedNode, TrackedPod } from "../api/types";
+import type { TrackedNode, PodDetail } from "../api/types";
 import { unionOf } from "../cpus/cpuset";
 import type { Load } from "../cpus/load";
 import { describeCpus } from "../node/cpuFacts";
@@ -12,7 +12,7 @@ import { loadOf } from "../cpus/load";
 import { useFocus } from "../node/useFocus";
 
 /** The node's map, with the pod's CPUs lit and only its findings marked. */
-export function PodMap({ pod, node, load }: { pod: TrackedPod; node: TrackedNode; load: Load | undefined }) {
+export function PodMap({ pod, node, load }: { pod: PodDetail; node: TrackedNode; load: Load | undefined }) {
   const cpus = useMemo(() => describeCpus({ ...node, findings: pod.findings }), [node, pod.findings]);
   const owners = useOwners(useMemo(() => [holdersOf(node)], [node]));
   const { selected, point } = useFocus();

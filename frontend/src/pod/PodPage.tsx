@@ -1,6 +1,6 @@
 import { useContext } from "preact/hooks";
 
-import type { TrackedNode, TrackedPod } from "../api/types";
+import type { TrackedNode, PodDetail } from "../api/types";
 import type { Load } from "../cpus/load";
 import { markFor } from "../findings/findings";
 import { Prose } from "../findings/Prose";
@@ -17,7 +17,7 @@ import { Layers } from "./Layers";
 import { PodMap } from "./PodMap";
 
 interface Props {
-  pod: TrackedPod;
+  pod: PodDetail;
   node: TrackedNode | undefined;
   load: Load | undefined;
 }

@@ -4,7 +4,7 @@ import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
 
 import { Answered } from "../api/Answered";
 import { getPod } from "../api/diagnosis";
-import type { NoPod, TrackedPod } from "../api/types";
+import type { NoPod, PodDetail } from "../api/types";
 import { type AskAt, useAnswerAt } from "../api/useAnswerAt";
 import type { PageProps } from "../app/page";
 import { type NodeState, reduceNode } from "../live/reducers";
@@ -22,7 +22,7 @@ export function PodScreen({ feed, time: { at }, params: { namespace, name } }: P
   useTitle(`${namespace}/${name}`);
   const asked = useLocation().searchParams.get("node") ?? undefined;
   const [live, setLive] = useState<NodeState>();
-  const ask = useCallback<AskAt<TrackedPod | NoPod>>(
+  const ask = useCallback<AskAt<PodDetail | NoPod>>(
     async (at, signal) => {
       const there = await getPod(namespace, name, { at, node: asked }, signal);
       // The node in a link is a hint: at another moment the pod may be on another.

@@ -98,7 +98,7 @@ export function nodeDocument(changes: Partial<TrackedNode> = {}): TrackedNode {
       isolated: null,
       nohz_full: null,
     },
-    layout: [{ label: "Socket 0", cpus: "0-7", boxes: [], cores: CORES, is_hardware: true }],
+    layout: [{ label: "Socket 0", cpus: "0-7", boxes: [], cores: CORES, hardware: true }],
     managers: [KUBELET],
     pools: [
       { manager: "kubelet", name: "reserved", role: "reserved", cpus: "0,4", capacity: null },

@@ -157,4 +157,4 @@ def test_metrics_show_the_last_evaluation_and_what_waits(story, alerting, fired)
     assert values["coreatlas_alerting_waiting_deliveries"] == values['coreatlas_alerts{state="firing"}'] == 1
     assert values["coreatlas_alerting_oldest_waiting_seconds"] == 4
     story.now += 2 * MINUTE
-    assert alerting.admin.json("alerting/")["is_late"]
+    assert alerting.admin.json("alerting/")["late"]

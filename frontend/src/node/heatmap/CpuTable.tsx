@@ -40,7 +40,7 @@ function placesOf(boxes: Box[], outer: string[] = []): { cpu: number; place: str
     const place = labels.join(" · ");
     return [
       ...placesOf(box.boxes, labels),
-      ...box.cores.flatMap((core) => parseCpus(core).map((cpu) => ({ cpu, place, core: box.is_hardware ? core : "" }))),
+      ...box.cores.flatMap((core) => parseCpus(core).map((cpu) => ({ cpu, place, core: box.hardware ? core : "" }))),
     ];
   });
 }

@@ -31,7 +31,7 @@ function Frame({ box, plan, drawing }: { box: Box; plan: Plan; drawing: Drawing 
   const freeCores = free && cores.filter((core) => core.every((cpu) => free.has(cpu))).length;
   const freeText = `${freeCores ?? 0} of ${plural(cores.length, "core")} free`;
 
-  const counted = cores.length > 0 && freeCores !== null && box.is_hardware;
+  const counted = cores.length > 0 && freeCores !== null && box.hardware;
   return (
     <div class={box.boxes.length ? "frame" : "frame leaf"} role="group" aria-label={box.label || "CPUs"}>
       <p class="frame-label">

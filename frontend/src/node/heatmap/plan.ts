@@ -34,7 +34,7 @@ export function cellSize(cpus: number): CellSize {
 
 /** The hardware comes first. Other frames go below it, so that a CPU going offline does not push a socket aside. */
 export function planMap(layout: Box[], width: number, cell: CellSize): { boxes: Box[]; plan: Plan }[] {
-  return [layout.filter((box) => box.is_hardware), ...layout.filter((box) => !box.is_hardware).map((box) => [box])]
+  return [layout.filter((box) => box.hardware), ...layout.filter((box) => !box.hardware).map((box) => [box])]
     .filter((boxes) => boxes.length > 0)
     .map((boxes) => ({ boxes, plan: planFrames(boxes, width, cell) }));
 }

@@ -94,7 +94,7 @@ test("a finding raises no alarm for as long as it was accepted", () => {
 
 test.each([1, 2, 192, 4096])("%i cores fit the plot, and the selected one can be read", (count) => {
   const cores = Array.from({ length: count }, (_, cpu) => String(cpu));
-  const layout = [{ label: "", cpus: "", boxes: [], cores, is_hardware: true }];
+  const layout = [{ label: "", cpus: "", boxes: [], cores, hardware: true }];
   const { rows, height, lanes } = layOutRows(layout, 0);
   expect(height).toBe(layOutRows(layout, null).height);
   expect(height).toBeLessThanOrEqual(400);
