@@ -1,6 +1,8 @@
 import "./ui/theme.css";
 import "./ui/base.css";
+import "./ui/controls.css";
 import "./ui/stacked.css";
+import "./findings/manual.css";
 
 import { render } from "preact";
 

@@ -45,6 +45,19 @@ def test_on_a_phone_a_selection_is_named_in_full_moves_no_cpu_and_can_be_closed(
     assert "cpu=" not in page.url
 
 
+def test_on_a_desktop_a_selected_cpu_covers_no_other_panel(page, show_node):
+    show_node()
+
+    cell(page, 1).click()
+
+    expect(page.get_by_role("region", name="Who had it")).to_contain_text(UPF)
+    detail, findings, pools = (page.get_by_role("region", name=name) for name in ("CPU detail", "Findings", "Pools"))
+    expect(detail).to_be_in_viewport()
+    for upper, lower in ((detail, findings), (findings, pools)):
+        box = upper.bounding_box()
+        assert box["y"] + box["height"] <= lower.bounding_box()["y"]
+
+
 def test_a_fault_opens_and_resolves(page, host, open_node):
     open_node(COREATLAS_SETTLE_SECONDS="0")
     findings = page.get_by_role("region", name="Findings")

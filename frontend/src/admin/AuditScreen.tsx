@@ -1,7 +1,7 @@
 import { useCallback, useState } from "preact/hooks";
 
 import { type AuditEntry, listAudit } from "../api/access";
-import { encode } from "../api/history";
+import { encodeQuery } from "../api/http";
 import { Listed } from "../api/Listed";
 import { usePolled } from "../api/useAnswerAt";
 import { useLocation } from "../routing/location";
@@ -9,7 +9,7 @@ import { When } from "../time/Moment";
 import { ParamChoice, useChoice } from "../ui/ParamChoice";
 import { ParamField } from "../ui/ParamField";
 import { Records } from "../ui/Records";
-import { AdminSection, REFRESH_MS } from "./common";
+import { AdminSection, REFRESH_MS } from "./AdminSection";
 
 const OUTCOMES = ["any", "done", "refused", "failed"] as const;
 
@@ -26,7 +26,7 @@ export function AuditScreen() {
   const answer = usePolled(ask, REFRESH_MS);
   const seen = (field: "actor" | "action") =>
     [...new Set(answer.value?.data.items.flatMap((entry) => entry[field] ?? []))].sort();
-  const query = encode({ actor, action, outcome, from });
+  const query = encodeQuery({ actor, action, outcome, from });
 
   return (
     <AdminSection>

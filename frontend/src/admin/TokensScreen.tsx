@@ -11,7 +11,8 @@ import { useDraft } from "../forms/useDraft";
 import { When } from "../time/Moment";
 import { NewSecrets, type Secret } from "../ui/NewSecrets";
 import { Records } from "../ui/Records";
-import { AdminSection, describeNamespaces, REFRESH_MS, RightsFields, rightsFrom } from "./common";
+import { AdminSection, REFRESH_MS } from "./AdminSection";
+import { describeNamespaces, RightsFields, rightsFrom } from "./RightsFields";
 
 const EXPIRIES = { "1d": "1 day", "7d": "7 days", "30d": "30 days", "90d": "90 days", "365d": "1 year", "": "never" };
 

@@ -10,7 +10,8 @@ import { useDraft } from "../forms/useDraft";
 import { When } from "../time/Moment";
 import { compareNames } from "../ui/format";
 import { Records } from "../ui/Records";
-import { AdminSection, describeNamespaces, REFRESH_MS, RightsFields, rightsFrom } from "./common";
+import { AdminSection, REFRESH_MS } from "./AdminSection";
+import { describeNamespaces, RightsFields, rightsFrom } from "./RightsFields";
 
 export function UsersScreen({ session }: PageProps) {
   const answer = usePolled(listUsers, REFRESH_MS);

@@ -32,7 +32,7 @@ export function AlertingSection({ aside, children }: { aside?: ComponentChildren
   );
 }
 
-export function Health({ status }: { status: AlertingStatus }) {
+function Health({ status }: { status: AlertingStatus }) {
   const { evaluated_at, waiting_deliveries, oldest_waiting_at, failed_deliveries, heartbeat, unheard_rules } = status;
   const problems = [...status.problems];
   if (status.file_problem)

@@ -1,8 +1,8 @@
 import { useCallback, useState } from "preact/hooks";
 
 import { type Alert, getAlert, listAlerts, listSilences, type Silence } from "../api/alerting";
-import type { Listing } from "../api/history";
 import { Listed } from "../api/Listed";
+import type { Listing } from "../api/paging";
 import { usePolled } from "../api/useAnswerAt";
 import { severityRank } from "../findings/findings";
 import { Link } from "../routing/Link";

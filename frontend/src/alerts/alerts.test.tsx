@@ -2,11 +2,12 @@ import { render, screen } from "@testing-library/preact";
 import { expect, test, vi } from "vitest";
 
 import type { AlertingStatus, Rule } from "../api/alerting";
+import { AlertCount } from "./AlertCount";
 import { AlertingSection } from "./AlertingSection";
 import { readDuration, writeDuration } from "./durations";
 import { draftOf, fieldsOf } from "./rules";
 import { readMatchers } from "./SilenceForms";
-import { AlertCount, AlertingStatusProvider } from "./status";
+import { AlertingStatusProvider } from "./status";
 
 test.each([
   ["0", 0],

@@ -9,7 +9,6 @@ import { type Dated, usePolled } from "../api/useAnswerAt";
 import { useLocation } from "../routing/location";
 import { matchPath } from "../routing/routes";
 import { useRights } from "../session/rights";
-import { formatNumber } from "../ui/format";
 
 /** How often the pages about alerts ask again. */
 export const REFRESH_MS = 3000;
@@ -41,27 +40,4 @@ export function useRenewal(answer: Pick<Answer<unknown>, "retry">): () => void {
     answer.retry();
     status.retry();
   };
-}
-
-/** For the header. No count must mean that nothing needs attention, so a count that cannot be trusted says so. */
-export function AlertCount() {
-  const { value, error } = useAlertingStatus();
-  if (error) return <Count tone="doubt" text="?" meaning="The number of alerts is unknown" />;
-  if (!value) return null;
-  const { unattended, late } = value.data;
-  const count = formatNumber(unattended);
-  return (
-    <>
-      {unattended > 0 && <Count tone="firing" text={count} meaning={`${count} firing and unattended`} />}
-      {late && <Count tone="doubt" text="!" meaning="The rules are not being evaluated" />}
-    </>
-  );
-}
-
-function Count({ tone, text, meaning }: { tone: string; text: string; meaning: string }) {
-  return (
-    <span class={`alert-count ${tone}`} role="img" aria-label={meaning} title={meaning}>
-      {text}
-    </span>
-  );
 }

@@ -1,7 +1,6 @@
 import type { ComponentChildren } from "preact";
 
-import { Age } from "../live/Age";
-import { Moment } from "../time/Moment";
+import { DataAge } from "../time/DataAge";
 import { ShownMoment } from "../time/shown";
 import { Loading } from "../ui/Message";
 import { Failure } from "./Failure";
@@ -28,14 +27,5 @@ export function Answered<T>({ what, answer: { value, loading, error, retry }, ch
 }
 
 export function AsOf({ answer: { value } }: { answer: Answer<Dated<unknown>> }) {
-  if (!value) return null;
-  return value.at === null ? (
-    <p class="node-age">
-      Updated <Age since={value.receivedAt} /> ago
-    </p>
-  ) : (
-    <p class="node-age past">
-      As it was at <Moment at={value.at} />
-    </p>
-  );
+  return value ? <DataAge at={value.at} verb="Updated" since={value.receivedAt} /> : null;
 }

@@ -3,7 +3,7 @@ import { Refusal } from "./http";
 export function Failure({ what, error, retry }: { what: string; error: Error; retry: () => void }) {
   const status = error instanceof Refusal ? error.status : null;
   return (
-    <p class="notice failure">
+    <p class="notice">
       <strong role="alert">Could not load {what}.</strong> {error.message} {advice(status)}{" "}
       <button type="button" class="text-button" onClick={retry}>
         Try again

@@ -1,6 +1,6 @@
 /** Users, tokens and the audit log, which only admins may ask for. */
-import { all, list, type Listing, type Query } from "./history";
-import { request, send } from "./http";
+import { type Query, request, send } from "./http";
+import { listAll, type Listing, listPages } from "./paging";
 import type { components } from "./schema";
 
 type Schemas = components["schemas"];
@@ -10,7 +10,7 @@ export type NewToken = Token & { secret: string };
 export type AuditEntry = Schemas["AuditEntry"];
 
 export function listUsers(signal: AbortSignal): Promise<Account[]> {
-  return all("users/", {}, signal);
+  return listAll("users/", {}, signal);
 }
 
 export function createUser(fields: object): Promise<Account> {
@@ -26,7 +26,7 @@ export async function deleteUser(id: number): Promise<void> {
 }
 
 export function listTokens(signal: AbortSignal): Promise<Token[]> {
-  return all("tokens/", {}, signal);
+  return listAll("tokens/", {}, signal);
 }
 
 export function createToken(fields: object): Promise<NewToken> {
@@ -38,5 +38,5 @@ export async function revokeToken(id: number): Promise<void> {
 }
 
 export function listAudit(query: Query<"listAudit">, pages: number, signal: AbortSignal): Promise<Listing<AuditEntry>> {
-  return list("audit/", { ...query, limit: 100 }, signal, pages);
+  return listPages("audit/", { ...query, limit: 100 }, signal, pages);
 }

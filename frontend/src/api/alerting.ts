@@ -1,6 +1,6 @@
 /** Alerts, and the rules, receivers and silences behind them. */
-import { all, list, type Listing, type Query } from "./history";
-import { get, request, send } from "./http";
+import { get, type Query, request, send } from "./http";
+import { listAll, type Listing, listPages } from "./paging";
 import type { components } from "./schema";
 
 type Schemas = components["schemas"];
@@ -18,7 +18,7 @@ export function getAlertingStatus(signal: AbortSignal): Promise<AlertingStatus> 
 }
 
 export function listAlerts(query: Query<"listAlerts">, pages: number, signal: AbortSignal): Promise<Listing<Alert>> {
-  return list("alerts/", query, signal, pages);
+  return listPages("alerts/", query, signal, pages);
 }
 
 export function getAlert(id: string, signal: AbortSignal): Promise<Alert> {
@@ -34,7 +34,7 @@ export async function withdrawAcknowledgement(id: number): Promise<void> {
 }
 
 export function listRules(signal: AbortSignal): Promise<Rule[]> {
-  return all("alert-rules/", {}, signal);
+  return listAll("alert-rules/", {}, signal);
 }
 
 /** Without an id it creates one. With an id, the fields that are left out stay. */
@@ -51,7 +51,7 @@ export function previewRule(fields: object, signal: AbortSignal): Promise<RulePr
 }
 
 export function listReceivers(signal: AbortSignal): Promise<Receiver[]> {
-  return all("receivers/", {}, signal);
+  return listAll("receivers/", {}, signal);
 }
 
 export function saveReceiver(id: number | undefined, fields: object): Promise<Receiver> {
@@ -71,11 +71,11 @@ export function listDeliveries(
   pages: number,
   signal: AbortSignal,
 ): Promise<Listing<Delivery>> {
-  return list("deliveries/", { ...query, limit: 50 }, signal, pages);
+  return listPages("deliveries/", { ...query, limit: 50 }, signal, pages);
 }
 
 export function listSilences(query: Query<"listSilences">, signal: AbortSignal): Promise<Listing<Silence>> {
-  return list("silences/", query, signal, 1);
+  return listPages("silences/", query, signal, 1);
 }
 
 export function createSilence(fields: object): Promise<Silence> {

@@ -1,3 +1,8 @@
+import type { operations } from "./schema";
+
+/** The parameters that an operation takes. */
+export type Query<Name extends keyof operations> = NonNullable<operations[Name]["parameters"]["query"]>;
+
 const CSRF_COOKIE = "coreatlas_csrftoken";
 const TIMEOUT_MS = 15_000;
 
@@ -13,6 +18,16 @@ export class Refusal extends Error {
 
 export async function get<T>(path: string, signal: AbortSignal): Promise<T> {
   return (await (await request("GET", path, undefined, signal)).json()) as T;
+}
+
+/** A 404 with a `code` is an answer too: it says why there is nothing. */
+export async function getOrAbsence<T>(path: string, signal: AbortSignal): Promise<T> {
+  try {
+    return await get<T>(path, signal);
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 404 && "code" in error.body) return error.body as T;
+    throw error;
+  }
 }
 
 export async function send<T>(
@@ -44,6 +59,11 @@ export async function request(
   if (response.ok) return response;
   const refusal: unknown = await response.json().catch(() => null);
   throw new Refusal(response.status, typeof refusal === "object" && refusal !== null ? refusal : {});
+}
+
+export function encodeQuery(query: object): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
 }
 
 /** Reads `{"detail": message}` and `{field: [messages]}`. */

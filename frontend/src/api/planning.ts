@@ -1,11 +1,10 @@
 /** The API's answers about room: where a pod would fit, what is left, and what is held for nothing. */
-import { all, encode, type Query } from "./history";
-import { get, Refusal, request } from "./http";
+import { encodeQuery, get, messagesIn, type Query, Refusal, send } from "./http";
+import { listAll } from "./paging";
 import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 export type Advice = Schemas["Advice"];
-export type AskedPod = Schemas["AskedPod"];
 export type ContainerFit = Schemas["ContainerFit"];
 export type FitAnswer = Schemas["FitAnswer"];
 export type FitQuestion = Schemas["FitQuestion"];
@@ -27,18 +26,18 @@ export async function askFit(
   signal: AbortSignal,
 ): Promise<FitAnswer | Objection> {
   try {
-    return (await (await request("POST", `fit/?${encode({ at })}`, question, signal)).json()) as FitAnswer;
+    return await send<FitAnswer>("POST", `fit/?${encodeQuery({ at })}`, question, signal);
   } catch (error) {
     if (!(error instanceof Refusal && error.status === 400)) throw error;
     const { workloads = [], ...messages } = error.body as Record<string, string[] | undefined>;
-    return { objection: Object.values(messages).flat().join(" "), workloads };
+    return { objection: messagesIn(messages).join(" "), workloads };
   }
 }
 
 export function listCapacity(query: Query<"listCapacity">, signal: AbortSignal): Promise<Headroom[]> {
-  return all("capacity/", query, signal);
+  return listAll("capacity/", query, signal);
 }
 
 export async function listWaste(query: Query<"listWaste">, signal: AbortSignal): Promise<Waste[]> {
-  return (await get<{ results: Waste[] }>(`waste/?${encode(query)}`, signal)).results;
+  return (await get<{ results: Waste[] }>(`waste/?${encodeQuery(query)}`, signal)).results;
 }

@@ -1,9 +1,8 @@
-import { encode, type Query } from "./history";
-import { get } from "./http";
+import { encodeQuery, get, type Query } from "./http";
 import type { components } from "./schema";
 
 export type Found = components["schemas"]["Found"];
 
 export function search(query: Query<"search">, signal: AbortSignal): Promise<Found> {
-  return get(`search/?${encode(query)}`, signal);
+  return get(`search/?${encodeQuery(query)}`, signal);
 }

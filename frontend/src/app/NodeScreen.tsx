@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { Failure } from "../api/Failure";
 import { useAcceptances, withAcceptances } from "../findings/acceptances";
-import { type NodeState, reduceNode } from "../live/reducers";
+import { type LiveNode, reduceNode } from "../live/reduceNode";
 import { hasAgent } from "../node/agent";
 import { EventSteps } from "../node/changes/EventSteps";
 import { WhatChanged } from "../node/changes/WhatChanged";
@@ -33,7 +33,7 @@ export function NodeTimeControls({ params: { name }, time }: PageProps<"name">) 
 
 /** Gives the node page the feed's data, or history's. */
 export function NodeScreen({ feed, session, params: { name }, time, reconnections }: PageProps<"name">) {
-  const [live, setLive] = useState<NodeState>();
+  const [live, setLive] = useState<LiveNode>();
   useEffect(
     () => feed.follow({ subscribe: "node", name }, (frame) => setLive((old) => reduceNode(name, old, frame))),
     [feed, name],

@@ -1,11 +1,11 @@
 import { AuditScreen } from "../admin/AuditScreen";
 import { TokensScreen } from "../admin/TokensScreen";
 import { UsersScreen } from "../admin/UsersScreen";
+import { AlertCount } from "../alerts/AlertCount";
 import { AlertsScreen } from "../alerts/AlertsScreen";
 import { ReceiversScreen } from "../alerts/ReceiversScreen";
 import { RulesScreen } from "../alerts/RulesScreen";
 import { SilencesScreen } from "../alerts/SilencesScreen";
-import { AlertCount } from "../alerts/status";
 import { CapacityScreen } from "../capacity/CapacityScreen";
 import { FitScreen } from "../fit/FitScreen";
 import { FindingsScreen } from "../incidents/FindingsScreen";

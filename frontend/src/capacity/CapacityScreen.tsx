@@ -3,7 +3,7 @@ import "./capacity.css";
 import { useCallback } from "preact/hooks";
 
 import { Answered, AsOf } from "../api/Answered";
-import { encode } from "../api/history";
+import { encodeQuery } from "../api/http";
 import { type Headroom, listCapacity } from "../api/planning";
 import { type AskAt, useAnswerAt } from "../api/useAnswerAt";
 import type { PageProps } from "../app/page";
@@ -39,7 +39,7 @@ export function CapacityScreen({ time }: PageProps) {
     async (at, signal) => {
       const per = label || part === "fleet" ? "group" : part;
       const query = { at, selector, size, from: windowStart(window, at), per, group_by: label } as const;
-      const csvUrl = `api/v1/capacity/?${encode({ ...query, format: "csv" })}`;
+      const csvUrl = `api/v1/capacity/?${encodeQuery({ ...query, format: "csv" })}`;
       return { rows: await listCapacity(query, signal), per, label, csvUrl };
     },
     [selector, label, size, window, part],
@@ -47,7 +47,7 @@ export function CapacityScreen({ time }: PageProps) {
   const answer = useAnswerAt(ask, time.at, REFRESH_MS);
   return (
     <div class="stack">
-      <div class="node-head">
+      <div class="page-head">
         <h1>Capacity</h1>
         <AsOf answer={answer} />
       </div>

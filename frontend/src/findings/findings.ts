@@ -33,13 +33,9 @@ export function worstFirst<T extends { severity: Severity }>(findings: readonly 
   return findings.toSorted((a, b) => severityRank(b.severity) - severityRank(a.severity));
 }
 
-export function isSilence(finding: BriefFinding): boolean {
-  return finding.code === "node-silent" && finding.state === "open";
-}
-
 /** The dashboard decides this. From ages alone, a browser that lost its feed would call every node silent. */
 export function isSilent(node: { findings: BriefFinding[] }): boolean {
-  return node.findings.some(isSilence);
+  return node.findings.some(({ code, state }) => code === "node-silent" && state === "open");
 }
 
 /** The CPUs to mark. An exhausted pool names all of its CPUs, but nothing is wrong with any of them. */

@@ -5,7 +5,7 @@ import { formatNumber, plural } from "../ui/format";
 import { Some } from "../ui/Some";
 import { FitLegend, FitMap } from "./FitMap";
 import { MoveAdvice } from "./MoveAdvice";
-import { headline, type Outcome, outcomeOf } from "./outcomes";
+import { headline, isPredicted, type Outcome, outcomeOf, pinnedNodes } from "./outcomes";
 
 const LISTS: [Outcome, string][] = [
   ["refused", "Would not be admitted"],
@@ -21,7 +21,7 @@ interface Props {
 export function FitResults({ answer, maps }: Props) {
   const { pod, nodes, advice } = answer;
   const having = (outcome: Outcome) => nodes.filter((node) => outcomeOf(node) === outcome);
-  const pinned = having("pinned").sort((a, b) => Number(isPredicted(b)) - Number(isPredicted(a)));
+  const pinned = pinnedNodes(nodes);
   const hasMixed = pinned.some(({ name }) => maps.get(name)?.mixed);
   const unchecked = [...new Set(nodes.flatMap((node) => node.unchecked))];
   return (
@@ -61,11 +61,6 @@ export function FitResults({ answer, maps }: Props) {
       ))}
     </>
   );
-}
-
-/** Whether its very CPUs are known, and not only that there are enough. */
-function isPredicted({ basis }: NodeFit): boolean {
-  return basis === "allocator";
 }
 
 function Placed({ node, map }: { node: NodeFit; map: NodeMap | null | undefined }) {

@@ -12,7 +12,7 @@ import { setParams, useLocation } from "../routing/location";
 import { useTitle } from "../ui/useTitle";
 import { FitForm } from "./FitForm";
 import { FitResults } from "./FitResults";
-import { outcomeOf } from "./outcomes";
+import { pinnedNodes } from "./outcomes";
 
 const REFRESH_MS = 15_000;
 const MOST_MAPS = 48;
@@ -33,7 +33,7 @@ export function FitScreen({ time }: PageProps) {
     return async (at, signal) => {
       const answer = await askFit({ ...question, selector }, at, signal);
       if ("objection" in answer) return answer;
-      const pinned = answer.nodes.filter((node) => outcomeOf(node) === "pinned").slice(0, MOST_MAPS);
+      const pinned = pinnedNodes(answer.nodes).slice(0, MOST_MAPS);
       const name = [...pinned.map((node) => node.name), ...(answer.advice?.node ? [answer.advice.node] : [])];
       const nodes = name.length > 0 ? await listNodes({ at, name }, signal) : [];
       return { ...answer, maps: new Map(nodes.map((node) => [node.name, node.map])) };
@@ -48,7 +48,7 @@ export function FitScreen({ time }: PageProps) {
 
   return (
     <div class="stack">
-      <div class="node-head">
+      <div class="page-head">
         <h1>Fit</h1>
         <AsOf answer={answer} />
       </div>

@@ -2,9 +2,8 @@ import { render } from "@testing-library/preact";
 import { expect, test } from "vitest";
 
 import type { NodeFit } from "../api/planning";
-import { sparkPath } from "../capacity/Sparkline";
 import { FitMap } from "./FitMap";
-import { headline } from "./outcomes";
+import { headline, pinnedNodes } from "./outcomes";
 
 function node(fits: boolean | null, pinned: boolean | null, replicas: number | null): NodeFit {
   const rest = { name: "n", simulated: false, reason: null, message: "", basis: null, containers: [], unchecked: [] };
@@ -22,6 +21,11 @@ test.each([
   [[REFUSED, UNKNOWN], 1, "No node is known to admit it. For 1 node it cannot be known."],
 ])("the headline, case %#", (nodes, replicas, sentence) => {
   expect(headline({ nodes, pod: { workload: null, wanted_replicas: replicas, containers: [] } })).toBe(sentence);
+});
+
+test("the nodes whose CPUs can be drawn come first, so that the few maps that are fetched are theirs", () => {
+  const predicted = { ...PINNED, basis: "allocator" } as const;
+  expect(pinnedNodes([PINNED, REFUSED, predicted])).toEqual([predicted, PINNED]);
 });
 
 test("the map draws an app over the init container whose CPU it reuses", () => {
@@ -44,8 +48,4 @@ test.each([
   const map = { frames: [], groups: [socket(0), socket(32)], reserved: "", exclusive: "", mixed: "", offline: "" };
 
   expect(render(<FitMap map={map} containers={[{ name: "app", cpus }]} />).getByRole("img").textContent).toBe(text);
-});
-
-test("a trend's line breaks where there was no data", () => {
-  expect(sparkPath([4, 2, null, 0], 4)).toBe("M0.0 1.0H35.0V11.0H70.0M105.0 21.0H140.0");
 });

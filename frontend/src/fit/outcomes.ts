@@ -8,6 +8,18 @@ export function outcomeOf({ fits, pinned }: NodeFit): Outcome {
   return fits ? (pinned ? "pinned" : "unpinned") : "refused";
 }
 
+/** Whether its very CPUs are known, and not only that there are enough. */
+export function isPredicted({ basis }: NodeFit): boolean {
+  return basis === "allocator";
+}
+
+/** As they are listed: first those whose CPUs can be drawn. */
+export function pinnedNodes(nodes: NodeFit[]): NodeFit[] {
+  return nodes
+    .filter((node) => outcomeOf(node) === "pinned")
+    .sort((a, b) => Number(isPredicted(b)) - Number(isPredicted(a)));
+}
+
 /** The whole answer in a sentence. Where the pod is pinned anywhere, only those nodes count. */
 export function headline({ nodes, pod }: Pick<FitAnswer, "nodes" | "pod">): string {
   const having = (outcome: Outcome) => nodes.filter((node) => outcomeOf(node) === outcome);

@@ -23,6 +23,12 @@ test("silent and simulated nodes say so", () => {
   expect(screen.getByText("1 simulated")).toBeTruthy();
 });
 
+test("a manager besides the kubelet is named as one", () => {
+  const managers = ["kubelet", "dra"].map((name) => ({ name, policy: null, options: {}, topology_policy: null }));
+  const rows = show([summary("a"), summary("b", { managers })]);
+  expect(rows.map((row) => row.lastElementChild?.textContent)).toEqual(["", "managed by dra"]);
+});
+
 test("a node in a past gap is not passed off as healthy", () => {
   const [first] = show([summary("a"), summary("b", { in_gap: true, map: null, capacity: null, online: null })]);
   expect(first?.textContent).toContain("no data for");

@@ -11,7 +11,7 @@ import { ShownMoment } from "../time/shown";
 import { formatNumber } from "../ui/format";
 import { Unknown } from "../ui/Unknown";
 import { orderNodes } from "./attention";
-import { absenceOf, silenceOf, tagsOf } from "./captions";
+import { stateOf } from "./captions";
 import { type Fleet, type FleetNode, isUnheard } from "./fleet";
 import { BY_MANAGER, BY_NOTHING, groupOf } from "./grouping";
 import type { Matches } from "./search";
@@ -64,9 +64,7 @@ export function FleetTable({ nodes, means, matches, groupBy }: Props) {
               ))}
               <td data-heading="Held by">{Object.keys(node.owners).sort().join(", ") || null}</td>
               <td>
-                <p class="muted">
-                  {[silenceOf(node, now) ?? (node.map ? [] : absenceOf(node)), tagsOf(node)].flat().join(" · ")}
-                </p>
+                <p class="muted">{stateOf(node, now)}</p>
                 {worstFirst(node.findings).map((finding) => (
                   <p key={finding.code + finding.key}>
                     <MarkIcon mark={isAccepted(finding) ? "accepted" : finding.severity} /> {finding.title}

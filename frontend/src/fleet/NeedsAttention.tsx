@@ -7,11 +7,11 @@ import { MarkIcon } from "../findings/MarkIcon";
 import { Prose } from "../findings/Prose";
 import { Link } from "../routing/Link";
 import { setParams } from "../routing/location";
-import { findingsUrl, nodeUrl } from "../routing/routes";
+import { findingsUrl } from "../routing/routes";
 import { formatNumber, plural } from "../ui/format";
 import type { Concern } from "./attention";
 import { type Fleet, type FleetNode, isBlank } from "./fleet";
-import { SimulatedTag } from "./SimulatedTag";
+import { NodeLink } from "./NodeLinks";
 
 interface Props {
   nodes: FleetNode[];
@@ -80,11 +80,8 @@ function ConcernItem({ code, severity, example, nodes, count, milder, details }:
         </p>
       )}
       <p class="node-links">
-        {nodes.map((node) => (
-          <Link key={node.name} href={nodeUrl(node.name)}>
-            {node.name}
-            {node.simulated && <SimulatedTag />}
-          </Link>
+        {nodes.map(({ name, simulated }) => (
+          <NodeLink key={name} node={name} simulated={simulated} />
         ))}
         <button type="button" class="text-button" onClick={() => setParams({ q: code, view: null })}>
           {count > nodes.length ? `All ${formatNumber(count)} on the map` : "Show on the map"}

@@ -1,5 +1,5 @@
 import { Link } from "../routing/Link";
-import { nodeUrl } from "../routing/routes";
+import { nodeUrl, type Params } from "../routing/routes";
 import { Some } from "../ui/Some";
 import { SimulatedTag } from "./SimulatedTag";
 
@@ -8,9 +8,9 @@ interface Named {
   simulated: boolean;
 }
 
-export function NodeLink({ node, simulated }: Named) {
+export function NodeLink({ node, simulated, params }: Named & { params?: Params }) {
   return (
-    <Link class="node-link" href={nodeUrl(node)}>
+    <Link href={nodeUrl(node, params)}>
       {node}
       {simulated && <SimulatedTag />}
     </Link>

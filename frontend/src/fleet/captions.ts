@@ -10,12 +10,29 @@ export function absenceOf(node: FleetNode): string {
   return isBlank(node) ? "no data" : node.has_agent ? "topology unknown" : "no agent";
 }
 
-export function tagsOf({ managers, deleted }: FleetNode): string[] {
-  return [...(deleted ? ["removed"] : []), ...managers.filter((name) => name !== "kubelet")];
+/** For a tile, which has room for single words only. */
+export function tagsOf(node: FleetNode): string[] {
+  return [...(node.deleted ? ["removed"] : []), ...addedManagers(node)];
+}
+
+/** For the table: whatever sets it apart from a node that reports and has only the kubelet. */
+export function stateOf(node: FleetNode, now: number): string {
+  const managers = addedManagers(node).join(" and ");
+  return [
+    silenceOf(node, now) ?? (!node.map && absenceOf(node)),
+    node.deleted && "removed",
+    managers && `managed by ${managers}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function addedManagers({ managers }: FleetNode): string[] {
+  return managers.filter((name) => name !== "kubelet");
 }
 
 /** Null for a node that reports. */
-export function silenceOf(node: FleetNode, now: number): string | null {
+function silenceOf(node: FleetNode, now: number): string | null {
   if (!isUnheard(node)) return null;
   return `${isBlank(node) ? "no data" : "silent"} for ${formatDuration((now - Date.parse(node.observed_at)) / 1000)}`;
 }
@@ -48,7 +65,7 @@ export function holderOf({ details }: Fleet, { name, map, owners, capacity }: Fl
 }
 
 /** What a screen reader says for a tile. */
-export function describe(node: FleetNode, now: number): string {
+export function describeTile(node: FleetNode, now: number): string {
   const findings = node.findings.map((one) => `${isAccepted(one) ? "accepted" : one.severity}: ${one.title}`);
   const state = captionOf(node, "role", null, now) || absenceOf(node);
   return [node.name, ...(node.simulated ? ["simulated"] : []), state, ...tagsOf(node), ...new Set(findings)].join(", ");

@@ -1,6 +1,6 @@
 import { countCpus } from "../cpus/cpuset";
+import { OWNER_COLOURS } from "../ui/palette";
 import type { FleetNode } from "./fleet";
-import { OWNER_COLOURS } from "./map/tones";
 
 export type OwnerColours = ReadonlyMap<string, number>;
 

@@ -8,11 +8,12 @@ import type { Incident, UncheckedRules } from "../api/types";
 import { type AskAt, useAnswerAt } from "../api/useAnswerAt";
 import type { PageProps } from "../app/page";
 import { isNote, worstFirst } from "../findings/findings";
-import { setParams, useLocation } from "../routing/location";
+import { useLocation } from "../routing/location";
 import { useRights } from "../session/rights";
 import { rfc3339 } from "../time/moments";
 import { RANGES } from "../time/span";
 import { formatNumber } from "../ui/format";
+import { ParamSwitch, useChoice } from "../ui/ParamChoice";
 import { ParamField } from "../ui/ParamField";
 import { useTitle } from "../ui/useTitle";
 import { IncidentCard } from "./IncidentCard";
@@ -21,12 +22,13 @@ import { UncheckedList } from "./UncheckedList";
 const REFRESH_MS = 4000;
 const UNCHECKED_REFRESH_MS = 30_000;
 const CARDS_AT_FIRST = 50;
+const SHOWN = ["open", "resolved"] as const;
 
 export function FindingsScreen({ time: { at, range } }: PageProps) {
   useTitle("Findings");
   const params = useLocation().searchParams;
   const [selector, node, code] = ["selector", "node", "code"].map((name) => params.get(name) ?? undefined);
-  const resolved = params.get("show") === "resolved";
+  const resolved = useChoice("show", SHOWN) === "resolved";
   const askIncidents = useCallback<AskAt<Incident[]>>(
     (at, signal) => {
       const from = at ? rfc3339(Date.parse(at) - RANGES[range]) : `-${range}`;
@@ -49,19 +51,12 @@ export function FindingsScreen({ time: { at, range } }: PageProps) {
 
   return (
     <div class="page">
-      <div class="wide node-head">
+      <div class="wide page-head">
         <h1>Findings</h1>
         <AsOf answer={incidents} />
       </div>
       <div class="wide filters">
-        <div class="segmented" role="group" aria-label="Show">
-          <button type="button" aria-pressed={!resolved} onClick={() => setParams({ show: null })}>
-            Open
-          </button>
-          <button type="button" aria-pressed={resolved} onClick={() => setParams({ show: "resolved" })}>
-            Resolved
-          </button>
-        </div>
+        <ParamSwitch name="show" label="Show" choices={SHOWN} />
         <ParamField name="code" label="Code" placeholder="any" suggestions={codes} />
         <ParamField name="node" label="Node" placeholder="any" />
         <ParamField name="selector" label="Labels" placeholder="such as pool=ran" />

@@ -5,10 +5,8 @@ import { CodeLink, CodeLinks } from "../findings/CodeLink";
 import { isNote } from "../findings/findings";
 import { MarkIcon } from "../findings/MarkIcon";
 import { Prose } from "../findings/Prose";
-import { SimulatedTag } from "../fleet/SimulatedTag";
+import { NodeLink } from "../fleet/NodeLinks";
 import { Age } from "../live/Age";
-import { Link } from "../routing/Link";
-import { nodeUrl } from "../routing/routes";
 import { Moment } from "../time/Moment";
 import { Command } from "../ui/Command";
 import { plural } from "../ui/format";
@@ -82,10 +80,7 @@ function OnNode({ findings, incident }: { findings: [NodeFinding, ...NodeFinding
   const { node, simulated, id, resolved_at, opened_at } = findings[0];
   return (
     <>
-      <Link class="node-link" href={nodeUrl(node, { finding: id, at: resolved_at && opened_at })}>
-        {node}
-        {simulated && <SimulatedTag />}
-      </Link>
+      <NodeLink node={node} simulated={simulated} params={{ finding: id, at: resolved_at && opened_at }} />
       <Some items={findings} most={3}>
         {({ code, message, subjects, acceptance }) => (
           <>

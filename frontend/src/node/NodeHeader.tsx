@@ -5,7 +5,7 @@ import type { TrackedNode } from "../api/types";
 import { isNote, isOpen, isSilent, markFor } from "../findings/findings";
 import { MarkIcon } from "../findings/MarkIcon";
 import { Age } from "../live/Age";
-import { Moment } from "../time/Moment";
+import { DataAge } from "../time/DataAge";
 import { ShownMoment } from "../time/shown";
 import { formatDuration, plural } from "../ui/format";
 import { hasAgent } from "./agent";
@@ -22,7 +22,7 @@ export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: numb
   const mark = markFor(open);
   return (
     <div class="wide stack">
-      <div class="node-head">
+      <div class="page-head">
         <Name node={node}>
           {mark && (
             <span class="badge verdict" data-mark={mark}>
@@ -31,15 +31,7 @@ export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: numb
           )}
           {notes.length > 0 && <span class="badge">{plural(notes.length, "note")}</span>}
         </Name>
-        {at === null ? (
-          <p class="node-age">
-            {hasAgent(node) ? "Seen" : "Seen in the API"} <Age since={heardAt} /> ago
-          </p>
-        ) : (
-          <p class="node-age past">
-            As it was at <Moment at={at} />
-          </p>
-        )}
+        <DataAge at={at} verb={hasAgent(node) ? "Seen" : "Seen in the API"} since={heardAt} />
         <p class="muted">{[...describeHardware(node.topology), ...node.managers.map(describeManager)].join(" · ")}</p>
         {node.capacity && <p class="muted">{describeCapacity(node.capacity)}</p>}
       </div>
@@ -76,9 +68,9 @@ export function NodeHeader({ node, heardAt }: { node: TrackedNode; heardAt: numb
 /** The header for a moment of which nothing is known. */
 export function NodeTitle({ node }: { node: TrackedNode }) {
   return (
-    <div class="wide node-head">
+    <div class="wide page-head">
       <Name node={node} />
-      <p class="node-age past">No data</p>
+      <p class="data-age past">No data</p>
       <p class="unknown">State unknown at this moment</p>
     </div>
   );

@@ -116,7 +116,11 @@ export function NodeState({ node, load, owners, loading }: Props) {
           <NoContainers node={node} />
         )}
       </div>
-      <aside class="stack" aria-busy={loading}>
+      <aside
+        class="stack"
+        aria-busy={loading}
+        data-cpu-selected={selected?.kind === "cpu" && detailed ? true : undefined}
+      >
         <Findings
           node={node.name}
           findings={node.findings}

@@ -1,9 +1,8 @@
 import { useMemo, useRef } from "preact/hooks";
 
 import type { Container, TrackedNode } from "../api/types";
+import { OWNER_COLOURS } from "../ui/palette";
 
-/** The number of `owner-N` tones. */
-const COLOURS = 8;
 /** The first tones are given out first, because they are the easiest to tell apart. */
 const CALM_COLOURS = 4;
 
@@ -52,7 +51,7 @@ export function holdersOf(node: TrackedNode | undefined): string[] {
 }
 
 export function ownerTone(slot: number): string {
-  return slot === TAKEN_SLOT ? "taken" : `owner-${slot % COLOURS}`;
+  return slot === TAKEN_SLOT ? "taken" : `owner-${slot % OWNER_COLOURS}`;
 }
 
 /** A to Z, then AA. */

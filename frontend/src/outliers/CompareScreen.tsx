@@ -41,7 +41,7 @@ export function CompareScreen({ feed, time }: PageProps) {
 
   return (
     <div class="stack">
-      <div class="node-head">
+      <div class="page-head">
         <h1>Compare</h1>
         <AsOf answer={pools} />
       </div>

@@ -1,5 +1,7 @@
+import "./past.css";
+
 import { Moment, MomentLink } from "../time/Moment";
-import type { Absence } from "./nodeAt";
+import type { Absence } from "./absence";
 
 /** Stands where a picture would be. `of` is what history lacks: "this node", or "any node". */
 export function NoData({ absence: { at, reason, lastData, nextData }, of }: { absence: Absence; of: string }) {

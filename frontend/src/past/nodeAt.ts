@@ -1,21 +1,14 @@
 import { useMemo } from "preact/hooks";
 
-import { findEventTime, getNode, getUsage } from "../api/history";
+import { getNode, getUsage } from "../api/history";
 import type { TrackedNode, UsageSeries } from "../api/types";
 import { type Answer, useAnswer } from "../api/useAnswer";
 import { type Load, loadFrom } from "../cpus/load";
 import { rfc3339, SECOND } from "../time/moments";
+import { type Absence, readAbsence } from "./absence";
 
 /** A step without a sample of its own is served by one this much earlier. */
 const SAMPLE_LIFE_MS = 20 * SECOND;
-
-/** `lastData` and `nextData` are the nearest moments that have some. */
-export interface Absence {
-  at: number;
-  reason: "gap" | "too-early" | "unknown-node";
-  lastData: number | null;
-  nextData: number | null;
-}
 
 /** A node at a moment, which is null for the present. */
 export interface Picture {
@@ -39,9 +32,7 @@ async function readNodeAt(name: string, at: number, signal: AbortSignal): Promis
   if (!("code" in node)) return { at, node, load: usage ? lastLoad(usage) : undefined };
   if (node.code === "unknown-node") return { at, reason: node.code, lastData: null, nextData: null };
   const lastData = node.last_observed_at === null ? null : Date.parse(node.last_observed_at);
-  const kind = lastData === null ? undefined : ["data-resumed" as const];
-  const nextData = await findEventTime({ node: name, from: rfc3339(at), kind }, signal);
-  return { at, reason: lastData === null ? "too-early" : "gap", lastData, nextData };
+  return readAbsence(at, lastData, signal, name);
 }
 
 export function lastLoad({ times, cpus, mean, step }: UsageSeries): Load | undefined {

@@ -3,9 +3,9 @@ import type { ComponentChildren } from "preact";
 import { Link } from "../routing/Link";
 import { podUrl } from "../routing/routes";
 
-/** The namespace and pod of a container's subject. Those of pools and of unnamed pods have fewer parts. */
+/** The namespace and pod of a container's subject. Null for `namespace/Kind/name`, and for one of fewer parts. */
 export function podOf(subject: string): [string, string] | null {
-  const [, namespace, pod] = /^([^/]+)\/([^/]+)\/[^/]*$/.exec(subject) ?? [];
+  const [, namespace, pod] = /^([^/]+)\/([^/A-Z][^/]*)\/[^/]*$/.exec(subject) ?? [];
   return namespace && pod ? [namespace, pod] : null;
 }
 

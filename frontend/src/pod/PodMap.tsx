@@ -2,13 +2,12 @@ import { useMemo } from "preact/hooks";
 
 import type { TrackedNode, PodDetail } from "../api/types";
 import { unionOf } from "../cpus/cpuset";
-import type { Load } from "../cpus/load";
+import { type Load, loadOf } from "../cpus/load";
 import { describeCpus } from "../node/cpuFacts";
 import { Heatmap } from "../node/heatmap/Heatmap";
 import { HeatmapLegend } from "../node/heatmap/HeatmapLegend";
 import { holdersOf, useOwners } from "../node/owners";
 import { CpuDetail } from "../node/panels/CpuDetail";
-import { loadOf } from "../cpus/load";
 import { useFocus } from "../node/useFocus";
 
 /** The node's map, with the pod's CPUs lit and only its findings marked. */

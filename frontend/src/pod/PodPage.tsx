@@ -10,10 +10,10 @@ import { Findings } from "../node/panels/Findings";
 import { NotChecked } from "../node/panels/NotChecked";
 import { Link } from "../routing/Link";
 import { nodeUrl } from "../routing/routes";
-import { Moment } from "../time/Moment";
+import { DataAge } from "../time/DataAge";
 import { ShownMoment } from "../time/shown";
-import { Company } from "./Company";
 import { Layers } from "./Layers";
+import { Neighbours } from "./Neighbours";
 import { PodMap } from "./PodMap";
 
 interface Props {
@@ -28,20 +28,12 @@ export function PodPage({ pod, node, load }: Props) {
   const seen = Date.parse(pod.observed_at);
   return (
     <div class="page">
-      <div class="wide node-head">
+      <div class="wide page-head">
         <div class="node-name">
           <h1>{name}</h1>
           {pod.simulated && <span class="badge simulated">Simulated</span>}
         </div>
-        {at === null ? (
-          <p class="node-age">
-            Seen <Age since={seen} /> ago
-          </p>
-        ) : (
-          <p class="node-age past">
-            As it was at <Moment at={at} />
-          </p>
-        )}
+        <DataAge at={at} verb="Seen" since={seen} />
         <p class="muted">
           On <Link href={nodeUrl(pod.node, { container: name })}>{pod.node}</Link>
           {[pod.workload, pod.qos].map((fact) => fact && ` · ${fact}`)}
@@ -64,7 +56,7 @@ export function PodPage({ pod, node, load }: Props) {
         </section>
         {pod.containers.length > 0 && <Layers pod={pod} />}
         {node?.topology && pod.cpus && <PodMap pod={pod} node={node} load={pod.in_gap ? undefined : load} />}
-        {pod.containers.some(({ running }) => running !== false) && <Company pod={pod} />}
+        {pod.containers.some(({ running }) => running !== false) && <Neighbours pod={pod} />}
       </div>
       <aside class="stack">
         <Findings node={pod.node} findings={pod.findings} incomplete={pod.unchecked.length > 0} />

@@ -7,7 +7,7 @@ import { getPod } from "../api/diagnosis";
 import type { NoPod, PodDetail } from "../api/types";
 import { type AskAt, useAnswerAt } from "../api/useAnswerAt";
 import type { PageProps } from "../app/page";
-import { type NodeState, reduceNode } from "../live/reducers";
+import { type LiveNode, reduceNode } from "../live/reduceNode";
 import { revisionOf } from "../node/timeline/useHistory";
 import { useNodeAt } from "../past/nodeAt";
 import { useLocation } from "../routing/location";
@@ -21,7 +21,7 @@ const REFRESH_MS = 10_000;
 export function PodScreen({ feed, time: { at }, params: { namespace, name } }: PageProps<"namespace" | "name">) {
   useTitle(`${namespace}/${name}`);
   const asked = useLocation().searchParams.get("node") ?? undefined;
-  const [live, setLive] = useState<NodeState>();
+  const [live, setLive] = useState<LiveNode>();
   const ask = useCallback<AskAt<PodDetail | NoPod>>(
     async (at, signal) => {
       const there = await getPod(namespace, name, { at, node: asked }, signal);

@@ -29,7 +29,7 @@ export function PreflightScreen({ time }: PageProps) {
   const answer = useAnswerAt(ask, time.at, REFRESH_MS);
   return (
     <div class="stack">
-      <div class="node-head">
+      <div class="page-head">
         <h1>Preflight</h1>
         <AsOf answer={answer} />
       </div>

@@ -1,5 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 
+/** The number of `--owner-N` colours in the theme. */
+export const OWNER_COLOURS = 8;
+
 /** Looks up one of the theme's colours, since a canvas cannot use CSS variables. */
 export type Palette = (name: string) => string;
 

@@ -31,7 +31,7 @@ export function WasteScreen({ time }: PageProps) {
   const answer = useAnswerAt(ask, time.at, REFRESH_MS);
   return (
     <div class="stack">
-      <div class="node-head">
+      <div class="page-head">
         <h1>Waste</h1>
         <AsOf answer={answer} />
       </div>

@@ -6,7 +6,7 @@ import { dashboardTime } from "../../live/clock";
 import { navigate, useLocation } from "../../routing/location";
 import { keepingTime, nodeUrl } from "../../routing/routes";
 import { ShownMoment } from "../../time/shown";
-import { describe } from "../captions";
+import { describeTile } from "../captions";
 import type { Fleet } from "../fleet";
 import { framing, onScreen, type Point, type Tile, tilesInView, within } from "./camera";
 import { contains, geometryOf } from "./geometry";
@@ -126,7 +126,7 @@ export function FleetMap({ fleet, mode, owners, matches, isMixed, members, group
         {KEY_HELP}
       </p>
       <p class="unseen" aria-live="polite">
-        {told && !pointed && describe(told, at ?? dashboardTime())}
+        {told && !pointed && describeTile(told, at ?? dashboardTime())}
       </p>
       <div class="map-zoom" role="group" aria-label="Zoom">
         {Boolean(matches?.size) && (
@@ -154,7 +154,7 @@ function pointedAt(point: Point, tiles: Tile[], parts: TileParts, { fleet }: Sce
   if (!tile) return null;
   const map = parts.isNamed && fleet.nodes.get(tile.name)?.map;
   const geometry = map && geometryOf(planOf(map), parts.body);
-  const within = { x: point.x - tile.x - parts.body.x, y: point.y - tile.y - parts.body.y };
+  const inBody = { x: point.x - tile.x - parts.body.x, y: point.y - tile.y - parts.body.y };
   const cells = geometry && geometry.width >= POINTABLE_CPU * parts.ratio ? geometry.cells : [];
-  return { name: tile.name, cpu: cells.find((cell) => contains(cell, within))?.cpu ?? null };
+  return { name: tile.name, cpu: cells.find((cell) => contains(cell, inBody))?.cpu ?? null };
 }

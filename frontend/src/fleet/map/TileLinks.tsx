@@ -3,7 +3,7 @@ import { memo } from "preact/compat";
 import { dashboardTime } from "../../live/clock";
 import { Link } from "../../routing/Link";
 import { nodeUrl } from "../../routing/routes";
-import { describe } from "../captions";
+import { describeTile } from "../captions";
 import type { FleetNode } from "../fleet";
 import type { Tile } from "./camera";
 import type { Screen } from "./placement";
@@ -55,7 +55,7 @@ const TileLink = memo(function TileLink({ node, box, pod, at, dimmed }: LinkProp
       data-dimmed={dimmed || undefined}
       style={{ left, top, width, height }}
     >
-      <span class="unseen">{describe(node, at ?? dashboardTime())}</span>
+      <span class="unseen">{describeTile(node, at ?? dashboardTime())}</span>
     </Link>
   );
 });

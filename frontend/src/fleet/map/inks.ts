@@ -9,7 +9,6 @@ const PIXEL_BYTES = Uint8Array.of(0, 0, 0, 255);
 const PIXEL = new Int32Array(PIXEL_BYTES.buffer);
 
 export interface Inks {
-  palette: Palette;
   /** By tone, with its shade added: as the four bytes of a pixel, as CSS, and the CSS for text on it. */
   pixels: Int32Array;
   fills: string[];
@@ -53,7 +52,6 @@ export function inksOf(palette: Palette): Inks {
     }
   });
   return {
-    palette,
     pixels,
     fills,
     texts,

@@ -6,6 +6,7 @@ import { fleetOf } from "../fleet";
 import { BY_NOTHING } from "../grouping";
 import { confined, formatView, onScreen, overview, parseView, tilesInView, within, zoomed } from "./camera";
 import { contains, geometryOf } from "./geometry";
+import { pack } from "./packing";
 import { type Placement, placeNodes, slotOf } from "./placement";
 import { planOf } from "./plan";
 import { stampOf } from "./Raster";
@@ -91,6 +92,16 @@ test.each([
     [],
   );
   expect(width).toBeGreaterThan(3);
+});
+
+test.each([
+  [10, [3, 1]],
+  [4, [2, 1]],
+  [2.5, [1, 1]],
+])("on a shelf %d wide, a long heading gets the room that is left", (room, spans) => {
+  const groups = [12, 2].map((characters) => ({ count: 1, characters }));
+  const { places, height } = pack(groups, room, { heading: 0, gap: 0.5, narrowest: 1, character: 0.25 });
+  expect([places.map(({ span }) => span), height]).toEqual([spans, 1]);
 });
 
 test("findings move no node, and one that joins takes the place of one that left", () => {

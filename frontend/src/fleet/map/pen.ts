@@ -1,18 +1,18 @@
 /** Text and marks on a canvas. Lengths are device pixels. */
 import type { Severity } from "../../api/types";
 import { isAccepted } from "../../findings/findings";
+import { MARK_PATHS, RING } from "../../findings/markPaths";
 import type { Palette } from "../../ui/palette";
 import { type FleetNode, isUnheard } from "../fleet";
 
 export type TileMark = Severity | "accepted" | "unheard";
 
-const RING = "M8 1a7 7 0 1 0 0 14A7 7 0 0 0 8 1z";
-/** A shape of 16 by 16, the glyph on it, and its colour. They are the icons of the other pages. */
+/** A shape, the glyph on it, and its colour. */
 const MARKS: Record<TileMark, [string, string, string]> = {
-  critical: ["M5 .5h6L15.5 5v6L11 15.5H5L.5 11V5z", "M8 4v4.5M8 11.7v.1", "critical"],
-  warning: ["M8 .3 16 15H0z", "M8 6v3.4M8 12.4v.1", "warning-fill"],
-  info: [RING, "M8 7.7v4M8 4.5v.1", "info"],
-  accepted: [RING, "M5 8.2l2.2 2.2L11 6", "muted"],
+  critical: [...MARK_PATHS.critical, "critical"],
+  warning: [...MARK_PATHS.warning, "warning-fill"],
+  info: [...MARK_PATHS.info, "info"],
+  accepted: [...MARK_PATHS.accepted, "muted"],
   unheard: [RING, "M5 8h6", "muted"],
 };
 const MOST_MEASURED = 1000;

@@ -42,6 +42,7 @@ export interface Placement extends Size {
 const SLOT_ASPECT = 0.8;
 const HEADING_PIXELS = 24;
 const LABEL_PIXELS = 84;
+const CHARACTER_PIXELS = 9;
 const MOST_NAMED_GROUPS = 160;
 
 /** A slot's height for its width. Whole for a whole pitch too, or rows would differ by a pixel and the map would shimmer. */
@@ -106,13 +107,16 @@ function placedAnew(nodes: ReadonlyMap<string, FleetNode>, by: string, screen: S
   const groups = groupBy(nodes.values(), (node) => groupOf(node, by))
     .map(([label, members]) => ({ label, names: members.map(({ name }) => name).sort(compareNames) }))
     .sort((a, b) => compareNames(a.label, b.label));
-  const counts = groups.map(({ names }) => names.length);
+  const sizes = groups.map(({ label, names }) => ({
+    count: names.length,
+    characters: `${label} ${names.length}`.length,
+  }));
   const hasHeadings = groups.some(({ label }) => label);
   // From the largest slots that the screen's area could hold, down to the first that fit.
   let packing: Packing;
   let pitch = Math.ceil(Math.min(screen.width, Math.sqrt((screen.width * screen.height) / nodes.size / SLOT_ASPECT)));
   do {
-    packing = pack(counts, screen.width / pitch, spacingAt(pitch / screen.ratio, hasHeadings, groups.length));
+    packing = pack(sizes, screen.width / pitch, spacingAt(pitch / screen.ratio, hasHeadings, groups.length));
     if (packing.height * rowPitch(pitch) <= screen.height) break;
   } while ((pitch = Math.floor(pitch * 0.985)) >= 1);
   const blocks = packing.places.map(({ rows, ...place }, index): Block => {
@@ -126,10 +130,11 @@ function placedAnew(nodes: ReadonlyMap<string, FleetNode>, by: string, screen: S
 
 /** With too many groups to name at once, the headings show only from nearer. */
 function spacingAt(pitch: number, hasHeadings: boolean, groups: number): Spacing {
-  if (!hasHeadings) return { heading: 0, gap: 0, narrowest: 0 };
-  if (groups > MOST_NAMED_GROUPS) return { heading: 0.5, gap: 0.25, narrowest: 0 };
+  if (!hasHeadings) return { heading: 0, gap: 0, narrowest: 0, character: 0 };
+  if (groups > MOST_NAMED_GROUPS) return { heading: 0.5, gap: 0.25, narrowest: 0, character: 0 };
   const heading = (groups > 40 ? 0.75 : 1) * (HEADING_PIXELS / pitch / SLOT_ASPECT);
-  return { heading, gap: Math.min(1, 11 / pitch), narrowest: (groups > 40 ? 0.7 : 1) * (LABEL_PIXELS / pitch) };
+  const narrowest = (groups > 40 ? 0.7 : 1) * (LABEL_PIXELS / pitch);
+  return { heading, gap: Math.min(1, 11 / pitch), narrowest, character: CHARACTER_PIXELS / pitch };
 }
 
 function slotsIn(blocks: Block[]): Placement["slots"] {

@@ -8,8 +8,7 @@ export interface TileParts {
   ratio: number;
   /** Where the CPUs go, from the tile's corner. */
   body: Rect & Room;
-  /** The heights of the lines of text, which are 0 while there is no room for them. */
-  head: number;
+  /** The height of the caption, which is 0 while there is no room for it. */
   foot: number;
   font: number;
   isCard: boolean;
@@ -54,7 +53,6 @@ export function tileParts(pitch: number, ratio: number): TileParts {
     height,
     ratio,
     body,
-    head,
     foot: wide < CAPTION_FROM ? 0 : foot,
     font,
     isCard,

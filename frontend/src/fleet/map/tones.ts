@@ -3,13 +3,13 @@ import type { CpuSet, NodeMap } from "../../api/types";
 import { ranges } from "../../cpus/cpuset";
 import { LOAD_STEPS } from "../../cpus/load";
 import { isNote, isOpen, markedCpus, worstFirst } from "../../findings/findings";
+import { OWNER_COLOURS } from "../../ui/palette";
 import { type FleetNode, isUnheard } from "../fleet";
 import { type Plan, planOf } from "./plan";
 
 export const FLEET_MODES = ["role", "owner", "load", "free", "findings"] as const;
 export type FleetMode = (typeof FLEET_MODES)[number];
 
-export const OWNER_COLOURS = 8;
 /** Each is a colour of the theme, but the first two, which are drawn hollow. */
 export const TONES = [
   ...["unknown", "offline", "shared", "reserved", "reserved-solid", "mixed", "exclusive", "taken"],

@@ -4,7 +4,8 @@ import { useMemo, useState } from "preact/hooks";
 
 import { Failure } from "../../api/Failure";
 import type { Answer } from "../../api/useAnswer";
-import type { Absence, Picture } from "../../past/nodeAt";
+import type { Absence } from "../../past/absence";
+import type { Picture } from "../../past/nodeAt";
 import { TimeField } from "../../time/TimeField";
 import { compareWith } from "../../time/travel";
 import { plural } from "../../ui/format";

@@ -1,7 +1,8 @@
 import { useMemo } from "preact/hooks";
 
 import { isSilent } from "../../findings/findings";
-import type { Absence, Picture } from "../../past/nodeAt";
+import type { Absence } from "../../past/absence";
+import type { Picture } from "../../past/nodeAt";
 import { Moment } from "../../time/Moment";
 import { travel } from "../../time/travel";
 import { describeCpus } from "../cpuFacts";

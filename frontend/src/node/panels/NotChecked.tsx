@@ -2,17 +2,18 @@ import type { Unchecked } from "../../api/types";
 import { CodeLinks } from "../../findings/CodeLink";
 import { Prose } from "../../findings/Prose";
 import { plural } from "../../ui/format";
+import { groupBy } from "../../ui/groupBy";
 
 export function NotChecked({ unchecked }: { unchecked: Unchecked[] }) {
   if (unchecked.length === 0) return null;
   // One missing input usually stops several rules, so each reason is given once.
-  const reasons = [...new Set(unchecked.map(({ reason }) => reason))];
+  const reasons = groupBy(unchecked, ({ reason }) => reason);
   return (
     <section class="card" aria-label="Could not be checked">
       <h2>Could not be checked</h2>
       <ul class="plain-list">
-        {reasons.map((reason) => (
-          <Reason key={reason} reason={reason} rules={unchecked.filter((rule) => rule.reason === reason)} />
+        {reasons.map(([reason, rules]) => (
+          <Reason key={reason} reason={reason} rules={rules} />
         ))}
       </ul>
     </section>

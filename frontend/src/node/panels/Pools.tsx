@@ -2,6 +2,7 @@ import "./pools.css";
 
 import type { Pool } from "../../api/types";
 import { Swatch } from "../../cpus/Legend";
+import { groupBy } from "../../ui/groupBy";
 import { CpuList } from "../containers/CpuList";
 import { describePoolSize } from "../describe";
 import { type Focus, poolId } from "../focus";
@@ -18,15 +19,13 @@ export function Pools({ pools, selected, point }: Props) {
   return (
     <section class="card pools" aria-label="Pools">
       <h2>Pools</h2>
-      {[...new Set(pools.map((pool) => pool.manager))].map((manager) => (
+      {groupBy(pools, (pool) => pool.manager).map(([manager, own]) => (
         <div key={manager} role="group" aria-label={manager}>
           <h3>{manager}</h3>
           <ul>
-            {pools
-              .filter((pool) => pool.manager === manager)
-              .map((pool) => (
-                <PoolItem key={pool.name} pool={pool} selected={isSame(selected, "pool", poolId(pool))} point={point} />
-              ))}
+            {own.map((pool) => (
+              <PoolItem key={pool.name} pool={pool} selected={isSame(selected, "pool", poolId(pool))} point={point} />
+            ))}
           </ul>
         </div>
       ))}

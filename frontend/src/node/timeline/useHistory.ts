@@ -7,7 +7,7 @@ import { type Answer, useAnswer } from "../../api/useAnswer";
 import { countCpus } from "../../cpus/cpuset";
 import { lastHeard, type Load } from "../../cpus/load";
 import { isSilent } from "../../findings/findings";
-import type { NodeState } from "../../live/reducers";
+import type { LiveNode } from "../../live/reduceNode";
 import { useRights } from "../../session/rights";
 import { rfc3339, SECOND } from "../../time/moments";
 import type { Period, Span } from "../../time/span";
@@ -53,7 +53,7 @@ export function useHistory(
   node: TrackedNode | undefined,
   span: Span,
   revision: string,
-  live: NodeState | undefined,
+  live: LiveNode | undefined,
   reconnections: number,
 ): Answer<History> {
   const { seeAll } = useRights();

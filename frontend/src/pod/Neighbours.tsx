@@ -9,11 +9,11 @@ import { PodLink } from "./PodLink";
 const SHARING = { cpu: "On its CPUs", core: "Others on its cores", l3: "Others under its L3" };
 
 /** Each neighbour is listed once, by the closest thing that it shares. */
-export function Company({ pod }: { pod: PodDetail }) {
+export function Neighbours({ pod }: { pod: PodDetail }) {
   return (
     <section class="card" aria-label="Neighbours">
       <h2>Who else is there</h2>
-      <dl class="facts company">
+      <dl class="facts neighbours">
         {Object.entries(SHARING).map(([shares, label]) => (
           <Fragment key={shares}>
             <dt>{label}</dt>

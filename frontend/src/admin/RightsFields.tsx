@@ -1,26 +1,12 @@
-import type { ComponentChildren } from "preact";
-
-import { Section } from "../app/Section";
 import { ChoiceField, TextField } from "../forms/fields";
 import { type Bound, splitNames } from "../forms/useDraft";
 
-export const REFRESH_MS = 30_000;
-
-const TABS = { "admin/users": "Users", "admin/tokens": "Tokens", "admin/audit": "Audit log" };
 const ROLE_HINTS: Record<string, string> = {
   agent: "Streams a node’s reports, and reads nothing.",
   viewer: "Reads, and changes nothing.",
   operator: "Also accepts findings, and manages rules, silences and acknowledgements.",
   admin: "Also manages receivers, users and tokens.",
 };
-
-export function AdminSection({ aside, children }: { aside?: ComponentChildren; children: ComponentChildren }) {
-  return (
-    <Section title="Access" tabs={TABS} aside={aside}>
-      {children}
-    </Section>
-  );
-}
 
 interface Props {
   roles: string[];

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import type { NodeFrame } from "../api/types";
 import { nodeDocument, NOW, sample } from "../testing/builders";
-import { reduceNode } from "./reducers";
+import { reduceNode } from "./reduceNode";
 
 function node(changes: Partial<NodeFrame>): NodeFrame {
   return { type: "node", number: 1, now: NOW, name: "a", usage: {}, ...changes };
