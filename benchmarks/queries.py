@@ -43,11 +43,19 @@ class _Asker:
             raise RuntimeError(f"{reply.url} has no {expected or 'answer'}: {reply.text[:300]}")
 
 
+def _client(url: str, token: str) -> httpx.Client:
+    return httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=600, trust_env=False)
+
+
 def measure_queries(url: str, token: str, past: Past, size: Size) -> list[Row]:
-    headers = {"Authorization": f"Bearer {token}"}
-    with httpx.Client(base_url=url, headers=headers, timeout=600, trust_env=False) as client:
+    with _client(url, token) as client:
         fits = list(_fit_rows(_Asker(client, size), size))  # First, so that nothing has warmed it up.
-        return [*_query_rows(_Asker(client, size), past, size), *fits, *_fleet_rows(_Asker(client, size), size)]
+        return [*_query_rows(_Asker(client, size), past, size), *fits]
+
+
+def measure_fleet_lists(url: str, token: str, size: Size) -> list[Row]:
+    with _client(url, token) as client:
+        return list(_fleet_rows(_Asker(client, size), size))
 
 
 def _query_rows(asker: _Asker, past: Past, size: Size) -> Iterator[Row]:

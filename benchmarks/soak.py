@@ -3,14 +3,14 @@
 import statistics
 
 from benchmarks.figures import Row, Size, spread
-from benchmarks.running import Window, under_load
-from benchmarks.sustained import everything_on
+from benchmarks.running import Window, has_kept_up, under_load
+from benchmarks.sustained import everything_on, load_row
 
 _MOST_GROWTH = 0.02
 
 
 def measure(size: Size) -> list[Row]:
-    with under_load(size) as run, everything_on(run):
+    with under_load(size) as run, everything_on(run) as webhook:
         windows = [run.window() for _ in range(size.windows)]
     megabytes = [window.last.memory_bytes / 1e6 for window in windows]
     # Bounded caches fill first. A leak goes on.
@@ -19,6 +19,7 @@ def measure(size: Size) -> list[Row]:
     whole = Window(windows[0].first, windows[-1].last)
     shown = [megabytes[0], *megabytes[max(1, len(megabytes) // 6) - 1 :: max(1, len(megabytes) // 6)]]
     return [
+        load_row(size, windows, len(webhook.requests)),
         Row(f"Memory over {whole.seconds / 60:.0f} minutes", f"{', '.join(f'{mb:,.0f}' for mb in shown)} MB"),
         Row(
             "Its trend over the last two thirds",
@@ -27,5 +28,5 @@ def measure(size: Size) -> list[Row]:
             growth < _MOST_GROWTH * settled[0],
         ),
         Row("CPU", spread([window.cpu_seconds() / window.seconds for window in windows], " cores")),
-        Row("Connections dropped", str(whole.grown("connections")), "none", not whole.grown("connections")),
+        Row("Connections dropped", str(whole.grown("connections")), "none, and no backlog", has_kept_up(windows)),
     ]

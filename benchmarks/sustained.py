@@ -8,10 +8,10 @@ from typing import NamedTuple
 from benchmarks.figures import Row, Size, percentile, spread
 from benchmarks.past import Past, store_past
 from benchmarks.probes.backlog import lost_samples, watcher_lag_seconds
-from benchmarks.probes.change_delay import start_probes
+from benchmarks.probes.change_delay import Delay, start_probes
 from benchmarks.probes.reconnect import seconds_after_crash, seconds_after_cut
 from benchmarks.probes.viewers import in_background, viewers
-from benchmarks.queries import measure_queries
+from benchmarks.queries import measure_fleet_lists, measure_queries
 from benchmarks.running import Run, Window, has_kept_up, say, under_load
 from benchmarks.stack import EMBEDDED, Stack
 from benchmarks.workload.load import SAMPLE_SECONDS
@@ -62,24 +62,27 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
             with in_background(probes) as delays:
                 windows = [run.window() for _ in range(size.windows)]
                 lag_seconds = watcher_lag_seconds(run)
-            say("timing queries")
-            queries = measure_queries(run.stack.urls[0], run.stack.token("viewer"), pasts[0], size)
-            for row in queries:  # They would be lost with a run that ends in one of the next steps.
+                say("timing queries")
+                asked_at = time.monotonic()
+                queries = measure_queries(run.stack.urls[0], run.stack.token("viewer"), pasts[0], size)
+            delay_rows = _delay_rows([delay for of_probe in delays for delay in of_probe], asked_at)
+            for row in (*delay_rows, *queries):  # They would be lost with a run that ends in one of the next steps.
                 say(f"{row.measure}: {row.figure}")
-            say("cutting every connection")
+            say(f"the watcher is {watcher_lag_seconds(run):.1f} s behind; cutting every connection")
             after_cut = seconds_after_cut(run)
             peak_bytes = run.stack.peak_bytes()
         say(f"all were current after {after_cut:.0f} s; killing the dashboard")
         time.sleep(size.sample_seconds)
         after_crash = seconds_after_crash(run)
-        say(f"all were current after {after_crash:.0f} s; reading every sample back")
+        peak_bytes = max(peak_bytes, run.stack.peak_bytes())
+        say(f"all were current after {after_crash:.0f} s; timing the fleet's lists, and reading every sample back")
+        lists = measure_fleet_lists(run.stack.urls[0], run.stack.token("viewer"), size)
         lost, sent = lost_samples(run)
     result = Sustained(windows, [])
-    delay = [seconds for of_probe in delays for seconds in of_probe]
     is_limited = replicas == EMBEDDED
     result.rows.extend(
         [
-            _load_row(size, windows, len(webhook.requests)),
+            load_row(size, windows, len(webhook.requests)),
             Row("CPU, sustained", spread(result.cores, " cores"), "at most 1", max(result.cores) <= 1).only_if(
                 is_limited
             ),
@@ -91,21 +94,32 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
             ).only_if(is_limited),
             _backlog_row(windows, lag_seconds),
             Row("Samples lost, through a cut and a crash", f"{lost:,} of {sent:,}", "none", sent > 0 and not lost),
-            Row(
-                "From a cpuset change to the frame",
-                f"p99 {percentile(delay, 99):.2f} s, median {percentile(delay, 50):.2f} s, of {len(delay)}",
-                "p99 1.5 s",
-                percentile(delay, 99) <= 1.5,
-            ),
+            *delay_rows,
             *queries,
             Row("All current after every connection is cut", f"{after_cut:.0f} s", "60 s", after_cut <= 60),
             Row("All current after the dashboard is killed", f"{after_crash:.0f} s", "60 s", after_crash <= 60),
+            *lists,
         ]
     )
     return result
 
 
-def _load_row(size: Size, windows: list[Window], notifications: int) -> Row:
+def _delay_rows(delays: list[Delay], asked_at: float) -> list[Row]:
+    """The writer waits for requests, so the second row shows what a stream of them costs."""
+    usual, *beside_queries = (
+        [one.seconds for one in delays if (one.changed_at > asked_at) is is_asked] for is_asked in (False, True)
+    )
+
+    def figure(seconds: list[float]) -> str:
+        return f"p99 {percentile(seconds, 99):.2f} s, median {percentile(seconds, 50):.2f} s, of {len(seconds)}"
+
+    return [
+        Row("From a cpuset change to the frame", figure(usual), "p99 1.5 s", percentile(usual, 99) <= 1.5),
+        *(Row("The same, beside the queries below", figure(some)) for some in beside_queries if some),
+    ]
+
+
+def load_row(size: Size, windows: list[Window], notifications: int) -> Row:
     """A generator that fell behind would make the other rows look better than they are."""
     whole = Window(windows[0].first, windows[-1].last)
     samples, changes = (whole.grown(count) / whole.seconds for count in ("samples", "changes"))

@@ -18,7 +18,7 @@ class _Loader(_BASE):  # type: ignore[misc]
     """Adds YAML's null and its merge key, which kubectl follows too."""
 
     def construct_scalar(self, node: yaml.ScalarNode) -> str | None:
-        return None if not node.style and node.value in _NULLS else node.value
+        return None if is_null(node) else node.value
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[str, Any]:
         own: dict[Any, Any] = super().construct_mapping(node, deep)
@@ -32,6 +32,10 @@ class _Loader(_BASE):  # type: ignore[misc]
             return own
         del own["<<"]
         return {key: value for mapping in (*merged, own) for key, value in mapping.items()}
+
+
+def is_null(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and not node.style and node.value in _NULLS
 
 
 def decode_text(data: bytes) -> str:

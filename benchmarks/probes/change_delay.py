@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
+from typing import NamedTuple
 
 from websockets.sync.client import ClientConnection
 
@@ -22,7 +23,12 @@ _AGENTS = 2
 _SUBJECT = "bench/pinned/app"
 
 
-def start_probes(stack: Stack) -> list[Callable[[threading.Event], list[float]]]:
+class Delay(NamedTuple):
+    changed_at: float
+    seconds: float
+
+
+def start_probes(stack: Stack) -> list[Callable[[threading.Event], list[Delay]]]:
     probes = []
     for number in range(_AGENTS):
         name = f"{PREFIX}{number}"
@@ -35,16 +41,16 @@ def start_probes(stack: Stack) -> list[Callable[[threading.Event], list[float]]]
     return list(probes)
 
 
-def _probe(stack: Stack, host: Host, name: str, replica: int, is_over: threading.Event) -> list[float]:
+def _probe(stack: Stack, host: Host, name: str, replica: int, is_over: threading.Event) -> list[Delay]:
     """With two replicas, one probe's frames come through Redis."""
-    rng, changes, delays = random.Random(name), cycle(("1", "1,9")), list[float]()
+    rng, changes, delays = random.Random(name), cycle(("1", "1,9")), list[Delay]()
     with following(stack, replica, {"subscribe": "node", "name": name}) as feed:
         _wait_for_frame(feed, "1,9")
         while not (is_over.wait(rng.uniform(0.3, 0.8)) and delays):  # Out of step with every timer on the way.
             cpus, changed_at = next(changes), time.monotonic()
             host.set_cpuset(_SUBJECT, cpus)
             _wait_for_frame(feed, cpus)
-            delays.append(time.monotonic() - changed_at)
+            delays.append(Delay(changed_at, time.monotonic() - changed_at))
     return delays
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import yaml
 from rest_framework.exceptions import ValidationError
 
-from cpumodel.structured import decode_text, parse_documents
+from cpumodel.structured import decode_text, is_null, parse_documents
 from cpumodel.text import excerpt
 
 _LIMIT_BYTES = 2**20
@@ -51,7 +51,7 @@ def _parse_entries(text: str) -> list[Entry]:
         roots = list(yaml.compose_all(text.expandtabs(1), yaml.BaseLoader))
     except (ValueError, yaml.YAMLError) as error:
         raise FileError(str(error) if isinstance(error, ValueError) else "it is not valid YAML") from error
-    roots = [root for root in roots if root.value]
+    roots = [root for root in roots if root.value and not is_null(root)]
     if not documents or not roots:  # A file that is being written is empty for a moment.
         raise FileError("it is empty; to remove everything that it defined, write `rules: []`")
     entries = [entry for document, root in zip(documents, roots, strict=False) for entry in _entries(document, root)]

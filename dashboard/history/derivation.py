@@ -23,6 +23,10 @@ class Derivation:
             self.wake()  # Only the report can tell when those are due.
 
     @property
+    def is_awake(self) -> bool:
+        return self._timeline is not None
+
+    @property
     def is_interrupted(self) -> bool:
         return self._timeline.is_interrupted if self._timeline else self._was_interrupted
 

@@ -48,6 +48,7 @@ class Holdings:
             recorder = self._recorders[name] = NodeRecorder(Node.objects.get(pk=self.locked[name].node_id))
         self._used.add(name)
         self._settling.add(name)
+        self._skip_last_if_asleep()
         self._lately_used.pop(name, None)
         self._lately_used[name] = self._now
         if len(self._lately_used) > _MOST_AWAKE:
@@ -110,6 +111,12 @@ class Holdings:
     def _current(self, name: str) -> NodeRecorder | None:
         hold, known = self.locked.get(name), self._recorders.get(name)
         return known if hold and known and (known.node.pk, known.node.epoch) == (hold.node_id, hold.epoch) else None
+
+    def _skip_last_if_asleep(self) -> None:
+        """A fleet that only reconnects must not put the changing nodes to rest."""
+        last = self._recorders.get(next(reversed(self._lately_used), ""))
+        if last and not last.derivation.is_awake:
+            self._lately_used.popitem()
 
     def _rest(self, name: str) -> None:
         del self._lately_used[name]

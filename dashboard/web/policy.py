@@ -1,11 +1,10 @@
 """The content security policy. A page may load the dashboard's own files and talk to the dashboard, and no more."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponseBase
-from django.utils.decorators import async_only_middleware
 
-Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
+Handler = Callable[[HttpRequest], HttpResponseBase]
 
 POLICY = "; ".join(
     [
@@ -21,10 +20,9 @@ POLICY = "; ".join(
 )
 
 
-@async_only_middleware
 def content_policy(get_response: Handler) -> Handler:
-    async def respond(request: HttpRequest) -> HttpResponseBase:
-        response = await get_response(request)
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
         response["Content-Security-Policy"] = POLICY
         # No data may stay on a disk after signing out. Static files have a header of their own.
         response.setdefault("Cache-Control", "no-store")

@@ -10,8 +10,9 @@ def test_a_file_is_checked_and_not_applied(tmp_path):
 
     sound = check(RULE + "receivers: [{name: r, kind: webhook, url: 'http://127.0.0.1:9'}]", PYTHONIOENCODING="ascii")
     wrong = check(RULE + "    receivers: [r]\n")
+    after_null = check("null\n---\n" + RULE)
 
     assert (sound.returncode, sound.stdout.splitlines()[-1]) == (0, "The file is sound: 1 rule and 1 receiver.")
-    assert wrong.returncode == 2
+    assert (after_null.returncode, wrong.returncode) == (0, 2)
     assert "alerts.yaml: line 5: receivers of the rule" in wrong.stderr
     assert "There is no receiver called 'r'" in wrong.stderr

@@ -65,6 +65,21 @@ def test_the_state_that_a_node_rested_in_is_not_judged_again(story, monkeypatch)
     assert [len(state.pods) for state in states] == [1]
 
 
+def test_nodes_that_only_reconnect_put_no_changing_node_to_rest(story, judged, monkeypatch):
+    monkeypatch.setattr(holdings, "_MOST_AWAKE", 2)
+    others = [story.agent(name, HEALTHY) for name in "abc"]
+    story.wait(25)
+    agent = story.agent(state=HEALTHY)
+    for other in others:
+        other.link = None
+        other.usage(other.load)
+    judged.clear()
+    story.now += 1
+    agent.state(DRIFTED)
+
+    assert judged == ["edge-07"]
+
+
 def test_only_the_nodes_that_changed_last_keep_their_timeline(story, api, monkeypatch):
     def tracked(*arguments):
         timelines.add(made := timeline.Timeline(*arguments))

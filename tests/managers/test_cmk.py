@@ -2,6 +2,7 @@
 
 import pytest
 
+from cpumodel.subjects import namespaces_in
 from tests.support.cmk_nodes import (
     DU,
     ISOLATE,
@@ -283,6 +284,7 @@ def test_a_held_lock_needs_minutes_under_one_version(v15, owner):
     (second,) = v15.document()["findings"]
 
     assert (first["code"], first["settle_seconds"]) == ("cmk-lock-stuck", 180)
+    assert namespaces_in(first["subjects"]) == []  # It concerns all who run on the node.
     assert first["key"] != second["key"]
     assert (moment["findings"], unchecked(moment) - NEEDS_RATES) == ([], {"cmk-lock-stuck"})
 

@@ -10,7 +10,6 @@ from cpumodel.managers.cmk import notes
 from cpumodel.managers.cmk.books import RESOURCES, Books, show_config
 from cpumodel.managers.placing import has_current_pods
 from cpumodel.state import NodeState
-from cpumodel.subjects import object_subject
 from cpumodel.text import counted, cpus_phrase
 
 _LOCK_STUCK = "cmk-lock-stuck"
@@ -88,7 +87,7 @@ def _held_lock(state: NodeState, config: CmkConfig, owner: str) -> Finding:
         key=f"cmk/{owner}/{config.resource_version or ''}",
         severity="warning",
         title="CMK's lock is stuck",
-        subjects=[object_subject(config.namespace, "ConfigMap", config.name)],
+        subjects=[_subject(config)],
         message=f"CMK's lock in {config.name} is held by {owner}, {how}, so no task can start or be reclaimed.",
         remedy="The lock never expires. Delete that pod if it still runs, then set the annotation Owner to nothing.",
         confirm=show_config(config),
@@ -114,8 +113,13 @@ def _unreadable(config: CmkConfig) -> Finding:
         key="cmk-config",
         severity="warning",
         title="A source cannot be read",
-        subjects=[object_subject(config.namespace, "ConfigMap", config.name)],
+        subjects=[_subject(config)],
         message=f"The ConfigMap {config.name} cannot be read: {config.problem}.",
         remedy="Restore it, or drain the node and run cmk init again. What depends on it is unchecked.",
         confirm=show_config(config),
     )
+
+
+def _subject(config: CmkConfig) -> str:
+    """Without its namespace, since what is wrong with it concerns the whole node."""
+    return f"ConfigMap/{config.name}"
