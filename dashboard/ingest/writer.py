@@ -100,6 +100,8 @@ class Writer:
     def _give_way(self) -> None:
         if self.inbox.lag_ms(clock.now()) < _BEHIND_MS:
             right_of_way.give()
+        else:
+            right_of_way.claim()
 
     def _next_batch(self) -> Taken:
         if self.inbox.wait(self._next_tick - time.monotonic()):

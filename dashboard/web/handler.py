@@ -8,6 +8,7 @@ from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIHandler
+from django.db import connection
 from django.http import HttpRequest, JsonResponse
 
 from dashboard.right_of_way import right_of_way
@@ -25,7 +26,11 @@ class HttpHandler(ASGIHandler):
 
     async def get_response_async(self, request: HttpRequest) -> Any:
         with right_of_way.taken() if _only_reads(request) else nullcontext():
-            return await sync_to_async(self.get_response)(request)
+            return await sync_to_async(self._respond)(request)
+
+    def _respond(self, request: HttpRequest) -> Any:
+        with connection.execute_wrapper(right_of_way.pacer()):
+            return self.get_response(request)
 
 
 def _only_reads(request: HttpRequest) -> bool:

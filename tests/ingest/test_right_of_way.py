@@ -1,6 +1,7 @@
 """The writer waits for requests, but no request can stop it."""
 
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,3 +54,26 @@ def test_waiting_uses_up_the_writers_patience(patient):
         way.give()
         patient.setattr(way._ended, "wait_for", lambda *_: pytest.fail("it waited again"))
         way.give()
+
+
+@pytest.mark.parametrize(
+    ("age_seconds", "behind_seconds_ago", "in_transaction", "pauses"),
+    [
+        pytest.param(1.125, 0, False, [0.5], id="long-while-the-writer-is-behind"),
+        pytest.param(60, 0, False, [1], id="never-for-long"),
+        pytest.param(0.9, 0, False, [], id="quick"),
+        pytest.param(60, 2, False, [], id="the-writer-has-caught-up"),
+        pytest.param(60, 0, True, [], id="it-may-hold-the-writers-lock"),
+    ],
+)
+def test_which_requests_pause_for_the_writer(monkeypatch, age_seconds, behind_seconds_ago, in_transaction, pauses):
+    slept, now = [], 0
+    monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: now, sleep=slept.append))
+    way = RightOfWay()
+    paced, context = way.pacer(), {"connection": SimpleNamespace(in_atomic_block=in_transaction)}
+    now = age_seconds - behind_seconds_ago
+    way.claim()
+    now = age_seconds
+
+    assert [paced(lambda statement, *_: statement, one, (), False, context) for one in "ab"] == ["a", "b"]
+    assert slept == pauses
