@@ -48,7 +48,7 @@ class LedgerAgent(Stream):
         await asyncio.gather(self.run(), self._answer_forever(), self._act())
 
     def _keep(self, message):
-        self.ledger.append(message)
+        self.ledger.append(wire.decode_from_agent(wire.encode(message)))  # A state's report comes packed.
         super()._keep(message)
 
     def _scan(self):

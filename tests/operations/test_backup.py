@@ -52,7 +52,9 @@ def test_a_backup_taken_while_agents_stream(new_store, host, tmp_path, origin, t
         def ask(path, **query):
             reply = httpx.get(f"{server.url}/api/v1/{path}", params=query, headers=headers, trust_env=False, timeout=60)
             # On a slow machine, the silence since the backup ends the intervals that were open in it.
-            return reply.raise_for_status().json(object_hook=lambda one: one | {"end": None, "ended_by_gap": None})
+            # And the moment's counters are stored when their minute ends, which may be after the backup.
+            still_growing = dict.fromkeys(("end", "ended_by_gap", "usage"))
+            return reply.raise_for_status().json(object_hook=lambda one: one | still_growing)
 
         headers = {"Authorization": f"Bearer {first.token('viewer')}"}
         # A list's intervals may end after the backup, so only the node that stands still is compared.
