@@ -44,7 +44,7 @@ class _Asker:
 
 
 def _client(url: str, token: str) -> httpx.Client:
-    return httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=600, trust_env=False)
+    return httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=1800, trust_env=False)
 
 
 def measure_queries(url: str, token: str, past: Past, size: Size) -> list[Row]:

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from benchmarks.figures import FULL, Size, spread
+from benchmarks.figures import FULL, TINY, Size, spread
 from benchmarks.peers.disk import BLOCK_SAMPLES, disk_bytes_per_sample
 from benchmarks.peers.node import Modes
 from benchmarks.peers.scraping import scrape_cost
+from benchmarks.peers.targets import cpu_seconds_per_scrape
 from benchmarks.peers.wire import scrape_bytes
 
-MOST_NODES = 2000  # With all modes that is two million series, and as much as two cores drive with ease.
+_MOST_NODES = 2000  # With all modes that is two million series.
+_CORES_FOR_TARGETS = 0.12  # For their texts. With sockets and Prometheus it is seven times that, of two cores.
 _STEADY_SAMPLES = 12  # Two minutes, in which Go collects garbage at least once.
 _NODES_PER_BLOCK = {Modes.IDLE: 8, Modes.ALL: 2}
 
@@ -24,7 +26,8 @@ class PeerCosts(NamedTuple):
 
 
 def measure_peers(size: Size) -> PeerCosts:
-    nodes, rounds = min(size.nodes, MOST_NODES), range(size.windows)
+    drivable = int(round(_CORES_FOR_TARGETS * size.sample_seconds / cpu_seconds_per_scrape(), -1))
+    nodes, rounds = min(size.nodes, _MOST_NODES, max(drivable, TINY.nodes)), range(size.windows)
     samples = size.samples_per_window if size.is_tiny else -(-_STEADY_SAMPLES // size.windows)
     scraped = {
         modes: scrape_cost(modes, nodes, size.windows, samples * size.sample_seconds, size.sample_seconds)

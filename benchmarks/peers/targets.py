@@ -2,11 +2,14 @@
 
 import gzip
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from benchmarks.peers.node import CountingNode
+
+_TRIAL_SCRAPES = 100
 
 
 class Targets(ThreadingHTTPServer):
@@ -31,6 +34,19 @@ def serving(nodes: int) -> Iterator[Targets]:
             targets.shutdown()
 
 
+def cpu_seconds_per_scrape() -> float:
+    """What the stand-in itself takes on this machine."""
+    node, began = CountingNode(0), time.thread_time()
+    for _ in range(_TRIAL_SCRAPES):
+        _next_body(node)
+    return (time.thread_time() - began) / _TRIAL_SCRAPES
+
+
+def _next_body(node: CountingNode) -> bytes:
+    node.advance()
+    return gzip.compress(node.exposition().encode(), compresslevel=6)  # Go's default.
+
+
 class _Scrape(BaseHTTPRequestHandler):
     server: Targets
     protocol_version = "HTTP/1.1"
@@ -38,8 +54,7 @@ class _Scrape(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         node = self.server.nodes[int(self.path.removeprefix("/"))]
-        node.advance()
-        body = gzip.compress(node.exposition().encode(), compresslevel=6)  # Go's default.
+        body = _next_body(node)
         self.send_response(200)
         self.send_header("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
         self.send_header("Content-Encoding", "gzip")
