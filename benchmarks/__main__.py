@@ -99,7 +99,7 @@ def main() -> int:
     raise_open_file_limit()
     size, is_missed = TINY if options.tiny else FULL._replace(nodes=options.nodes), False
     gigabytes = psutil.virtual_memory().total / 1e9
-    python = f"Python {platform.python_version()} from {sys.base_prefix}"  # Its build makes a great difference.
+    python = f"Python {platform.python_version()} from {sys.base_prefix}"
     print(f"{os.cpu_count()} cores, {gigabytes:.0f} GB, {python}. All nodes are simulated.")
     for name in options.parts or _USUAL_PARTS:
         for title, rows in PARTS[name](size):

@@ -106,17 +106,16 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
 
 def _delay_rows(delays: list[Delay], asked_at: float) -> list[Row]:
     """The writer waits for requests, so the second row shows what a stream of them costs."""
-    usual, *beside_queries = (
-        [one.seconds for one in delays if (one.changed_at > asked_at) is is_asked] for is_asked in (False, True)
-    )
+    usual = [one.seconds for one in delays if one.changed_at <= asked_at]
+    beside_queries = [one.seconds for one in delays if one.changed_at > asked_at]
 
     def figure(seconds: list[float]) -> str:
         return f"p99 {percentile(seconds, 99):.2f} s, median {percentile(seconds, 50):.2f} s, of {len(seconds)}"
 
-    return [
-        Row("From a cpuset change to the frame", figure(usual), "p99 1.5 s", percentile(usual, 99) <= 1.5),
-        *(Row("The same, beside the queries below", figure(some)) for some in beside_queries if some),
-    ]
+    rows = [Row("From a cpuset change to the frame", figure(usual), "p99 1.5 s", percentile(usual, 99) <= 1.5)]
+    if beside_queries:
+        rows.append(Row("The same, beside the queries below", figure(beside_queries)))
+    return rows
 
 
 def load_row(size: Size, windows: list[Window], notifications: int) -> Row:
