@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from cpumodel.document import Container
-from cpumodel.kinds.pods import PodContainer, PodObject
+from cpumodel.kinds.pod_containers import PodContainer
+from cpumodel.kinds.pods import PodObject
 from cpumodel.report import NodeReport, PodName
 
 

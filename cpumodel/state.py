@@ -8,7 +8,8 @@ from msgspec import Struct, field
 from cpumodel.allocator.admission import Kubelet
 from cpumodel.cpuset import NO_CPUS, CpuSet
 from cpumodel.document import Container, Manager, Pool
-from cpumodel.kinds.pods import PodContainer, PodObject
+from cpumodel.kinds.pod_containers import PodContainer
+from cpumodel.kinds.pods import PodObject
 from cpumodel.objects import NO_OBJECTS, ClusterObjects
 from cpumodel.report import ContainerCgroup, NodeReport
 

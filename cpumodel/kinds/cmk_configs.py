@@ -42,6 +42,11 @@ class CmkConfig(Struct, frozen=True, omit_defaults=True):
         return self.name.startswith(_MOVES_PREFIX)
 
 
+def pool_configs(configs: list[CmkConfig] | None) -> list[CmkConfig]:
+    """Any of these overrules the node's directory, which an upgrade leaves behind."""
+    return [config for config in configs or () if not config.is_reconfigure]
+
+
 def trim(fields: Fields) -> CmkConfig | None:
     metadata = fields.child("metadata")
     name = metadata.text("name") or ""

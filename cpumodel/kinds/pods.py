@@ -11,8 +11,6 @@ from cpumodel.kinds.rejections import REASONS, Rejection
 from cpumodel.kinds.scheduling import Scheduling, read_scheduling
 from cpumodel.report import Qos
 
-__all__ = ["KIND", "PodContainer", "PodObject", "read_pod"]
-
 _DOMAINS = ("crio.io", "workload.openshift.io", "koordinator.sh", "nri.io", "coreatlas.io")
 _QOS: dict[str | None, Qos] = {"Guaranteed": "Guaranteed", "Burstable": "Burstable", "BestEffort": "BestEffort"}
 _SCHEDULED_JOB = re.compile(r"(.+)-[0-9]{8,}")  # A CronJob names its Jobs by the minute since 1970.

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from cpumodel.document import Container, Pool, Unchecked
+from cpumodel.kinds.cmk_configs import pool_configs
 from cpumodel.state import NodeState
 
 SHOW_CHECKPOINT = "cat /var/lib/kubelet/cpu_manager_state"
@@ -25,8 +26,7 @@ def show_grants(state: NodeState, manager: str | None) -> str:
     """A command that prints a manager's own record."""
     node = shlex.quote(state.name)
     if manager == "cmk":
-        is_overruled = any(not config.is_reconfigure for config in state.objects.cmk_configs or ())
-        has_folder = state.report.cmk and state.report.cmk.lists and not is_overruled
+        has_folder = state.report.cmk and state.report.cmk.lists and not pool_configs(state.objects.cmk_configs)
         return (
             "grep -r . /etc/cmk/pools"
             if has_folder

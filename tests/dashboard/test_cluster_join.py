@@ -4,7 +4,8 @@ import pytest
 
 from cpumodel import wire
 from cpumodel.kinds.nodes import NodeObject
-from cpumodel.kinds.pods import PodContainer, PodObject
+from cpumodel.kinds.pod_containers import PodContainer
+from cpumodel.kinds.pods import PodObject
 from cpumodel.kinds.rejections import Rejection
 from cpumodel.moments import SECOND, rfc3339
 from cpumodel.objects import ClusterObjects

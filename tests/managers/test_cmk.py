@@ -172,7 +172,16 @@ def test_a_fault_is_found(node, fault):
     document = node.document()
 
     assert found(document) == expected
-    assert all(finding["confirm"] for finding in document["findings"] if finding["code"] != "pool-exhausted")
+    assert all(finding["confirm"] for finding in document["findings"])
+
+
+@pytest.mark.parametrize(("layout", "books"), [("directory", "/etc/cmk/pools"), ("configmap", "cmk-config-node")])
+def test_the_command_that_confirms_shows_the_books_in_force(tmp_path, layout, books):
+    node = CmkNode(tmp_path, layout)
+    a_dead_pid_leaks_a_core(node)
+    node.write_directory()  # An upgrade to the ConfigMap leaves it behind.
+
+    assert [books in finding["confirm"] for finding in node.document()["findings"]] == [True, True]
 
 
 def without_affinity(node):

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from cpumodel import wire
 from cpumodel.cpuset import CpuSet
-from cpumodel.kinds.pods import PodContainer, PodObject
+from cpumodel.kinds.pod_containers import PodContainer
+from cpumodel.kinds.pods import PodObject
 from cpumodel.moments import SECOND
 from cpumodel.report import Checkpoint, ContainerCgroup, KubeletConfig, NodeReport, PodCgroup, PodName, Source
 from cpumodel.simulation.profiles import Shape, build_topology

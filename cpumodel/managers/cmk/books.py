@@ -4,7 +4,7 @@ import shlex
 from typing import NamedTuple
 
 from cpumodel.facts.cmk import CmkFacts, CpuList
-from cpumodel.kinds.cmk_configs import CmkConfig
+from cpumodel.kinds.cmk_configs import CmkConfig, pool_configs
 from cpumodel.managers.placing import has_failed
 from cpumodel.state import NodeState
 
@@ -35,10 +35,10 @@ def show_config(config: CmkConfig) -> str:
 
 
 def books_of(state: NodeState) -> Books | None:
-    """`None` on a node without CMK. A ConfigMap overrules the directory, which an upgrade leaves behind."""
+    """`None` on a node without CMK."""
     facts = state.report.cmk or CmkFacts()
     everything = state.objects.cmk_configs or []
-    configs = [config for config in everything if not config.is_reconfigure]
+    configs = pool_configs(everything)
     is_unreadable = has_failed(state, NAME)
     if not (configs or is_unreadable or _is_advertised(state) or _shows_on_node(state, facts)):
         return None
