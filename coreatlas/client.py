@@ -95,6 +95,7 @@ class Client:
         self,
         *,
         at: Time | None = None,
+        name: _Several | None = None,
         search: str | None = None,
         manager: str | None = None,
         severity: _Several | None = None,
@@ -121,7 +122,7 @@ class Client:
     def usage(
         self, name: str, *, start: Time | None = None, end: Time | None = None, step: int | str | None = None
     ) -> UsageSeries:
-        return self._api.get(_under(name, "usage/"), UsageSeries, locals())
+        return self._api.get(_under(name, "usage/"), UsageSeries, {**locals(), "name": None})
 
     def container_usage(
         self,
@@ -133,7 +134,7 @@ class Client:
         namespace: str | None = None,
         pod: str | None = None,
     ) -> ContainerUsageSeries:
-        return self._api.get(_under(name, "container-usage/"), ContainerUsageSeries, locals())
+        return self._api.get(_under(name, "container-usage/"), ContainerUsageSeries, {**locals(), "name": None})
 
     def assignments(
         self,

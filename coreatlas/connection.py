@@ -94,7 +94,7 @@ class Connection:
 def parameters(arguments: dict[str, Any]) -> dict[str, Any]:
     """A method's keyword arguments as parameters. `from` cannot be an argument's name in Python."""
     names = {"start": "from", "end": "to"}
-    given = {key: value for key, value in arguments.items() if value is not None and key not in ("self", "name")}
+    given = {key: value for key, value in arguments.items() if value is not None and key != "self"}
     return {names.get(key, key): _parameter(value) for key, value in given.items()}
 
 

@@ -49,8 +49,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     for kind in _TABLE_COLUMNS:
         command = kinds.add_parser(kind, allow_abbrev=False)
         add_server(command)
-        for name in _filters(kind):
-            if name in ("name", "other"):
+        for name, parameter in _filters(kind).items():
+            if parameter.kind != parameter.KEYWORD_ONLY:
                 command.add_argument(name, **_POD if kind == "pod" else {"metavar": "NODE"})
                 continue
             flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
@@ -93,9 +93,9 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _filters(kind: str) -> list[str]:
-    names = list(inspect.signature(getattr(Client, kind.replace("-", "_"))).parameters)[1:]
-    return names[1:] if kind == "pod" else names  # Its namespace and name are one argument.
+def _filters(kind: str) -> dict[str, inspect.Parameter]:
+    parameters = list(inspect.signature(getattr(Client, kind.replace("-", "_"))).parameters.items())[1:]
+    return dict(parameters[1:] if kind == "pod" else parameters)  # Its namespace and name are one argument.
 
 
 def _rows(answer: Any) -> Iterable[object]:

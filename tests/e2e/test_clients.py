@@ -1,6 +1,7 @@
 """The API from outside: over HTTP, through the client and the command, and as the manual shows it."""
 
 import csv
+import inspect
 import json
 import os
 import re
@@ -70,6 +71,25 @@ def test_the_client_gives_typed_answers(atlas):
     assert "telco/upf/app" in [one.subject for one in atlas.container_usage("edge-07").containers]
     assert {row.namespace for row in atlas.cpu_hours(node="edge-07")} == {"telco", "db"}
     assert atlas.svg("edge-07").startswith("<svg")
+
+
+def test_the_client_takes_every_filter_of_its_routes(server):
+    compared = []
+    for path, operations in server.get("schema/").json()["paths"].items():
+        method = getattr(Client, path.split("/")[-2].replace("-", "_"), None)
+        if method and "get" in operations:
+            filters = {one["name"] for one in operations["get"].get("parameters", []) if one["in"] == "query"}
+            taken = set(connection.parameters(dict.fromkeys(inspect.signature(method).parameters, "")))
+            same_as_at = {"to"} if "at" in taken and path.endswith(("/capacity/", "/waste/")) else set()
+            assert filters - taken <= {"limit", "cursor", "format", *same_as_at}, path
+            compared.append(method)
+
+    assert {Client.nodes, Client.usage, Client.cpu_hours} <= set(compared)
+
+
+def test_nodes_are_chosen_by_their_whole_names(atlas, get):
+    assert [node.name for node in atlas.nodes(name=["sim-edge-01", "edge-07", "edge"])] == ["edge-07", "sim-edge-01"]
+    assert [node["name"] for node in json.loads(get("nodes", "--name", "edge-07", "--json").out)] == ["edge-07"]
 
 
 @pytest.mark.parametrize("start", [timedelta(hours=-1), date(2020, 1, 1), datetime(2020, 1, 1, tzinfo=UTC), 1.5, "-1d"])
