@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from dashboard.history.models import Node
-from dashboard.outages import write_health
+from dashboard.write_health import write_health
 
 
 @require_safe

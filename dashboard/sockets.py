@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any
 
 from dashboard import telemetry
-from dashboard.outages import write_health
+from dashboard.write_health import write_health
 
 CLOSE_TRY_LATER = 1013
 _REASON_BYTES = 120

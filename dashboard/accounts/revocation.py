@@ -14,8 +14,8 @@ from django.utils import timezone
 
 from dashboard.accounts.models import Token, User
 from dashboard.connections import brief_connection
-from dashboard.outages import SparingLog
 from dashboard.queries.common import batches
+from dashboard.sparing_log import SparingLog
 
 _log = SparingLog(logging.getLogger(__name__))
 

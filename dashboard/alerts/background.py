@@ -8,7 +8,7 @@ from contextlib import closing
 
 from django.db import connection
 
-from dashboard.outages import SparingLog
+from dashboard.sparing_log import SparingLog
 
 stopping = threading.Event()
 

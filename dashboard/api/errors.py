@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
-from dashboard.outages import SparingLog, is_outage
+from dashboard.outages import is_outage
+from dashboard.sparing_log import SparingLog
 
 M = TypeVar("M", bound=Model)
 

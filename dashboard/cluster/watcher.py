@@ -13,8 +13,8 @@ from dashboard.cluster.feed import Feed
 from dashboard.cluster.health import OUTAGE_SECONDS, Health
 from dashboard.cluster.index import Index
 from dashboard.cluster.publisher import Publisher
-from dashboard.outages import SparingLog
 from dashboard.pulse import pulse
+from dashboard.sparing_log import SparingLog
 
 log = SparingLog(logging.getLogger(__name__))
 

@@ -13,7 +13,8 @@ from dashboard.history.recorder import NodeRecorder
 from dashboard.ingest.holdings import Holdings
 from dashboard.ingest.links import Close, Link, Reply
 from dashboard.live.news import News
-from dashboard.outages import SparingLog, is_outage
+from dashboard.outages import is_outage
+from dashboard.sparing_log import SparingLog
 
 log = SparingLog(logging.getLogger(__name__))
 

@@ -11,9 +11,9 @@ from dashboard.ingest import limits
 from dashboard.ingest.links import Arrival, Close, Link, Reply, Timed
 from dashboard.ingest.writer import Writer
 from dashboard.live.hub import Hub
-from dashboard.outages import SparingLog
 from dashboard.shortcut import Shortcut, shortcut_in
 from dashboard.sockets import CLOSE_TRY_LATER, close_reason, holder_key
+from dashboard.sparing_log import SparingLog
 
 log = SparingLog(logging.getLogger(__name__))
 

@@ -22,7 +22,7 @@ from dashboard.ingest.links import CLOSE_CLOCK, CLOSE_FAILED, Arrival, Close, Li
 from dashboard.ingest.minutes import Minutes, store
 from dashboard.ingest.replicas import Replicas
 from dashboard.live.news import News
-from dashboard.outages import SparingLog
+from dashboard.sparing_log import SparingLog
 from dashboard.usage.samples import uncommitted_usage
 
 log = SparingLog(logging.getLogger(__name__))

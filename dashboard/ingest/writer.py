@@ -16,8 +16,9 @@ from dashboard.ingest.intake import Intake
 from dashboard.ingest.links import CLOSE_FAILED, Close, Reply
 from dashboard.ingest.replicas import try_the_disk
 from dashboard.live.news import News
-from dashboard.outages import SparingLog, write_health
 from dashboard.right_of_way import right_of_way
+from dashboard.sparing_log import SparingLog
+from dashboard.write_health import write_health
 
 log = SparingLog(logging.getLogger(__name__))
 

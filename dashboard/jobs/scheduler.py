@@ -5,8 +5,8 @@ from typing import Any
 
 from celery.beat import Scheduler, SchedulingError
 
-from dashboard.outages import SparingLog
 from dashboard.pulse import pulse
+from dashboard.sparing_log import SparingLog
 
 _log = SparingLog(logging.getLogger(__name__))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dashboard.alerts import background, rounds
 from dashboard.connections import brief_connection
 from dashboard.jobs import upkeep
-from dashboard.outages import SparingLog
+from dashboard.sparing_log import SparingLog
 
 _log = SparingLog(logging.getLogger(__name__))
 

@@ -17,8 +17,9 @@ from dashboard.live.hub import Hub
 from dashboard.live.news import News
 from dashboard.live.plain_consumer import PlainConsumer
 from dashboard.live.subscriptions import OfMap, Subscription
-from dashboard.outages import SparingLog, is_outage
+from dashboard.outages import is_outage
 from dashboard.sockets import CLOSE_TRY_LATER, close_reason, holder_key
+from dashboard.sparing_log import SparingLog
 
 log = SparingLog(logging.getLogger(__name__))
 

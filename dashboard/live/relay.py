@@ -19,7 +19,8 @@ from cpumodel.moments import MINUTE
 from dashboard import clock, telemetry
 from dashboard.live.hub import Hub
 from dashboard.live.news import News
-from dashboard.outages import SparingLog, first_line
+from dashboard.outages import first_line
+from dashboard.sparing_log import SparingLog
 from dashboard.usage.samples import relayed_usage, uncommitted_usage
 
 logger = logging.getLogger(__name__)

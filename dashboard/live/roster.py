@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from dashboard.history.documents import present_nodes, summary_json, with_summaries
 from dashboard.live.news import News
 from dashboard.live.outlines import Entry, entry_of
-from dashboard.outages import SparingLog, first_line
+from dashboard.outages import first_line
+from dashboard.sparing_log import SparingLog
 
 log = SparingLog(logging.getLogger(__name__))
 

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from dashboard.outages import SparingLog
 from dashboard.signin.holders import AgentHolder, TryLaterError
 from dashboard.signin.recent import Recent
+from dashboard.sparing_log import SparingLog
 
 if TYPE_CHECKING:
     from dashboard.cluster.api import Api

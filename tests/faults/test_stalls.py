@@ -8,7 +8,7 @@ import pytest
 from django.db import OperationalError
 
 from cpumodel import wire
-from dashboard import outages
+from dashboard import sparing_log, write_health
 from dashboard.allowances import Allowances
 from dashboard.ingest import limits
 from dashboard.ingest.consumer import AgentConsumer
@@ -150,12 +150,13 @@ def test_a_browser_whose_frame_cannot_be_built_is_closed_and_not_left_waiting(mo
 @pytest.fixture
 def seconds(monkeypatch):
     now = SimpleNamespace(value=0)
-    monkeypatch.setattr(outages, "time", SimpleNamespace(monotonic=lambda: now.value))
+    for module in (sparing_log, write_health):
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: now.value))
     return now
 
 
 def test_a_store_that_hangs_is_not_ready(seconds):
-    health = outages.WriteHealth()
+    health = write_health.WriteHealth()
     health.worked()
     seconds.value = 20
     assert health.problem is None
@@ -164,7 +165,7 @@ def test_a_store_that_hangs_is_not_ready(seconds):
 
 
 def test_an_outage_is_a_line_a_minute_and_only_a_defect_has_a_traceback(seconds, caplog):
-    log = outages.SparingLog(logging.getLogger("test"))
+    log = sparing_log.SparingLog(logging.getLogger("test"))
     for seconds.value in range(61):
         log.failure(OperationalError("the server is down\nIs it running?"), "could not store %s", "it")
     log.failure(KeyError("x"), "could not store %s", "it")
