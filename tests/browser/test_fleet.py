@@ -13,6 +13,12 @@ COLOUR_AT = """([x, y]) => {
   copy.drawImage(canvas, Math.round(left - x), Math.round(top - y));
   return "#" + [...copy.getImageData(0, 0, 1, 1).data.slice(0, 3)].map((v) => v.toString(16).padStart(2, 0)).join("");
 }"""
+NOTE_NODES = """window.seenNodes = [];
+const set = Map.prototype.set;
+Map.prototype.set = function (key, value) {
+  if (value?.owners && "in_gap" in value) window.seenNodes.push(new WeakRef(value));
+  return set.call(this, key, value);
+};"""
 
 
 def tile(page, name):
@@ -93,6 +99,27 @@ def test_a_fault_moves_no_node_and_a_search_dims_the_rest(page, serve, host, tmp
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Table").click()
     expect(page.get_by_role("rowheader")).to_have_text(["beta", "alpha"])
+
+
+def test_the_page_lets_go_of_the_fleet_that_it_began_with(page, serve, host):
+    server = serve(COREATLAS_SETTLE_SECONDS="0")
+    server.start_agent(host.root, "edge-07")
+    wait_for(lambda: server.get("nodes/edge-07/").is_success, "the node")
+    page.add_init_script(NOTE_NODES)
+    sign_in(page, server)
+    expect(tile(page, "edge-07")).to_be_visible()
+    first = page.evaluate("seenNodes.length")
+
+    for cpus in ("1-2,9", "1,3,9"):
+        host.set_cpuset(UPF, cpus)
+        expect(page.get_by_role("region", name="Needs attention")).to_contain_text(f"but its cgroup allows {cpus}")
+
+    def are_gone():
+        page.request_gc()
+        return page.evaluate("first => !seenNodes.slice(0, first).some((node) => node.deref())", first)
+
+    assert first > 0
+    wait_for(are_gone, "the first nodes to be collected")
 
 
 def test_a_cpu_is_drawn_in_its_colour_and_names_its_holder(page, serve, host):

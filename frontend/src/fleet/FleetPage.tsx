@@ -48,7 +48,7 @@ export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look
     [mode, nodes],
   );
   const query = params.get("q")?.trim() ?? "";
-  const words = useMemo(() => wordsOf(query), [query]);
+  const words = useWords(query);
   const matches = useMatches(summed, words);
   const [inView, setInView] = useState<string[]>([]);
   const examples = concerns.flatMap((concern) => concern.nodes[0]?.name ?? []);
@@ -135,6 +135,11 @@ function survey(byName: Fleet["nodes"]) {
     simulated: nodes.filter((node) => node.simulated).length,
     isManaged: nodes.some((node) => node.managers.length > 0),
   };
+}
+
+/** In the component it would keep the whole fleet of the render in which the query last changed. */
+function useWords(query: string): string[] {
+  return useMemo(() => wordsOf(query), [query]);
 }
 
 /** Null without a search. While the dashboard looks for the pods, the last answer stands. */

@@ -8,11 +8,11 @@ import { keepingTime, nodeUrl } from "../../routing/routes";
 import { ShownMoment } from "../../time/shown";
 import { describeTile } from "../captions";
 import type { Fleet } from "../fleet";
-import { framing, onScreen, type Point, type Tile, tilesInView, within } from "./camera";
+import { type Camera, framing, onScreen, type Point, type Tile, tilesInView, within } from "./camera";
 import { contains, geometryOf } from "./geometry";
 import { pointIn } from "./gestures";
 import { KEY_HELP, middleOf, pressKey, ZOOM_STEP } from "./keys";
-import { areaOf, type Placement, placeNodes } from "./placement";
+import { areaOf, type Placement, placeNodes, type Screen } from "./placement";
 import { planOf } from "./plan";
 import type { Scene } from "./scene";
 import { DETAIL_FROM, type TileParts, tileParts } from "./tile";
@@ -51,19 +51,13 @@ export function FleetMap({ fleet, mode, owners, matches, isMixed, members, group
   const [hovered, setHovered] = useState<string | null>(null);
   const [viewer, camera] = useViewer(canvas, scene, screen, hovered ?? chosen);
   const parts = camera && screen && tileParts(camera.pitch, screen.ratio);
-  const tiles = useMemo(
-    () => (camera && placement && screen ? tilesInView(placement.blocks, camera, screen) : []),
-    [camera, placement, screen],
-  );
+  const tiles = useTiles(placement, camera, screen);
   const pointed = scene && parts && pointer && pointedAt(pointer, tiles, parts, scene);
-  const pointedName = pointed?.name ?? null;
-  useEffect(() => setHovered(pointedName), [pointedName]);
+  useTelling(pointed?.name ?? null, setHovered);
 
   const isNear = camera && screen && camera.pitch >= DETAIL_FROM * screen.ratio;
   const inDetail = camera && (isNear ? tiles.map(({ name }) => name).join() : pointed?.cpu == null ? "" : pointed.name);
-  useEffect(() => {
-    if (inDetail !== null) onDetail(inDetail ? inDetail.split(",") : []);
-  }, [inDetail, onDetail]);
+  useDetail(inDetail, onDetail);
 
   function onKeyDown(event: KeyboardEvent) {
     if (!viewer || !placement || !screen) return;
@@ -146,6 +140,26 @@ export function FleetMap({ fleet, mode, owners, matches, isMixed, members, group
       </div>
     </div>
   );
+}
+
+// In the component these would keep the whole fleet of the render in which they last ran.
+
+function useTiles(placement: Placement | undefined, camera: Camera | null, screen: Screen | null): Tile[] {
+  return useMemo(
+    () => (camera && placement && screen ? tilesInView(placement.blocks, camera, screen) : []),
+    [camera, placement, screen],
+  );
+}
+
+function useTelling(name: string | null, tell: (name: string | null) => void): void {
+  useEffect(() => tell(name), [name, tell]);
+}
+
+/** `names` has commas between them, and is null while the camera moves. */
+function useDetail(names: string | null, onDetail: Props["onDetail"]): void {
+  useEffect(() => {
+    if (names !== null) onDetail(names ? names.split(",") : []);
+  }, [names, onDetail]);
 }
 
 function pointedAt(point: Point, tiles: Tile[], parts: TileParts, { fleet }: Scene) {
