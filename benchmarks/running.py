@@ -8,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+
 from benchmarks.figures import Size
 from benchmarks.generator.fleet import Tally
 from benchmarks.generator.process import Generator, running_generator
@@ -26,6 +28,7 @@ def say(progress: str) -> None:
 class Reading(NamedTuple):
     tally: Tally
     costs: dict[str, Cost]
+    stolen_seconds: float = 0  # By a virtual machine's host, from all its CPUs.
 
     @property
     def memory_bytes(self) -> int:
@@ -39,6 +42,10 @@ class Window(NamedTuple):
     @property
     def seconds(self) -> float:
         return self.last.tally.at - self.first.tally.at
+
+    @property
+    def stolen_cores(self) -> float:
+        return (self.last.stolen_seconds - self.first.stolen_seconds) / self.seconds
 
     def grown(self, count: str) -> int:
         """By how much that field of the tally grew."""
@@ -62,7 +69,7 @@ class Run(NamedTuple):
     generator: Generator
 
     def read(self) -> Reading:
-        return Reading(self.generator.tally(), self.stack.costs())
+        return Reading(self.generator.tally(), self.stack.costs(), psutil.cpu_times().steal)
 
     def window(self) -> Window:
         first = self.read()
@@ -71,7 +78,8 @@ class Run(NamedTuple):
         shares = ", ".join(f"{name} {window.cpu_seconds(name) / window.seconds:.1%}" for name in first.costs)
         say(
             f"{shares}; {window.last.memory_bytes / 1e6:,.0f} MB; {window.grown('samples')} samples, "
-            f"{window.grown('changes')} pod changes; longest wait {window.last.tally.longest_wait_seconds:.0f} s"
+            f"{window.grown('changes')} pod changes; longest wait {window.last.tally.longest_wait_seconds:.0f} s; "
+            f"{window.stolen_cores:.2f} cores stolen"
         )
         return window
 

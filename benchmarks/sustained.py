@@ -63,8 +63,9 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
                 windows = [run.window() for _ in range(size.windows)]
                 lag_seconds = watcher_lag_seconds(run)
                 say("timing queries")
-                asked_at = time.monotonic()
+                asked_at, before_queries = time.monotonic(), run.read()
                 queries = measure_queries(run.stack.urls[0], run.stack.token("viewer"), pasts[0], size)
+                asking = Window(before_queries, run.read())
             delay_rows = _delay_rows([delay for of_probe in delays for delay in of_probe], asked_at)
             for row in (*delay_rows, *queries):  # They would be lost with a run that ends in one of the next steps.
                 say(f"{row.measure}: {row.figure}")
@@ -96,6 +97,7 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
             Row("Samples lost, through a cut and a crash", f"{lost:,} of {sent:,}", "none", sent > 0 and not lost),
             *delay_rows,
             *queries,
+            _stolen_row(windows, asking),
             Row("All current after every connection is cut", f"{after_cut:.0f} s", "60 s", after_cut <= 60),
             Row("All current after the dashboard is killed", f"{after_crash:.0f} s", "60 s", after_crash <= 60),
             *lists,
@@ -116,6 +118,12 @@ def _delay_rows(delays: list[Delay], asked_at: float) -> list[Row]:
     if beside_queries:
         rows.append(Row("The same, beside the queries below", figure(beside_queries)))
     return rows
+
+
+def _stolen_row(windows: list[Window], asking: Window) -> Row:
+    """On a busy host every delay is longer, through no fault of the dashboard."""
+    usual = spread([window.stolen_cores for window in windows], " cores")
+    return Row("Taken by the machine's host; during the queries", f"{usual}; {asking.stolen_cores:.2f}")
 
 
 def load_row(size: Size, windows: list[Window], notifications: int) -> Row:
