@@ -11,6 +11,7 @@ from cpumodel.wire import AGENT_PATH
 from dashboard.accounts.models import READING_ROLES, Role
 from dashboard.accounts.sockets import RequireRole
 from dashboard.allowances import Allowances
+from dashboard.garbage import collector
 from dashboard.history.locks import process_name
 from dashboard.ingest.consumer import AgentConsumer
 from dashboard.ingest.limits import AgentLimits
@@ -37,12 +38,14 @@ def build_application(http_application: Any) -> Any:
         await writer.start()
         timer.start()
         broadcasts = asyncio.create_task(hub.broadcast_forever())
+        collections = asyncio.create_task(collector.collect_forever())
         if relay:
             relay.start()
         await send({"type": "lifespan.startup.complete"})
         await receive()
         await asyncio.gather(writer.stop(), asyncio.to_thread(timer.stop))
         broadcasts.cancel()
+        collections.cancel()
         hub.broadcast()
         if relay:
             await relay.stop()

@@ -139,9 +139,7 @@ def _serve(options: Namespace, listener: socket.socket, folder: Path, certificat
 
 
 def _tune_interpreter() -> None:
-    # A fleet is millions of objects that last, and the defaults would have them searched for cycles again and again.
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.freeze()  # What is loaded by now stays, and need never be searched for cycles.
     # After each read or write of a socket, the event loop waits this long for a thread that is computing.
     sys.setswitchinterval(0.001)
 
