@@ -16,7 +16,16 @@ from cpumodel.settling import Episode
 from cpumodel.subjects import namespaces_in
 from cpumodel.timeline import Entries
 from dashboard.history import sql
-from dashboard.history.models import Assignment, Event, FindingVersion, Node, PoolVersion, ProfileVersion
+from dashboard.history.models import (
+    IS_UNRESOLVED,
+    IS_UNRESOLVED_SQL,
+    Assignment,
+    Event,
+    FindingVersion,
+    Node,
+    PoolVersion,
+    ProfileVersion,
+)
 from dashboard.history.packing import cpu_mask, pack, unpack
 
 IntervalRow = Assignment | PoolVersion | ProfileVersion
@@ -34,8 +43,8 @@ _EPISODE_COLUMNS = "node_id finding_id start end state since opened_at code seve
 _OPEN_IDS = " UNION ALL ".join(
     f'SELECT id FROM {table._meta.db_table} WHERE node_id = %s AND "end" IS NULL' for table in INTERVAL_TABLES
 )
-_UNRESOLVED = """SELECT finding, state, since, start, opened_at FROM history_findingversion
-    WHERE node_id = %s AND "end" IS NULL AND NOT (state = 'resolved') AND code <> %s"""
+_UNRESOLVED = f"""SELECT finding, state, since, start, opened_at FROM history_findingversion
+    WHERE node_id = %s AND "end" IS NULL AND {IS_UNRESOLVED_SQL} AND code <> %s"""
 _IDS_PER_QUERY = 500
 _SORTED_LENGTH = 400  # The longest real subject. It goes into cursors.
 
@@ -57,7 +66,7 @@ def undo_from(node: Node, at: int) -> None:
         table.objects.filter(node=node, end__gte=at).update(end=None, ended_by_gap=False)
     findings = FindingVersion.objects.filter(node=node).exclude(code=node_silent.CODE)
     findings.filter(start__gte=at).delete()
-    findings.filter(~Q(state="resolved"), end__gte=at).update(end=None)
+    findings.filter(IS_UNRESOLVED, end__gte=at).update(end=None)
     Event.objects.filter(node=node, at__gte=at).exclude(code=node_silent.CODE).delete()
 
 
@@ -77,7 +86,7 @@ def unresolved_episodes(node: Node) -> list[Episode]:
 
 
 def unresolved(at: int | None = None) -> QuerySet[FindingVersion]:
-    versions = FindingVersion.objects.filter(~Q(state="resolved"))
+    versions = FindingVersion.objects.filter(IS_UNRESOLVED)
     if at is None:
         return versions.filter(end=None)
     # The sum keeps the store off the index of starts, where it would read all that came before.

@@ -4,9 +4,16 @@ Times are milliseconds since 1970. An interval includes its start but not its en
 """
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Func, Q
 
 _ID_LENGTH = 28
+
+# Of a finding's version. Nearly all that have no end are resolved, which PostgreSQL cannot tell from the two columns'
+# statistics, so it would read the whole table. It takes a condition like this one to be rare, and uses the index.
+# SQLite matches it with an index's only if it has no parameters.
+_UNRESOLVED = "CASE WHEN %(expressions)s = 'resolved' THEN 1 ELSE 0 END = 0"
+IS_UNRESOLVED = Q(Func("state", template=_UNRESOLVED, output_field=models.BooleanField()))
+IS_UNRESOLVED_SQL = _UNRESOLVED % {"expressions": "state"}
 
 
 class Node(models.Model):
@@ -265,12 +272,12 @@ class FindingVersion(OfNode):
             models.Index(
                 fields=["node", "end", "start", "state", "severity"],  # Enough to tell a node's worst.
                 name="unresolved_findings",
-                condition=~Q(state="resolved"),
+                condition=IS_UNRESOLVED,
             ),
             models.Index(
                 fields=["end", "finding_id", "state", "severity", "code"],
                 name="present_findings",
-                condition=Q(end=None) & ~Q(state="resolved"),
+                condition=Q(end=None) & IS_UNRESOLVED,
             ),
         ]
 

@@ -11,7 +11,7 @@ from cpumodel.tenants.tenant import Tenant
 from dashboard.acceptances.ledger import in_force
 from dashboard.history.documents import tracked_finding
 from dashboard.history.entries import unresolved, versions_at
-from dashboard.history.models import FindingVersion
+from dashboard.history.models import IS_UNRESOLVED, FindingVersion
 from dashboard.queries.common import Period, matching, with_node
 from dashboard.queries.served import served_finding
 from dashboard.queries.tenants import own_findings
@@ -32,7 +32,7 @@ def find_findings(
     rows = versions_at(at) if wants_resolved else unresolved(at)
     rows = rows.filter(own_findings(tenant))
     if period:
-        rows = rows.filter(~Q(state="resolved") | Q(start__gt=period.start), since__lt=period.end)
+        rows = rows.filter(IS_UNRESOLVED | Q(start__gt=period.start), since__lt=period.end)
     if not include_brief:
         rows = rows.exclude(state="resolved", opened_at=None)
     return with_node(matching(rows, node__name=node, code__in=code, severity__in=severity, state__in=state))

@@ -1,5 +1,6 @@
 """What a change costs, counted in judgements and in the steps of SQLite's machine, never in time."""
 
+import re
 from collections import Counter
 from weakref import WeakSet
 
@@ -9,9 +10,9 @@ from django.db import connection
 from cpumodel import timeline, wire
 from cpumodel.moments import HOUR, SECOND
 from cpumodel.objects import ClusterObjects
-from dashboard.history import derivation
-from dashboard.history.entries import unresolved
-from dashboard.history.models import Node, WatchStatus
+from dashboard.history import derivation, sql
+from dashboard.history.entries import unresolved, unresolved_episodes
+from dashboard.history.models import FindingVersion, Node, WatchStatus
 from dashboard.history.objects import store_objects
 from dashboard.history.retention import expire_some
 from dashboard.ingest import chores, holdings
@@ -157,6 +158,29 @@ def test_work_does_not_grow_with_the_length_of_history(story):
     grown = steps_after(12) - young
     # Reading just one row of each round would take more.
     assert {text: more for text, more in grown.items() if more > 25 and text in young} == {}
+
+
+def test_present_findings_are_read_without_passing_the_resolved_ones(story):
+    story.agent(state=DRIFTED)
+    node, versions = Node.objects.get(), []
+    for at in range(0, 4000, 2):
+        same = {"node": node, "finding_id": str(at), "since": at, "code": "cpuset-drift", "finding": bytes(500)}
+        versions.append(FindingVersion(**same, start=at, end=at + 1, state="open", severity="critical"))
+        versions.append(FindingVersion(**same, start=at + 1, state="resolved", severity="critical"))
+    FindingVersion.objects.bulk_create(versions)
+    if connection.vendor == "postgresql":
+        sql.execute("ANALYZE history_findingversion")
+    asked = []
+
+    with connection.execute_wrapper(lambda execute, *query: asked.append(query[:2]) or execute(*query)):
+        assert len(unresolved()) == len(unresolved().filter(node=node)) == len(unresolved_episodes(node)) == 1
+        assert len(unresolved(story.now + HOUR).filter(node=node)) == 1
+        assert not unresolved().filter(state="open", severity="info")
+
+    explain = connection.ops.explain_query_prefix()
+    plans = [str(sql.fetch(f"{explain} {statement}", values)) for statement, values in asked]
+    assert len(plans) == 5
+    assert [plan for plan in plans if not re.search("(present|unresolved)_findings", plan)] == []
 
 
 def test_objects_wait_for_the_older_messages_of_their_node(story):

@@ -16,12 +16,12 @@ from dashboard.alerts.conditions.reading import Reading, Verdict, key_of
 from dashboard.history import sql
 from dashboard.history.documents import tracked_finding
 from dashboard.history.entries import unresolved
-from dashboard.history.models import Assignment, FindingVersion
+from dashboard.history.models import IS_UNRESOLVED_SQL, Assignment, FindingVersion
 from dashboard.queries.common import matching
 from dashboard.queries.elsewhere import remedy_with_alternatives
 
 # The first two conditions are those of the index that holds all that is asked.
-_OPEN = """SELECT 1 FROM history_findingversion WHERE "end" IS NULL AND NOT (state = 'resolved') AND state = 'open'"""
+_OPEN = f"""SELECT 1 FROM history_findingversion WHERE "end" IS NULL AND {IS_UNRESOLVED_SQL} AND state = 'open'"""
 
 
 def read(spec: RuleSpec, fleet: Fleet, active: Container[str]) -> Iterator[Reading]:

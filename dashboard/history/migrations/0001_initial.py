@@ -2,6 +2,9 @@ import django.db.models.deletion
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
+_UNRESOLVED = "CASE WHEN %(expressions)s = 'resolved' THEN 1 ELSE 0 END = 0"
+IS_UNRESOLVED = models.Q(models.Func("state", template=_UNRESOLVED, output_field=models.BooleanField()))
+
 
 def index_names_bytewise(_apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Pages of nodes are in this order, which is SQLite's own. Without it, each would filter and sort the fleet."""
@@ -321,7 +324,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="findingversion",
             index=models.Index(
-                condition=models.Q(("state", "resolved"), _negated=True),
+                condition=IS_UNRESOLVED,
                 fields=["node", "end", "start", "state", "severity"],
                 name="unresolved_findings",
             ),
@@ -329,7 +332,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="findingversion",
             index=models.Index(
-                condition=models.Q(("end", None), models.Q(("state", "resolved"), _negated=True)),
+                condition=models.Q(end=None) & IS_UNRESOLVED,
                 fields=["end", "finding_id", "state", "severity", "code"],
                 name="present_findings",
             ),
