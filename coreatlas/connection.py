@@ -66,6 +66,8 @@ class Connection:
         return self._decoded(self.request("POST", path, parameters({"at": at}), parameters(body)), kind)
 
     def pages(self, path: str, page_type: type[Page[T]], arguments: dict[str, Any]) -> Iterator[T]:
+        if any(value in ([], ()) for value in arguments.values()):
+            return  # Nothing is one of none. A query cannot say that, and without the filter everything would match.
         query: str | dict[str, Any] = {**parameters(arguments), "limit": _PAGE_SIZE}
         while query:
             page = self._decoded(self.request("GET", path, query), page_type)

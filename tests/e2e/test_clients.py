@@ -90,6 +90,7 @@ def test_the_client_takes_every_filter_of_its_routes(server):
 def test_nodes_are_chosen_by_their_whole_names(atlas, get):
     assert [node.name for node in atlas.nodes(name=["sim-edge-01", "edge-07", "edge"])] == ["edge-07", "sim-edge-01"]
     assert [node["name"] for node in json.loads(get("nodes", "--name", "edge-07", "--json").out)] == ["edge-07"]
+    assert list(atlas.nodes(name=[])) == list(atlas.findings(code=())) == []
 
 
 @pytest.mark.parametrize("start", [timedelta(hours=-1), date(2020, 1, 1), datetime(2020, 1, 1, tzinfo=UTC), 1.5, "-1d"])
