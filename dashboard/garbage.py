@@ -9,30 +9,31 @@ import gc
 from itertools import count
 
 _MOST_NEW_OBJECTS = 150_000  # More than a question about the whole fleet holds at once.
-_MOST_BYTES = 32 * 2**20
 _YOUNG, _ALL = 1, 2
-_YOUNG_SECONDS = 60
-_ALL_ONE_IN = 60
+_TURN_SECONDS = 60
+_TURNS_PER_FULL_SEARCH = 60
+# A request that is under way during a search is old afterwards, and only a full one frees its body.
+_MOST_BYTES = {_ALL: 128 * 2**20, _YOUNG: 32 * 2**20}
 
 
 class Collector:
     def __init__(self) -> None:
-        self._bytes = 0
+        self._bytes = dict.fromkeys(_MOST_BYTES, 0)  # Since the last search of each kind.
 
     async def collect_forever(self) -> None:
         gc.set_threshold(_MOST_NEW_OBJECTS, 10, 10)
         for turn in count(1):
-            await asyncio.sleep(_YOUNG_SECONDS)
-            self._collect(_YOUNG if turn % _ALL_ONE_IN else _ALL)
+            await asyncio.sleep(_TURN_SECONDS)
+            self._collect(_YOUNG if turn % _TURNS_PER_FULL_SEARCH else _ALL)
 
     def note_left_behind(self, size: int) -> None:
         """So many bytes hang on a cycle, such as a request's body. To the interpreter they are one object."""
-        self._bytes += size
-        if self._bytes > _MOST_BYTES:
-            self._collect(_YOUNG)
+        self._bytes = {generation: before + size for generation, before in self._bytes.items()}
+        if due := [generation for generation, most in _MOST_BYTES.items() if self._bytes[generation] > most]:
+            self._collect(max(due))
 
     def _collect(self, generation: int) -> None:
-        self._bytes = 0
+        self._bytes = {**self._bytes, _YOUNG: 0, generation: 0}
         gc.collect(generation)
 
 

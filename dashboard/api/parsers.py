@@ -5,6 +5,8 @@ import msgspec
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 
+from dashboard.garbage import collector
+
 _LIMIT_BYTES = 2**20
 
 
@@ -17,6 +19,7 @@ class JsonParser(BaseParser):
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         body = stream.read(_LIMIT_BYTES + 1)
+        collector.note_left_behind(len(body))
         if len(body) > _LIMIT_BYTES:
             raise ParseError("The body is larger than the limit of 1 MiB.")
         try:

@@ -3,7 +3,6 @@
 The stock one goes back to the event loop between any two of them, and waits each time behind the fleet's messages.
 """
 
-import os
 from contextlib import ExitStack
 from typing import Any
 
@@ -12,7 +11,6 @@ from django.core.handlers.asgi import ASGIHandler
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from dashboard.garbage import collector
 from dashboard.right_of_way import right_of_way
 
 
@@ -33,8 +31,6 @@ class HttpHandler(ASGIHandler):
         super().load_middleware(is_async=False)
 
     def create_request(self, scope: Any, body_file: Any) -> Any:
-        collector.note_left_behind(body_file.seek(0, os.SEEK_END))
-        body_file.seek(0)
         try:
             return super().create_request(scope, body_file)
         except ValueError:  # Such as a parameter of Content-Type in an unknown encoding.

@@ -53,7 +53,7 @@ export function FleetMap({ fleet, mode, owners, matches, isMixed, members, group
   const parts = camera && screen && tileParts(camera.pitch, screen.ratio);
   const tiles = useTiles(placement, camera, screen);
   const pointed = scene && parts && pointer && pointedAt(pointer, tiles, parts, scene);
-  useTelling(pointed?.name ?? null, setHovered);
+  useOnChange(pointed?.name ?? null, setHovered);
 
   const isNear = camera && screen && camera.pitch >= DETAIL_FROM * screen.ratio;
   const inDetail = camera && (isNear ? tiles.map(({ name }) => name).join() : pointed?.cpu == null ? "" : pointed.name);
@@ -151,7 +151,7 @@ function useTiles(placement: Placement | undefined, camera: Camera | null, scree
   );
 }
 
-function useTelling(name: string | null, tell: (name: string | null) => void): void {
+function useOnChange(name: string | null, tell: (name: string | null) => void): void {
   useEffect(() => tell(name), [name, tell]);
 }
 

@@ -25,10 +25,10 @@ export function useViewer(
   return [viewer, camera];
 }
 
-// An effect keeps all that its render saw, until it runs again. These seldom do, so they must not see the fleet.
-
 /** What the camera was last set from, and whether a user has moved it since. */
 type Shown = MutableRef<{ view?: string | null; layout?: object; screen?: Screen; isMoved?: boolean }>;
+
+// An effect keeps all that its render saw, until it runs again. Those below seldom do, so they must not see the fleet.
 
 function useCanvasViewer(canvas: RefObject<HTMLCanvasElement>): [Viewer | undefined, Camera | null, Shown] {
   const [viewer, setViewer] = useState<Viewer>();
