@@ -1,6 +1,7 @@
 """What one node's sample costs CoreAtlas and Prometheus."""
 
 import statistics
+import time
 from collections.abc import Sequence
 
 from benchmarks import disk
@@ -10,6 +11,7 @@ from benchmarks.peers.node import Modes
 from benchmarks.running import has_kept_up, say, under_load
 from benchmarks.workload.load import SAMPLE_SECONDS
 from benchmarks.workload.node import CONTAINERS
+from cpumodel.moments import HOUR, SECOND
 from nodeagent.agent import SAMPLES_PER_COUNTERS
 
 
@@ -18,6 +20,7 @@ def measure(size: Size) -> list[Row]:
     peers = measure_peers(size)
     say("storing and rolling up samples")
     stored = disk.measure(size)
+    _stay_within_an_hour(size)
     with under_load(size._replace(nodes=peers.nodes), has_pods=False) as run:
         run.window()  # The first minute has no chunks to write yet.
         windows = [run.window() for _ in range(size.windows)]
@@ -35,6 +38,14 @@ def measure(size: Size) -> list[Row]:
         Row("The dashboard kept up meanwhile", "yes" if is_valid else "no", "yes", is_valid),
         *_upkeep_rows(stored, size),
     ]
+
+
+def _stay_within_an_hour(size: Size) -> None:
+    """The roll-up is measured apart and added to every window. One that met a real roll-up would count it twice."""
+    left_seconds = -time.time() % (HOUR / SECOND)
+    if not size.is_tiny and left_seconds < (size.windows + 2) * size.window_seconds:
+        say(f"waiting {left_seconds:.0f} s for the next hour")
+        time.sleep(left_seconds)
 
 
 def _upkeep_rows(stored: disk.Stored, size: Size) -> list[Row]:
