@@ -3,6 +3,7 @@
 The stock one goes back to the event loop between any two of them, and waits each time behind the fleet's messages.
 """
 
+from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any
 
@@ -20,7 +21,7 @@ class HttpHandler(ASGIHandler):
             if _only_reads(scope):
                 way.enter_context(right_of_way.taken())
 
-            async def send_and_make_way(message: dict[str, Any]) -> None:
+            async def send_and_make_way(message: Mapping[str, Any]) -> None:
                 await send(message)
                 if message["type"] == "http.response.body" and not message.get("more_body"):
                     way.close()
