@@ -5,6 +5,7 @@ search of the young ones takes a quarter of a second, however soon after the las
 """
 
 import asyncio
+import ctypes
 import gc
 from itertools import count
 
@@ -25,6 +26,7 @@ class Collector:
         for turn in count(1):
             await asyncio.sleep(_TURN_SECONDS)
             self._collect(_YOUNG if turn % _TURNS_PER_FULL_SEARCH else _ALL)
+            await asyncio.to_thread(give_back_free_memory)
 
     def note_left_behind(self, size: int) -> None:
         """So many bytes hang on a cycle, such as a request's body. To the interpreter they are one object."""
@@ -35,6 +37,12 @@ class Collector:
     def _collect(self, generation: int) -> None:
         self._bytes = {**self._bytes, _YOUNG: 0, generation: 0}
         gc.collect(generation)
+
+
+def give_back_free_memory() -> None:
+    """glibc keeps what is freed between blocks in use, so a roll-up or a long answer would raise the size for good."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 collector = Collector()

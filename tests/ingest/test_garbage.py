@@ -1,6 +1,9 @@
 import asyncio
 import gc
 import io
+import platform
+import subprocess
+import sys
 import weakref
 
 import pytest
@@ -57,3 +60,21 @@ def test_large_bodies_do_not_wait_for_the_clock(collector, monkeypatch):
         left.append([cycle() is not None for cycle in cycles])
 
     assert left == [[True, True], [False, True], [False, True], [False, False]]
+
+
+FREE_BETWEEN_KEPT = """
+import psutil
+from dashboard.garbage import give_back_free_memory
+
+kept = [b"x" * 50_000 for _ in range(2000)][19::20]
+before = psutil.Process().memory_info().rss
+give_back_free_memory()
+print(before - psutil.Process().memory_info().rss)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is asked")
+def test_memory_between_blocks_in_use_goes_back_to_the_system():
+    given_back = subprocess.run([sys.executable, "-c", FREE_BETWEEN_KEPT], check=True, capture_output=True).stdout
+
+    assert int(given_back) > 50e6
