@@ -99,6 +99,7 @@ def show_node(signed_in, server, host):
 def _go_to_node(page, server, name):
     page.goto(f"{server.url}/nodes/{name}")
     expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+    expect(page.locator('.loading, [aria-busy="true"]')).to_have_count(0)
     mark_load(page)
 
 

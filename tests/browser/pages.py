@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.servers import wait_for
+
 UPF = "telco/upf/app"
 WEB = "shop/web/app"
 PASSWORD = "correct horse battery"
@@ -68,6 +70,17 @@ def confirm(within, action):
 
 def alarms(page):
     return page.locator('[data-mark="critical"], [data-mark="warning"]')
+
+
+def light_by_pointing(page, target, cpus):
+    """Points again if need be, since the history above it may arrive and move the target from under the pointer."""
+
+    def are_lit():
+        target.hover()
+        lit = page.locator("[data-cpu][data-lit]").evaluate_all("cells => cells.map((cell) => +cell.dataset.cpu)")
+        return sorted(lit) == cpus
+
+    wait_for(are_lit, f"CPUs {cpus} to be lit")
 
 
 def expect_lit(page, cpus):

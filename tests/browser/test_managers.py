@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import UPF, alarms, cell, expect_lit, row
+from tests.browser.pages import UPF, alarms, cell, light_by_pointing, row
 from tests.support.hosts import CHECKPOINT
 
 DEMO_NODES = {
@@ -55,5 +55,4 @@ def test_the_cpus_of_first_admission_are_marked(page, host, show_node):
     expect(page.locator("[data-cpu] .baseline")).to_have_count(2)
     expect(page.get_by_role("region", name="CPU map")).to_contain_text("promised at first admission")
     expect(row(page, UPF)).to_contain_text("promised 1,9")
-    row(page, UPF).hover()
-    expect_lit(page, [1, 2, 9, 10])
+    light_by_pointing(page, row(page, UPF), [1, 2, 9, 10])

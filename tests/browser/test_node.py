@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
-from tests.browser.pages import UPF, WEB, alarms, cell, connection, expect_lit, row, was_reloaded
+from tests.browser.pages import UPF, WEB, alarms, cell, connection, expect_lit, light_by_pointing, row, was_reloaded
 from tests.support.hosts import CHECKPOINT
 
 DB = "data/db/app"
@@ -95,8 +95,7 @@ def test_an_unreadable_checkpoint_shows_as_unknown(page, host, show_node):
 def test_pointing_lights_both_ways_and_a_click_keeps_it(page, show_node):
     show_node()
 
-    row(page, UPF).hover()
-    expect_lit(page, [1, 9])
+    light_by_pointing(page, row(page, UPF), [1, 9])
 
     cell(page, 3).hover()
     expect(page.locator("[data-subject][data-lit]")).to_have_attribute("data-subject", WEB)
