@@ -2,12 +2,13 @@
 
 import re
 import struct
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import cell, connection, save_as
+from tests.browser.pages import MARKUP, cell, connection, save_as, sign_in
 
 NODE = "sim-edge-01"
 
@@ -77,6 +78,59 @@ def test_a_saved_fleet_has_the_map_with_a_caption_and_a_legend(signed_in, server
     assert png.suggested_filename.startswith("fleet-simulated-")
     (height,) = struct.unpack_from(">20xI", png.path().read_bytes())
     assert height > signed_in.locator("canvas").bounding_box()["height"] + 50
+
+
+# The share of the pixels that differ plainly. The edges of letters always do.
+DIFFERENCE = """async (addresses) => {
+  const [one, other] = await Promise.all(addresses.map(async (src) => {
+    const image = Object.assign(new Image(), { src });
+    await image.decode();
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return context.getImageData(0, 0, 900, Math.min(image.height, 400)).data;
+  }));
+  return one.filter((byte, at) => Math.abs(byte - other[at]) > 40).length / one.length;
+}"""
+
+
+def saved_svg(page):
+    """Its words, whether it has pixels, and how far it is from the PNG."""
+    expect(page.locator("[data-moving]")).to_have_count(0)
+    svg, png = (save_as(page, kind).path().read_bytes() for kind in ("SVG", "PNG"))
+    words = [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+    difference = page.evaluate(DIFFERENCE, [f"data:image/svg+xml,{quote(svg)}", f"data:image/png,{quote(png)}"])
+    return words, b"<image" in svg, difference
+
+
+def test_a_fleet_saved_as_svg_is_shapes_and_words_that_look_like_its_png(signed_in, server):
+    signed_in.goto(f"{server.url}/?colour=role")
+    expect(signed_in.locator("a[data-node]")).to_be_visible()
+
+    words, has_pixels, difference = saved_svg(signed_in)
+
+    assert words[0].startswith("Simulated · 1 node")
+    assert {NODE, "7", "reserved"} <= set(words)
+    assert not has_pixels
+    assert difference < 0.04  # It is 0.08 without the shapes.
+
+
+def test_small_cpus_are_pixels_in_a_saved_svg(page, serve):
+    sign_in(page, serve(COREATLAS_DEMO="4"))
+    expect(page.locator("a[data-node]")).to_have_count(4)
+
+    _, has_pixels, difference = saved_svg(page)
+
+    assert has_pixels
+    assert difference < 0.04
+
+
+def test_a_search_stays_text_in_a_saved_fleet(signed_in, server):
+    signed_in.goto(f"{server.url}/?q={quote(MARKUP)}%01")
+    expect(signed_in.get_by_text("Simulated fleet")).to_be_visible()
+
+    caption = ElementTree.parse(save_as(signed_in, "SVG").path()).find("{*}text").text
+
+    assert f"searched for {MARKUP}\N{REPLACEMENT CHARACTER}" in caption
 
 
 def test_the_tables_say_what_the_pictures_do(node):

@@ -10,6 +10,7 @@ import { ShownMoment } from "../time/shown";
 import { ColourSwitch } from "../ui/ColourSwitch";
 import { formatNumber, plural } from "../ui/format";
 import { ParamSwitch, useChoice } from "../ui/ParamChoice";
+import type { ShownMap } from "../view/pictures";
 import { SaveMap } from "../view/SaveMap";
 import { groupByCode } from "./attention";
 import type { Fleet } from "./fleet";
@@ -42,6 +43,7 @@ export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look
   const isMixed = simulated > 0 && simulated < nodes.length;
 
   const card = useRef<HTMLElement>(null);
+  const shown = useRef<ShownMap>();
   const colours = useRef<OwnerColours>(new Map());
   const owners = useMemo(
     () => (mode === "owner" ? (colours.current = colourOwners(nodes, colours.current)) : null),
@@ -95,7 +97,7 @@ export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look
               name="fleet"
               caption={`${plural(nodes.length, "node")}, coloured by ${mode}${query && `, searched for ${query}`}`}
               simulated={simulated > 0}
-              source={() => card.current?.querySelector("canvas") ?? null}
+              source={() => shown.current}
               legend={() => card.current?.querySelector(".legend") ?? null}
             />
           )}
@@ -108,7 +110,7 @@ export function FleetPage({ fleet, onLook }: { fleet: Fleet; onLook: (look: Look
         ) : (
           <>
             <FleetMap
-              {...{ fleet, mode, owners, matches, isMixed, groupBy }}
+              {...{ fleet, mode, owners, matches, isMixed, groupBy, shown }}
               members={summed.nodes}
               onDetail={setInView}
             />

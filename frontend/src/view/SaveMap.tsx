@@ -3,7 +3,7 @@ import { useContext, useState } from "preact/hooks";
 import { dashboardTime } from "../live/clock";
 import { formatMoment, rfc3339 } from "../time/moments";
 import { ShownMoment } from "../time/shown";
-import { captionedMap, download, rasterise } from "./pictures";
+import { download, mapAsPng, mapAsSvg, rasterise, type ShownMap } from "./pictures";
 
 interface Subject {
   /** Begins the file's name. */
@@ -13,19 +13,19 @@ interface Subject {
 
 interface CanvasProps extends Subject {
   caption: string;
-  source: () => HTMLCanvasElement | null;
+  source: () => ShownMap | undefined;
   legend?: () => Element | null;
 }
 
 /** Saves a map that is drawn on a canvas. */
 export function SaveMap({ caption, source, legend, ...subject }: CanvasProps) {
-  async function PNG(at: number) {
+  const saved = (format: typeof mapAsPng | typeof mapAsSvg) => async (at: number) => {
     const map = source();
     if (!map) throw new Error("There is no map on the page.");
     const title = [subject.simulated && "Simulated", caption, formatMoment(at, true)].filter(Boolean).join(" · ");
-    return captionedMap(map, title, legend?.());
-  }
-  return <SaveAs {...subject} formats={{ PNG }} />;
+    return format(map, title, legend?.());
+  };
+  return <SaveAs {...subject} formats={{ SVG: saved(mapAsSvg), PNG: saved(mapAsPng) }} />;
 }
 
 /** Saves a picture that the dashboard draws and labels. */

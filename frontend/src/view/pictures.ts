@@ -1,4 +1,6 @@
 /** Turns what a page shows into files. */
+import { outlineOf, type Sheet } from "./sheet";
+import { SvgSheet } from "./SvgSheet";
 
 /** A PNG of a drawing has twice its size, to stay sharp on a dense screen. */
 const SCALE = 2;
@@ -6,8 +8,15 @@ const SCALE = 2;
 const LONGEST_SIDE = 16_384;
 const MARGIN = 12;
 const CAPTION_HEIGHT = 38;
+const TRANSPARENT = "rgba(0, 0, 0, 0)";
 
 type Context = CanvasRenderingContext2D;
+
+export interface ShownMap {
+  readonly canvas: HTMLCanvasElement;
+  /** Draws what the canvas shows, in the canvas's pixels. */
+  drawOn(sheet: Sheet): void;
+}
 
 export async function rasterise(svg: string): Promise<Blob> {
   const image = new Image();
@@ -17,24 +26,44 @@ export async function rasterise(svg: string): Promise<Blob> {
   return paint(width, height, Math.min(SCALE, LONGEST_SIDE / height), (context) => context.drawImage(image, 0, 0));
 }
 
-/** A map as it is on the screen, between its caption and its legend. */
-export function captionedMap(map: HTMLCanvasElement, caption: string, legend?: Element | null): Promise<Blob> {
-  const { width, height } = map.getBoundingClientRect();
+export function mapAsPng({ canvas }: ShownMap, caption: string, legend?: Element | null): Promise<Blob> {
+  const { width, height, place, surround } = framed(canvas, caption, legend);
+  return paint(width, height, devicePixelRatio, (context) => {
+    surround(context, devicePixelRatio);
+    context.drawImage(canvas, ...place);
+  });
+}
+
+export function mapAsSvg(map: ShownMap, caption: string, legend?: Element | null): Blob {
+  const { width, height, place, surround } = framed(map.canvas, caption, legend);
+  const [sheet, inner] = [new SvgSheet(width, height), new SvgSheet(map.canvas.width, map.canvas.height)];
+  surround(sheet, 1);
+  map.drawOn(inner);
+  sheet.drawImage(inner, ...place);
+  return sheet.toBlob();
+}
+
+/** Leaves a place for the map at its size on the screen, between its caption and its legend. */
+function framed(canvas: HTMLCanvasElement, caption: string, legend?: Element | null) {
+  const map = canvas.getBoundingClientRect();
   const key = legend?.getBoundingClientRect() ?? new DOMRect();
   const page = getComputedStyle(document.body);
-  const bottom = CAPTION_HEIGHT + height + MARGIN;
-  const inner = Math.max(width, key.width);
-  return paint(inner + 2 * MARGIN, bottom + key.height + MARGIN, devicePixelRatio, (context) => {
-    context.fillStyle = page.getPropertyValue("--surface");
-    context.fillRect(0, 0, context.canvas.width / devicePixelRatio, context.canvas.height / devicePixelRatio);
-    context.fillStyle = page.color;
-    context.font = `600 15px ${page.fontFamily}`;
-    context.textBaseline = "middle";
-    context.fillText(caption, MARGIN, CAPTION_HEIGHT / 2, inner);
-    context.drawImage(map, MARGIN, CAPTION_HEIGHT, width, height);
-    context.translate(MARGIN - key.x, bottom - key.y);
-    if (legend) trace(context, legend);
-  });
+  const bottom = CAPTION_HEIGHT + map.height + MARGIN;
+  const inner = Math.max(map.width, key.width);
+  const [width, height] = [inner + 2 * MARGIN, bottom + key.height + MARGIN];
+
+  function surround(sheet: Sheet, scale: number) {
+    const whole = new DOMMatrix().scale(scale);
+    sheet.fillStyle = page.getPropertyValue("--surface");
+    sheet.fillRect(0, 0, width, height);
+    sheet.fillStyle = page.color;
+    sheet.font = `600 15px ${page.fontFamily}`;
+    sheet.textBaseline = "middle";
+    sheet.fillText(caption, MARGIN, CAPTION_HEIGHT / 2, inner);
+    if (legend) trace(sheet, legend, whole.translate(MARGIN - key.x, bottom - key.y));
+    transform(sheet, whole);
+  }
+  return { width, height, surround, place: [MARGIN, CAPTION_HEIGHT, map.width, map.height] as const };
 }
 
 export function download(name: string, content: Blob): void {
@@ -53,39 +82,45 @@ function paint(width: number, height: number, scale: number, draw: (context: Con
   });
 }
 
-/** Copies a legend's colours, marks and words to where they are on the screen. */
-function trace(context: Context, element: Element): void {
+function transform(sheet: Sheet, { a, b, c, d, e, f }: DOMMatrix): void {
+  sheet.setTransform(a, b, c, d, e, f);
+}
+
+/** Copies a legend's colours, marks and words from where they are on the screen. */
+function trace(sheet: Sheet, element: Element, fromScreen: DOMMatrix): void {
   const style = getComputedStyle(element);
   const { x, y, width, height } = element.getBoundingClientRect();
-  if (element instanceof SVGPathElement) {
-    context.save();
-    const { a, b, c, d, e, f } = element.getScreenCTM() ?? new DOMMatrix();
-    context.transform(a, b, c, d, e, f);
-    context.fillStyle = style.fill;
-    if (style.fill !== "none") context.fill(new Path2D(element.getAttribute("d") ?? ""));
-    context.restore();
+  if (element instanceof SVGPathElement && style.fill !== "none") {
+    transform(sheet, fromScreen.multiply(element.getScreenCTM() ?? undefined));
+    sheet.fillStyle = style.fill;
+    sheet.fill(outlineOf(element.getAttribute("d") ?? ""));
   }
+  transform(sheet, fromScreen);
   // A striped swatch's colours are laid side by side.
   const colours = [...new Set(style.backgroundImage.match(/rgba?\(.*?\)/g) ?? [style.backgroundColor])];
   colours.forEach((colour, index) => {
-    context.fillStyle = colour;
-    context.fillRect(x + (width * index) / colours.length, y, width / colours.length, height);
+    if (colour === TRANSPARENT) return;
+    sheet.fillStyle = colour;
+    sheet.fillRect(x + (width * index) / colours.length, y, width / colours.length, height);
   });
   // A hollow swatch is an inset shadow.
   const outline = /^(.*\)) .* inset$/.exec(style.boxShadow)?.[1];
   if (outline) {
-    context.strokeStyle = outline;
-    context.strokeRect(x + 0.5, y + 0.5, width - 1, height - 1);
+    sheet.strokeStyle = outline;
+    sheet.beginPath();
+    sheet.roundRect(x + 0.5, y + 0.5, width - 1, height - 1, 0);
+    sheet.stroke();
   }
   for (const child of element.childNodes) {
-    if (child instanceof Element) trace(context, child);
+    if (child instanceof Element) trace(sheet, child, fromScreen);
     else if (child instanceof Text) {
+      transform(sheet, fromScreen);
       const range = new Range();
       range.selectNode(child);
       const place = range.getBoundingClientRect();
-      context.fillStyle = style.color;
-      context.font = `${style.fontSize} ${style.fontFamily}`;
-      context.fillText(child.data.trim(), place.x, place.y + place.height / 2);
+      sheet.fillStyle = style.color;
+      sheet.font = `${style.fontSize} ${style.fontFamily}`;
+      sheet.fillText(child.data.trim(), place.x, place.y + place.height / 2);
     }
   }
 }

@@ -1,11 +1,12 @@
 import "./map.css";
 
-import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type MutableRef, useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { dashboardTime } from "../../live/clock";
 import { navigate, useLocation } from "../../routing/location";
 import { keepingTime, nodeUrl } from "../../routing/routes";
 import { ShownMoment } from "../../time/shown";
+import type { ShownMap } from "../../view/pictures";
 import { describeTile } from "../captions";
 import type { Fleet } from "../fleet";
 import { type Camera, framing, onScreen, type Point, type Tile, tilesInView, within } from "./camera";
@@ -31,9 +32,11 @@ type Props = Omit<Scene, "placement" | "at"> & {
   groupBy: string;
   /** Gets the nodes that are drawn or described in detail. */
   onDetail: (names: string[]) => void;
+  /** Is given the map, so that it can be saved. */
+  shown: MutableRef<ShownMap | undefined>;
 };
 
-export function FleetMap({ fleet, mode, owners, matches, isMixed, members, groupBy, onDetail }: Props) {
+export function FleetMap({ fleet, mode, owners, matches, isMixed, members, groupBy, onDetail, shown }: Props) {
   const [frame, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLCanvasElement>(null)];
   const [at, url, screen] = [useContext(ShownMoment), useLocation(), useScreen(frame)];
   const last = useRef<Placement>();
@@ -50,6 +53,7 @@ export function FleetMap({ fleet, mode, owners, matches, isMixed, members, group
   const [chosen, setChosen] = useState<string | null>(null);
   const [hovered, setHovered] = useState<string | null>(null);
   const [viewer, camera] = useViewer(canvas, scene, screen, hovered ?? chosen);
+  shown.current = viewer;
   const parts = camera && screen && tileParts(camera.pitch, screen.ratio);
   const tiles = useTiles(placement, camera, screen);
   const pointed = scene && parts && pointer && pointedAt(pointer, tiles, parts, scene);

@@ -1,12 +1,13 @@
 import type { NodeMap, Shape } from "../../api/types";
 import { alarmRank } from "../../findings/findings";
 import type { Palette } from "../../ui/palette";
+import { scratchContext, type Sheet } from "../../view/sheet";
 import type { FleetNode } from "../fleet";
 import { type Camera, type Tile, tilesInView } from "./camera";
 import { drawCard, radiusOf } from "./cards";
 import { drawCells, drawFrames, isNear } from "./cells";
 import { type Geometry, geometryOf } from "./geometry";
-import { type Colours, coloursOf, type Inks, inksOf, scratchContext } from "./inks";
+import { type Colours, coloursOf, type Inks, inksOf } from "./inks";
 import { drawHeadings, drawPinnedNames } from "./headings";
 import { markOf, Pen, type TileMark } from "./pen";
 import type { Screen } from "./placement";
@@ -21,7 +22,7 @@ const MOST_RINGED = 150;
 
 type Coloured = Colouring & Colours;
 
-/** Draws a scene on a canvas. It needs no element and no events, so it can draw a picture to be saved as well. */
+/** Draws a scene on a sheet. It needs no element and no events, so it can draw a picture to be saved as well. */
 export class Painter {
   private readonly pen: Pen;
   private readonly inks: Inks;
@@ -32,7 +33,7 @@ export class Painter {
   private shapes = { key: "", drawn: new Map<Shape["groups"], { geometry: Geometry; stamp: Stamp | null }>() };
 
   constructor(
-    private readonly context: CanvasRenderingContext2D,
+    private readonly context: Sheet,
     readonly palette: Palette,
   ) {
     this.pen = new Pen(context, palette);
@@ -66,7 +67,7 @@ export class Painter {
 
   private rasterise(scene: Scene, tiles: Tile[], parts: TileParts, { width, height, ratio }: Screen): ImageData {
     if (this.raster?.image.width !== width || this.raster.image.height !== height) {
-      this.raster = new Raster(this.context.createImageData(width, height));
+      this.raster = new Raster(new ImageData(width, height));
     }
     const { raster, inks } = this;
     const marked: [Tile, TileMark][] = [];

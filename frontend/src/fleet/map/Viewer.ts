@@ -1,4 +1,6 @@
 import type { Palette } from "../../ui/palette";
+import type { ShownMap } from "../../view/pictures";
+import type { Sheet } from "../../view/sheet";
 import { between, type Camera, confined, limitedPitch, overview, type Point, zoomed } from "./camera";
 import { Painter } from "./Painter";
 import { rowPitch, type Screen } from "./placement";
@@ -9,7 +11,7 @@ const EASING_MS = 70;
 const REST_MS = 120;
 
 /** Moves the camera over a scene and draws it, at most once a frame. No component renders while it moves. */
-export class Viewer {
+export class Viewer implements ShownMap {
   private painter: Painter | undefined;
   private stage: { scene: Scene; screen: Screen } | undefined;
   private camera: Camera = { x: 0, y: 0, pitch: 1 };
@@ -25,7 +27,7 @@ export class Viewer {
 
   /** `onRest` gets the camera when it has come to rest, and null when it starts to move. */
   constructor(
-    private readonly canvas: HTMLCanvasElement,
+    readonly canvas: HTMLCanvasElement,
     private readonly onRest: (camera: Camera | null) => void,
   ) {}
 
@@ -82,6 +84,11 @@ export class Viewer {
   hold(isHeld: boolean): void {
     this.isHeld = isHeld;
     if (this.isMoving) this.draw();
+  }
+
+  drawOn(sheet: Sheet): void {
+    if (!this.stage || !this.painter) return;
+    new Painter(sheet, this.painter.palette).paint(this.stage.scene, this.camera, this.stage.screen);
   }
 
   stop(): void {

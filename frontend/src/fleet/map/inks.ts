@@ -1,5 +1,6 @@
 /** The theme's colours in the forms that drawing needs. */
 import type { Palette } from "../../ui/palette";
+import { scratchContext } from "../../view/sheet";
 import { DIMMED, FADED, GREYED, TONES } from "./tones";
 
 type Rgb = [number, number, number];
@@ -16,14 +17,6 @@ export interface Inks {
   surface: number;
   sunken: number;
   simulated: number;
-}
-
-/** A small canvas to read from. The map's own would be slower if it were ever read. */
-export function scratchContext(side: number): CanvasRenderingContext2D {
-  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
-  const context = canvas.getContext("2d", { willReadFrequently: true });
-  if (!context) throw new Error("This browser gives no canvas to draw on.");
-  return context;
 }
 
 export function inksOf(palette: Palette): Inks {

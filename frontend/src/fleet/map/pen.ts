@@ -3,6 +3,7 @@ import type { Severity } from "../../api/types";
 import { isAccepted } from "../../findings/findings";
 import { MARK_PATHS, RING } from "../../findings/markPaths";
 import type { Palette } from "../../ui/palette";
+import { type Outline, outlineOf, type Sheet } from "../../view/sheet";
 import { type FleetNode, isUnheard } from "../fleet";
 
 export type TileMark = Severity | "accepted" | "unheard";
@@ -33,11 +34,11 @@ interface Font {
 /** Changing a canvas's font costs more than writing a word. So texts wait for `flush`, which goes font by font. */
 export class Pen {
   private readonly fonts = new Map<number, Font>();
-  private readonly paths = new Map<string, Path2D>();
+  private readonly paths = new Map<string, Outline>();
   private current: Font = { css: "", size: 0, widths: new Map(), waiting: [] };
 
   constructor(
-    readonly context: CanvasRenderingContext2D,
+    readonly context: Sheet,
     readonly palette: Palette,
   ) {}
 
@@ -122,8 +123,8 @@ export class Pen {
     context.lineCap = "butt";
   }
 
-  private path(steps: string): Path2D {
-    const path = this.paths.get(steps) ?? new Path2D(steps);
+  private path(steps: string): Outline {
+    const path = this.paths.get(steps) ?? outlineOf(steps);
     this.paths.set(steps, path);
     return path;
   }
