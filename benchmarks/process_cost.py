@@ -12,6 +12,7 @@ import psutil
 class Cost(NamedTuple):
     cpu_seconds: float
     memory_bytes: int
+    anonymous_bytes: int  # Without the pages of files, which the kernel takes back when it likes.
 
 
 def cpu_seconds(pid: int) -> float:
@@ -27,10 +28,12 @@ def peak_memory_bytes(pid: int) -> int:
 def cost_with_children(pid: int) -> Cost:
     """Children that have ended count too. Pages that the family shares count once."""
     parent = psutil.Process(pid)
-    family, seconds, memory_bytes = [parent, *parent.children(recursive=True)], 0.0, 0
+    family, seconds, memory_bytes, anonymous_bytes = [parent, *parent.children(recursive=True)], 0.0, 0, 0
     for process in family:
         with suppress(psutil.NoSuchProcess, OSError):
             ended = process.cpu_times()
             seconds += cpu_seconds(process.pid) + ended.children_user + ended.children_system
-            memory_bytes += process.memory_full_info().pss if family[1:] else process.memory_info().rss
-    return Cost(seconds, memory_bytes)
+            memory = process.memory_info()
+            memory_bytes += process.memory_full_info().pss if family[1:] else memory.rss
+            anonymous_bytes += memory.rss - memory.shared
+    return Cost(seconds, memory_bytes, anonymous_bytes)

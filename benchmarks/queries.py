@@ -49,8 +49,8 @@ def _client(url: str, token: str) -> httpx.Client:
 
 def measure_queries(url: str, token: str, past: Past, size: Size) -> list[Row]:
     with _client(url, token) as client:
-        fits = list(_fit_rows(_Asker(client, size), size))  # First, so that nothing has warmed it up.
-        return [*_query_rows(_Asker(client, size), past, size), *fits]
+        # Fits go last: so many in a row leave the writer behind, and the next questions would be timed against that.
+        return [*_query_rows(_Asker(client, size), past, size), *_fit_rows(_Asker(client, size), size)]
 
 
 def measure_fleet_lists(url: str, token: str, size: Size) -> list[Row]:

@@ -34,6 +34,10 @@ class Reading(NamedTuple):
     def memory_bytes(self) -> int:
         return sum(cost.memory_bytes for cost in self.costs.values())
 
+    @property
+    def anonymous_bytes(self) -> int:
+        return sum(cost.anonymous_bytes for cost in self.costs.values())
+
 
 class Window(NamedTuple):
     first: Reading
@@ -77,9 +81,9 @@ class Run(NamedTuple):
         window = Window(first, self.read())
         shares = ", ".join(f"{name} {window.cpu_seconds(name) / window.seconds:.1%}" for name in first.costs)
         say(
-            f"{shares}; {window.last.memory_bytes / 1e6:,.0f} MB; {window.grown('samples')} samples, "
-            f"{window.grown('changes')} pod changes; longest wait {window.last.tally.longest_wait_seconds:.0f} s; "
-            f"{window.stolen_cores:.2f} cores stolen"
+            f"{shares}; {window.last.memory_bytes / 1e6:,.0f} MB, {window.last.anonymous_bytes / 1e6:,.0f} anonymous; "
+            f"{window.grown('samples')} samples, {window.grown('changes')} pod changes; "
+            f"longest wait {window.last.tally.longest_wait_seconds:.0f} s; {window.stolen_cores:.2f} cores stolen"
         )
         return window
 

@@ -12,7 +12,7 @@ _MOST_GROWTH = 0.02
 def measure(size: Size) -> list[Row]:
     with under_load(size) as run, everything_on(run) as webhook:
         windows = [run.window() for _ in range(size.windows)]
-    megabytes = [window.last.memory_bytes / 1e6 for window in windows]
+    megabytes = [window.last.anonymous_bytes / 1e6 for window in windows]
     # Bounded caches fill first. A leak goes on.
     settled = megabytes[len(megabytes) // 3 :]
     growth = statistics.linear_regression(range(len(settled)), settled).slope * len(settled)
@@ -20,7 +20,7 @@ def measure(size: Size) -> list[Row]:
     shown = [megabytes[0], *megabytes[max(1, len(megabytes) // 6) - 1 :: max(1, len(megabytes) // 6)]]
     return [
         load_row(size, windows, len(webhook.requests)),
-        Row(f"Memory over {whole.seconds / 60:.0f} minutes", f"{', '.join(f'{mb:,.0f}' for mb in shown)} MB"),
+        Row(f"Anonymous memory over {whole.seconds / 60:.0f} minutes", f"{', '.join(f'{mb:,.0f}' for mb in shown)} MB"),
         Row(
             "Its trend over the last two thirds",
             f"{growth:+.1f} MB",

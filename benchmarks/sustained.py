@@ -69,6 +69,7 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
             delay_rows = _delay_rows([delay for of_probe in delays for delay in of_probe], asked_at)
             for row in (*delay_rows, *queries):  # They would be lost with a run that ends in one of the next steps.
                 say(f"{row.measure}: {row.figure}")
+            run.window()  # To work off what the fits left.
             say(f"the watcher is {watcher_lag_seconds(run):.1f} s behind; cutting every connection")
             after_cut = seconds_after_cut(run)
             peak_bytes = run.stack.peak_bytes()
