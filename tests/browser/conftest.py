@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import DESKTOP, PATIENCE_MS, running_chromium
-from tests.browser.pages import mark_load, sign_in
+from tests.browser.pages import mark_load, sign_in, wait_until_loaded
 from tests.support.servers import Server
 
 _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
@@ -99,7 +99,7 @@ def show_node(signed_in, server, host):
 def _go_to_node(page, server, name):
     page.goto(f"{server.url}/nodes/{name}")
     expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
-    expect(page.locator('.loading, [aria-busy="true"]')).to_have_count(0)
+    wait_until_loaded(page)
     mark_load(page)
 
 

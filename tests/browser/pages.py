@@ -17,6 +17,10 @@ def sign_in(page, server):
     mark_load(page)
 
 
+def wait_until_loaded(page):
+    expect(page.locator('.loading, [aria-busy="true"]')).to_have_count(0)
+
+
 def mark_load(page):
     """Lets `was_reloaded` tell."""
     page.evaluate("window.loadedOnce = true")

@@ -13,17 +13,14 @@ from tests.support.hosts import Host
 from tests.support.needs import REPOSITORY, require
 
 AXE = REPOSITORY / "frontend/node_modules/axe-core/axe.min.js"
-GRAVE_VIOLATIONS = """async (options) => {
-  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...options });
+# `region` is slow, and is never grave.
+GRAVE_VIOLATIONS = """async () => {
+  const rules = { region: { enabled: false } };
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, rules });
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
 }"""
-# A theme changes only colours, so the other rules run once. `region` is slow, and is never grave.
-RULES = {
-    "light": {"rules": {"region": {"enabled": False}}},
-    "dark": {"runOnly": ["color-contrast", "link-in-text-block"]},
-}
 # The maps follow a new width a frame later.
 OVERFLOW = """async () => {
   const excess = () => document.documentElement.scrollWidth - innerWidth;
@@ -81,10 +78,10 @@ def faults_of(page):
     if page.evaluate("typeof axe") == "undefined":
         page.evaluate(require(AXE.exists() and AXE.read_text(), "axe-core (`npm ci` in frontend/)"))
     faults = []
-    for theme, rules in RULES.items():
+    for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
         expect(page.locator("html")).to_have_attribute("data-theme", theme)
-        faults += [f"{theme}: {violation}" for violation in page.evaluate(GRAVE_VIOLATIONS, rules)]
+        faults += [f"{theme}: {violation}" for violation in page.evaluate(GRAVE_VIOLATIONS)]
     page.set_viewport_size(PHONE)
     if (excess := page.evaluate(OVERFLOW)) > 0:
         faults.append(f"phone: too wide: by {excess} px")
@@ -127,7 +124,9 @@ def test_the_sign_in_page_and_that_the_checks_can_fail(page, server):
     assert found == [
         ["light", "button-name"],
         ["light", "scrollable-region-focusable"],
+        ["dark", "button-name"],
         ["dark", "color-contrast"],
+        ["dark", "scrollable-region-focusable"],
         ["phone", "too wide"],
         ["phone", "scrolls sideways"],
         ["phone", "breaks a word"],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PASSWORD
+from tests.browser.pages import PASSWORD, wait_until_loaded
 from tests.support.receivers import Webhook
 from tests.support.servers import Server, wait_for
 
@@ -91,7 +91,7 @@ class Tour(NamedTuple):
             expect(page.get_by_text("There is no such page")).to_be_visible()
             page.evaluate(_NAVIGATE, address)
         expect(page.get_by_role("main").get_by_text(stop.shows).filter(visible=True).first).to_be_visible()
-        expect(page.locator('.loading, [aria-busy="true"]')).to_have_count(0)
+        wait_until_loaded(page)
         if stop.then:
             stop.then(page)
 
