@@ -26,7 +26,7 @@ def peak_memory_bytes(pid: int) -> int:
 
 
 def cost_with_children(pid: int) -> Cost:
-    """Children that have ended count too. Pages that the family shares count once."""
+    """Children that have ended count too. Pages that the family shares count once in `memory_bytes`."""
     parent = psutil.Process(pid)
     family, seconds, memory_bytes, anonymous_bytes = [parent, *parent.children(recursive=True)], 0.0, 0, 0
     for process in family:

@@ -21,8 +21,9 @@ def measure(size: Size) -> list[Row]:
     return [
         load_row(size, windows, len(webhook.requests)),
         Row(f"Anonymous memory over {whole.seconds / 60:.0f} minutes", f"{', '.join(f'{mb:,.0f}' for mb in shown)} MB"),
+        Row("With the pages of files", spread([window.last.memory_bytes / 1e6 for window in windows], " MB", 0)),
         Row(
-            "Its trend over the last two thirds",
+            "The anonymous memory's trend over the last two thirds",
             f"{growth:+.1f} MB",
             f"under {_MOST_GROWTH:.0%}",
             growth < _MOST_GROWTH * settled[0],

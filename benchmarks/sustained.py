@@ -69,8 +69,9 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
             delay_rows = _delay_rows([delay for of_probe in delays for delay in of_probe], asked_at)
             for row in (*delay_rows, *queries):  # They would be lost with a run that ends in one of the next steps.
                 say(f"{row.measure}: {row.figure}")
-            run.window()  # To work off what the fits left.
-            say(f"the watcher is {watcher_lag_seconds(run):.1f} s behind; cutting every connection")
+            recovery = run.window()  # The fits leave the writer behind.
+            lag_seconds = max(lag_seconds, watcher_lag_seconds(run))
+            say("cutting every connection")
             after_cut = seconds_after_cut(run)
             peak_bytes = run.stack.peak_bytes()
         say(f"all were current after {after_cut:.0f} s; killing the dashboard")
@@ -94,7 +95,7 @@ def measure(size: Size, replicas: int = EMBEDDED) -> Sustained:
                 "at most 1,500 MB",
                 peak_bytes <= _MOST_BYTES,
             ).only_if(is_limited),
-            _backlog_row(windows, lag_seconds),
+            _backlog_row([*windows, recovery], lag_seconds),
             Row("Samples lost, through a cut and a crash", f"{lost:,} of {sent:,}", "none", sent > 0 and not lost),
             *delay_rows,
             *queries,
@@ -145,7 +146,7 @@ def _backlog_row(windows: list[Window], lag_seconds: float) -> Row:
     waits = [window.last.tally.longest_wait_seconds for window in windows]
     dropped = Window(windows[0].first, windows[-1].last).grown("connections")
     return Row(
-        "Oldest unacknowledged message, by window; the watcher's lag",
+        "Oldest unacknowledged message, by window and after the queries; the watcher's lag",
         f"{', '.join(f'{wait:.0f}' for wait in waits)} s; {lag_seconds:.1f} s; {dropped} connections dropped",
         "no growing backlog",
         has_kept_up(windows) and lag_seconds <= _LONGEST_WATCHER_LAG_SECONDS,
