@@ -109,9 +109,28 @@ def test_a_fleet_saved_as_svg_is_shapes_and_words_that_look_like_its_png(signed_
     words, has_pixels, difference = saved_svg(signed_in)
 
     assert words[0].startswith("Simulated · 1 node")
-    assert {NODE, "7", "reserved"} <= set(words)
+    assert {NODE, "7", "exclusive"} <= set(words)
     assert not has_pixels
     assert difference < 0.04  # It is 0.08 without the shapes.
+
+
+def test_a_saved_legend_is_whole_where_the_page_has_to_scroll_it(signed_in, server):
+    signed_in.goto(f"{server.url}/?colour=findings")
+    legend = signed_in.get_by_role("list", name="Legend")
+    legend.evaluate("list => { list.style.width = '130px'; list.scrollTop = 100; }")
+    assert legend.evaluate("list => list.scrollTop") > 0
+
+    picture = ElementTree.parse(save_as(signed_in, "SVG").path()).getroot()
+
+    def level(text):
+        return float(text.get("y")) + float(text.get("transform").strip(")").split()[-1])
+
+    _, *keys = picture.findall("{*}text")
+    the_map = picture.find("{*}svg")
+    assert [key.text for key in keys] == ["critical", "warning", "note", "no open finding"]
+    assert float(the_map.get("y")) + float(the_map.get("height")) < level(keys[0])
+    assert level(keys[-1]) < float(picture.get("height"))
+    assert len(picture.findall("{*}path[@stroke]")) == 3  # The marks' glyphs.
 
 
 def test_small_cpus_are_pixels_in_a_saved_svg(page, serve):

@@ -1,6 +1,7 @@
 /** Turns what a page shows into files. */
-import { outlineOf, type Sheet } from "./sheet";
+import { type Sheet, transform } from "./sheet";
 import { SvgSheet } from "./SvgSheet";
+import { traceLegend } from "./traceLegend";
 
 /** A PNG of a drawing has twice its size, to stay sharp on a dense screen. */
 const SCALE = 2;
@@ -8,7 +9,6 @@ const SCALE = 2;
 const LONGEST_SIDE = 16_384;
 const MARGIN = 12;
 const CAPTION_HEIGHT = 38;
-const TRANSPARENT = "rgba(0, 0, 0, 0)";
 
 type Context = CanvasRenderingContext2D;
 
@@ -50,7 +50,7 @@ function framed(canvas: HTMLCanvasElement, caption: string, legend?: Element | n
   const page = getComputedStyle(document.body);
   const bottom = CAPTION_HEIGHT + map.height + MARGIN;
   const inner = Math.max(map.width, key.width);
-  const [width, height] = [inner + 2 * MARGIN, bottom + key.height + MARGIN];
+  const [width, height] = [inner + 2 * MARGIN, bottom + (legend?.scrollHeight ?? 0) + MARGIN];
 
   function surround(sheet: Sheet, scale: number) {
     const whole = new DOMMatrix().scale(scale);
@@ -60,7 +60,7 @@ function framed(canvas: HTMLCanvasElement, caption: string, legend?: Element | n
     sheet.font = `600 15px ${page.fontFamily}`;
     sheet.textBaseline = "middle";
     sheet.fillText(caption, MARGIN, CAPTION_HEIGHT / 2, inner);
-    if (legend) trace(sheet, legend, whole.translate(MARGIN - key.x, bottom - key.y));
+    if (legend) traceLegend(sheet, legend, whole.translate(MARGIN - key.x, bottom - key.y + legend.scrollTop));
     transform(sheet, whole);
   }
   return { width, height, surround, place: [MARGIN, CAPTION_HEIGHT, map.width, map.height] as const };
@@ -80,47 +80,4 @@ function paint(width: number, height: number, scale: number, draw: (context: Con
     if (context) draw(context);
     canvas.toBlob((png) => (png && context ? resolve(png) : reject(new Error("The browser could not draw it."))));
   });
-}
-
-function transform(sheet: Sheet, { a, b, c, d, e, f }: DOMMatrix): void {
-  sheet.setTransform(a, b, c, d, e, f);
-}
-
-/** Copies a legend's colours, marks and words from where they are on the screen. */
-function trace(sheet: Sheet, element: Element, fromScreen: DOMMatrix): void {
-  const style = getComputedStyle(element);
-  const { x, y, width, height } = element.getBoundingClientRect();
-  if (element instanceof SVGPathElement && style.fill !== "none") {
-    transform(sheet, fromScreen.multiply(element.getScreenCTM() ?? undefined));
-    sheet.fillStyle = style.fill;
-    sheet.fill(outlineOf(element.getAttribute("d") ?? ""));
-  }
-  transform(sheet, fromScreen);
-  // A striped swatch's colours are laid side by side.
-  const colours = [...new Set(style.backgroundImage.match(/rgba?\(.*?\)/g) ?? [style.backgroundColor])];
-  colours.forEach((colour, index) => {
-    if (colour === TRANSPARENT) return;
-    sheet.fillStyle = colour;
-    sheet.fillRect(x + (width * index) / colours.length, y, width / colours.length, height);
-  });
-  // A hollow swatch is an inset shadow.
-  const outline = /^(.*\)) .* inset$/.exec(style.boxShadow)?.[1];
-  if (outline) {
-    sheet.strokeStyle = outline;
-    sheet.beginPath();
-    sheet.roundRect(x + 0.5, y + 0.5, width - 1, height - 1, 0);
-    sheet.stroke();
-  }
-  for (const child of element.childNodes) {
-    if (child instanceof Element) trace(sheet, child, fromScreen);
-    else if (child instanceof Text) {
-      transform(sheet, fromScreen);
-      const range = new Range();
-      range.selectNode(child);
-      const place = range.getBoundingClientRect();
-      sheet.fillStyle = style.color;
-      sheet.font = `${style.fontSize} ${style.fontFamily}`;
-      sheet.fillText(child.data.trim(), place.x, place.y + place.height / 2);
-    }
-  }
 }

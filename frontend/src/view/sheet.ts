@@ -32,3 +32,7 @@ export function scratchContext(width: number, height = width): CanvasRenderingCo
   if (!context) throw new Error("This browser gives no canvas to draw on.");
   return context;
 }
+
+export function transform(sheet: Sheet, { a, b, c, d, e, f }: DOMMatrix): void {
+  sheet.setTransform(a, b, c, d, e, f);
+}

@@ -1,6 +1,6 @@
 import "./map.css";
 
-import { type MutableRef, useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type MutableRef, useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { dashboardTime } from "../../live/clock";
 import { navigate, useLocation } from "../../routing/location";
@@ -53,7 +53,7 @@ export function FleetMap({ fleet, mode, owners, matches, isMixed, members, group
   const [chosen, setChosen] = useState<string | null>(null);
   const [hovered, setHovered] = useState<string | null>(null);
   const [viewer, camera] = useViewer(canvas, scene, screen, hovered ?? chosen);
-  shown.current = viewer;
+  useShown(shown, viewer);
   const parts = camera && screen && tileParts(camera.pitch, screen.ratio);
   const tiles = useTiles(placement, camera, screen);
   const pointed = scene && parts && pointer && pointedAt(pointer, tiles, parts, scene);
@@ -153,6 +153,13 @@ function useTiles(placement: Placement | undefined, camera: Camera | null, scree
     () => (camera && placement && screen ? tilesInView(placement.blocks, camera, screen) : []),
     [camera, placement, screen],
   );
+}
+
+function useShown(shown: Props["shown"], map: ShownMap | undefined): void {
+  useLayoutEffect(() => {
+    shown.current = map;
+    return () => (shown.current = undefined);
+  }, [shown, map]);
 }
 
 function useOnChange(name: string | null, tell: (name: string | null) => void): void {
